@@ -1,0 +1,193 @@
+//! Choosing an instruction set at run time.
+
+use core::fmt;
+use core::str::FromStr;
+
+#[cfg(arm_backends)]
+use crate::aarch64::{Neon, NeonSha2, NeonSha3};
+#[cfg(x86_backends)]
+use crate::x86::{Avx2, Avx512, ShaNi, Sse2, Ssse3};
+use crate::{Kernel, Portable, Simd};
+
+/// An instruction set that this CPU has. Results never depend on the backend, only speed does.
+///
+/// ```
+/// use tatu_simd_util::Backend;
+///
+/// let named: Backend = "portable".parse()?;
+/// assert_eq!(Backend::all().next(), Some(named));
+/// assert_eq!(Backend::all().last(), Some(Backend::detect()));
+/// # Ok::<(), tatu_simd_util::BackendError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// `portable`: plain Rust.
+    Portable,
+    /// `sse2`: 128-bit vectors.
+    #[cfg(x86_backends)]
+    Sse2(Sse2),
+    /// `ssse3`: 128-bit vectors with byte shuffles.
+    #[cfg(x86_backends)]
+    Ssse3(Ssse3),
+    /// `avx2`: 256-bit vectors.
+    #[cfg(x86_backends)]
+    Avx2(Avx2),
+    /// `sha-ni`: the SHA-256 instructions, and for all else AVX2, or SSSE3 on a CPU without it.
+    #[cfg(x86_backends)]
+    ShaNi(ShaNi),
+    /// `avx512`: 512-bit vectors.
+    #[cfg(x86_backends)]
+    Avx512(Avx512),
+    /// `neon`: 128-bit vectors.
+    #[cfg(arm_backends)]
+    Neon(Neon),
+    /// `neon-sha2`: NEON and the SHA-256 instructions.
+    #[cfg(arm_backends)]
+    NeonSha2(NeonSha2),
+    /// `neon-sha3`: NEON and the SHA-256, SHA-512 and Keccak instructions.
+    #[cfg(arm_backends)]
+    NeonSha3(NeonSha3),
+}
+
+/// The names of all backends, whatever the target.
+const NAMES: [&str; 9] =
+    ["portable", "sse2", "ssse3", "avx2", "sha-ni", "avx512", "neon", "neon-sha2", "neon-sha3"];
+
+impl Backend {
+    /// The fastest backend that this CPU has.
+    pub fn detect() -> Self {
+        Self::all().last().unwrap_or(Self::Portable)
+    }
+
+    /// Every backend that this CPU has, slowest first.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        let candidates = [
+            Some(Self::Portable),
+            #[cfg(x86_backends)]
+            Sse2::detect().map(Self::Sse2),
+            #[cfg(x86_backends)]
+            Ssse3::detect().map(Self::Ssse3),
+            #[cfg(x86_backends)]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(x86_backends)]
+            ShaNi::detect().map(Self::ShaNi),
+            #[cfg(x86_backends)]
+            Avx512::detect().map(Self::Avx512),
+            #[cfg(arm_backends)]
+            Neon::detect().map(Self::Neon),
+            #[cfg(arm_backends)]
+            NeonSha2::detect().map(Self::NeonSha2),
+            #[cfg(arm_backends)]
+            NeonSha3::detect().map(Self::NeonSha3),
+        ];
+        candidates.into_iter().flatten()
+    }
+
+    /// The name that [`str::parse`] reads, in any letter case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(x86_backends)]
+            Self::Sse2(_) => "sse2",
+            #[cfg(x86_backends)]
+            Self::Ssse3(_) => "ssse3",
+            #[cfg(x86_backends)]
+            Self::Avx2(_) => "avx2",
+            #[cfg(x86_backends)]
+            Self::ShaNi(_) => "sha-ni",
+            #[cfg(x86_backends)]
+            Self::Avx512(_) => "avx512",
+            #[cfg(arm_backends)]
+            Self::Neon(_) => "neon",
+            #[cfg(arm_backends)]
+            Self::NeonSha2(_) => "neon-sha2",
+            #[cfg(arm_backends)]
+            Self::NeonSha3(_) => "neon-sha3",
+        }
+    }
+
+    /// Runs `kernel`, compiled for this backend's vectors. Dispatch costs about 2 ns, so give the
+    /// kernel a batch of work.
+    #[inline]
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self {
+            Self::Portable => enter(Portable, kernel),
+            #[cfg(x86_backends)]
+            Self::Sse2(token) => enter(token, kernel),
+            #[cfg(x86_backends)]
+            Self::Ssse3(token) => enter(token, kernel),
+            #[cfg(x86_backends)]
+            Self::Avx2(token) => enter(token, kernel),
+            #[cfg(x86_backends)]
+            Self::ShaNi(token) => match Avx2::detect() {
+                Some(wider) => enter(wider, kernel),
+                None => enter(token.ssse3(), kernel),
+            },
+            #[cfg(x86_backends)]
+            Self::Avx512(token) => enter(token, kernel),
+            #[cfg(arm_backends)]
+            Self::Neon(token) => enter(token, kernel),
+            #[cfg(arm_backends)]
+            Self::NeonSha2(token) => enter(token.neon(), kernel),
+            #[cfg(arm_backends)]
+            Self::NeonSha3(token) => enter(token, kernel),
+        }
+    }
+}
+
+/// Never inlined, so that the dispatcher's frame does not hold the locals of an unused backend.
+#[inline(never)]
+fn enter<S: Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
+    simd.vectorize(
+        #[inline(always)]
+        || kernel.run(simd),
+    )
+}
+
+impl Default for Backend {
+    fn default() -> Self {
+        Self::detect()
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = BackendError;
+
+    fn from_str(name: &str) -> Result<Self, BackendError> {
+        if !NAMES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            return Err(BackendError::Unknown);
+        }
+        Self::all()
+            .find(|backend| backend.name().eq_ignore_ascii_case(name))
+            .ok_or(BackendError::Unsupported)
+    }
+}
+
+/// Why a name gave no [`Backend`]. The message lists those that this CPU has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BackendError {
+    /// No backend has that name.
+    Unknown,
+    /// This CPU lacks the backend's instructions.
+    Unsupported,
+}
+
+impl fmt::Display for BackendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unknown => "no backend has that name; this CPU has:",
+            Self::Unsupported => "this CPU lacks that backend's instructions; it has:",
+        })?;
+        Backend::all().try_for_each(|backend| write!(f, " {backend}"))
+    }
+}
+
+impl core::error::Error for BackendError {}

@@ -1,0 +1,48 @@
+//! The SHA-2 compression function, over any vector of 32- or 64-bit words.
+
+use super::sha2_constants::Sha2Word;
+use crate::Vector;
+
+#[inline(always)]
+pub(crate) fn compress<V>(token: V::Token, state: &mut [V; 8], block: &[[V; 8]; 2])
+where
+    V: Vector<Word: Sha2Word>,
+{
+    let mut working = *state;
+    let mut schedule = [state[0]; 16];
+    let (first, later) = V::Word::ROUND_CONSTANTS.split_at(16);
+    unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+        schedule[i] = block[i / 8][i % 8];
+        round(&mut working, schedule[i].wrapping_add(V::splat(token, first[i])));
+    });
+    for constants in later.as_chunks::<16>().0 {
+        unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+            schedule[i] = schedule[i]
+                .wrapping_add(small_sigma(0, schedule[(i + 1) % 16]))
+                .wrapping_add(schedule[(i + 9) % 16])
+                .wrapping_add(small_sigma(1, schedule[(i + 14) % 16]));
+            round(&mut working, schedule[i].wrapping_add(V::splat(token, constants[i])));
+        });
+    }
+    *state = super::add_pieces(state, &working);
+}
+
+#[inline(always)]
+fn round<V: Vector<Word: Sha2Word>>(working: &mut [V; 8], input: V) {
+    let [a, b, c, d, e, f, g, h] = *working;
+    let t1 = h.wrapping_add(input).wrapping_add(e.choose(f, g)).wrapping_add(big_sigma(1, e));
+    let t2 = big_sigma(0, a).wrapping_add(a.majority(b, c));
+    *working = [t1.wrapping_add(t2), a, b, c, d.wrapping_add(t1), e, f, g];
+}
+
+#[inline(always)]
+fn big_sigma<V: Vector<Word: Sha2Word>>(which: usize, x: V) -> V {
+    let [first, second, third] = V::Word::BIG_SIGMA[which];
+    x.rotate_right(first).xor3(x.rotate_right(second), x.rotate_right(third))
+}
+
+#[inline(always)]
+fn small_sigma<V: Vector<Word: Sha2Word>>(which: usize, x: V) -> V {
+    let [first, second, shift] = V::Word::SMALL_SIGMA[which];
+    x.rotate_right(first).xor3(x.rotate_right(second), x.shift_right(shift))
+}

@@ -1,0 +1,63 @@
+//! Safe SIMD for x86-64 and aarch64, chosen at run time, with multi-lane SHA-2 and Keccak and
+//! the barriers that keep constant-time code constant-time. The code is unaudited.
+//!
+//! A *token* such as [`Portable`] is a zero-sized proof that the CPU has some instructions: only
+//! detection makes one. A [`Vector`] comes only from a token, so its methods are safe. A
+//! [`Kernel`] is written once over the [`Simd`] trait, and a [`Backend`] runs it, compiled for
+//! the token it holds.
+//!
+//! ```
+//! use tatu_simd_util::{Backend, Kernel, Simd, Vector};
+//!
+//! struct RotateAll<'a>(&'a mut [u32; 64]);
+//!
+//! impl Kernel for RotateAll<'_> {
+//!     type Output = ();
+//!
+//!     #[inline(always)]
+//!     fn run<S: Simd>(self, simd: S) {
+//!         for words in self.0.chunks_exact_mut(S::U32::LANES) {
+//!             S::U32::load(simd, words).rotate_right(8).store(words);
+//!         }
+//!     }
+//! }
+//!
+//! let mut words = [0x1122_3344; 64];
+//! Backend::detect().run(RotateAll(&mut words));
+//! assert_eq!(words, [0x4411_2233; 64]);
+//! ```
+//!
+//! # Inlining
+//!
+//! Every function between [`Kernel::run`] and a vector method must be `#[inline(always)]`, and so
+//! must every closure. One that is not is compiled without the CPU features, and each intrinsic
+//! in it becomes a call: the answers stay right, and the code is some 75 times slower. To share a
+//! large routine instead of copying it, or to continue on another thread, enter again through
+//! [`Simd::vectorize`].
+
+#![no_std]
+#![allow(unsafe_code)]
+
+#[macro_use]
+mod macros;
+
+#[cfg(arm_backends)]
+pub mod aarch64;
+mod backend;
+pub mod ct;
+pub mod hash;
+mod portable;
+mod simd;
+pub mod valgrind;
+mod vector;
+#[cfg(x86_backends)]
+pub mod x86;
+
+pub use backend::{Backend, BackendError};
+pub use portable::Portable;
+pub use simd::{Kernel, Simd};
+pub use vector::Vector;
+
+mod sealed {
+    pub trait Sealed {}
+}

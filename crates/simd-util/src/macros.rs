@@ -1,0 +1,168 @@
+//! The shapes that all backends share. These macros hold most of the crate's `unsafe`.
+
+/// Defines a token for a list of target features. The same list drives detection and code
+/// generation, so the two cannot disagree.
+#[cfg(any(x86_backends, arm_backends))]
+macro_rules! token {
+    ($(#[$doc:meta])* $Token:ident: $($feature:tt),+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $Token(());
+
+        impl $Token {
+            /// Returns the token if this CPU and its operating system support the instructions.
+            #[inline]
+            pub fn detect() -> Option<Self> {
+                cpufeatures::new!(features, $($feature),+);
+                features::get().then_some(Self(()))
+            }
+
+            /// Calls `work`, which must be `#[inline(always)]`, compiled with these instructions.
+            #[inline(always)]
+            pub fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+                $(#[target_feature(enable = $feature)])+
+                #[inline]
+                fn enter<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                // SAFETY: `self` exists, so the features were detected.
+                unsafe { enter(work) }
+            }
+        }
+    };
+}
+
+/// Implements `Simd` for a token. The hash cores are neither generic nor inlined, so they are
+/// compiled once, here, and stay small enough for the instruction cache.
+macro_rules! simd {
+    ($Token:ident { $(type $Name:ident = $Vector:ty;)+ }) => {
+        impl $crate::sealed::Sealed for $Token {}
+
+        impl $crate::Simd for $Token {
+            $(type $Name = $Vector;)+
+
+            #[inline(always)]
+            fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+                $Token::vectorize(self, work)
+            }
+
+            #[inline(never)]
+            fn keccak_f(self, state: &mut [Self::U64; 25]) {
+                self.vectorize(
+                    #[inline(always)]
+                    || $crate::hash::keccak::permute(self, state),
+                )
+            }
+
+            #[inline(never)]
+            fn sha256_compress(self, state: &mut [Self::U32; 8], block: &[[Self::U32; 8]; 2]) {
+                self.vectorize(
+                    #[inline(always)]
+                    || $crate::hash::sha2_rounds::compress(self, state, block),
+                )
+            }
+
+            #[inline(never)]
+            fn sha512_compress(self, state: &mut [Self::U64; 8], block: &[[Self::U64; 8]; 2]) {
+                self.vectorize(
+                    #[inline(always)]
+                    || $crate::hash::sha2_rounds::compress(self, state, block),
+                )
+            }
+        }
+    };
+}
+
+/// Defines methods that are each one expression of intrinsics on the raw registers.
+///
+/// The expression runs in an `unsafe` block, so it may use only the instructions that the
+/// vector's token proves, and no pointers. `name(a, b; count)` takes vectors `a` (which is `self`)
+/// and `b`, and the integer `count`.
+macro_rules! intrinsics {
+    ($($name:ident $(<$BITS:ident>)? ($a:ident $(, $b:ident)* $(; $count:ident)?) = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name$(<const $BITS: i32>)?(self $(, $b: Self)* $(, $count: u32)?) -> Self {
+            let $a = self.0;
+            $(let $b = $b.0;)*
+            #[allow(unused_unsafe, reason = "portable vectors use no intrinsics")]
+            // SAFETY: a vector is made only from a token that proves its instructions.
+            Self(unsafe { $body })
+        }
+    )*};
+}
+
+/// Defines a vector type around a raw register. The rules of `intrinsics!` hold for each body.
+macro_rules! vector {
+    (
+        $Vector:ident($Raw:ty) = [$Word:ty; $lanes:literal] by $Token:ty;
+        bitwise = $and:path, $or:path, $xor:path;
+        splat($word:ident) = $splat:expr;
+        $($methods:tt)*
+    ) => {
+        #[doc = concat!("`[", stringify!($Word), "; ", $lanes, "]` in one register.")]
+        #[derive(Clone, Copy, Debug)]
+        #[repr(transparent)]
+        pub struct $Vector(pub(crate) $Raw);
+
+        const _: () = assert!(size_of::<$Raw>() == size_of::<[$Word; $lanes]>());
+        const _: () = assert!(align_of::<$Raw>() >= align_of::<$Word>());
+
+        impl $crate::sealed::Sealed for $Vector {}
+
+        impl core::ops::BitAnd for $Vector {
+            type Output = Self;
+            intrinsics! { bitand(a, b) = $and(a, b); }
+        }
+
+        impl core::ops::BitOr for $Vector {
+            type Output = Self;
+            intrinsics! { bitor(a, b) = $or(a, b); }
+        }
+
+        impl core::ops::BitXor for $Vector {
+            type Output = Self;
+            intrinsics! { bitxor(a, b) = $xor(a, b); }
+        }
+
+        impl $crate::Vector for $Vector {
+            type Word = $Word;
+            type Token = $Token;
+            const LANES: usize = $lanes;
+
+            #[inline(always)]
+            fn splat(_: $Token, $word: $Word) -> Self {
+                #[allow(unused_unsafe, reason = "portable vectors use no intrinsics")]
+                // SAFETY: the token proves the instructions.
+                Self(unsafe { $splat })
+            }
+
+            #[inline(always)]
+            fn load(_: $Token, words: &[$Word]) -> Self {
+                // SAFETY: the slice is cut to the register's size, and any bits are a register.
+                Self(unsafe { words[..$lanes].as_ptr().cast::<$Raw>().read_unaligned() })
+            }
+
+            #[inline(always)]
+            fn lanes(&self) -> &[$Word] {
+                // SAFETY: size and alignment are asserted above, and any bits are words.
+                unsafe { &*core::ptr::from_ref(self).cast::<[$Word; $lanes]>() }
+            }
+
+            #[inline(always)]
+            fn lanes_mut(&mut self) -> &mut [$Word] {
+                // SAFETY: as in `lanes`, and any words are a register.
+                unsafe { &mut *core::ptr::from_mut(self).cast::<[$Word; $lanes]>() }
+            }
+
+            intrinsics! { $($methods)* }
+        }
+    };
+}
+
+/// Repeats `body` with `index` bound to each literal, so that it is a constant at any `opt-level`.
+macro_rules! unroll {
+    ($index:ident in [$($value:literal)+] $body:block) => {$({
+        let $index: usize = $value;
+        $body
+    })+};
+}

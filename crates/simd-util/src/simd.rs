@@ -1,0 +1,39 @@
+//! The traits that let one kernel serve every instruction set.
+
+use core::fmt::Debug;
+
+use crate::Vector;
+use crate::sealed::Sealed;
+
+/// A token that proves an instruction set, and names its vectors.
+///
+/// The [crate's front page](crate) has an example.
+pub trait Simd: Sealed + Copy + Debug + Send + Sync + 'static {
+    /// The widest vector of 32-bit words.
+    type U32: Vector<Word = u32, Token = Self>;
+    /// The widest vector of 64-bit words.
+    type U64: Vector<Word = u64, Token = Self>;
+
+    /// Calls `work`, which must be `#[inline(always)]`, compiled with this token's features.
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Applies Keccak-f\[1600\] in every lane: `state[x + 5 * y]` holds word (x, y) of each.
+    fn keccak_f(self, state: &mut [Self::U64; 25]);
+
+    /// Compresses one SHA-256 block in every lane: each vector holds the same word of all lanes.
+    fn sha256_compress(self, state: &mut [Self::U32; 8], block: &[[Self::U32; 8]; 2]);
+
+    /// Compresses one SHA-512 block in every lane: each vector holds the same word of all lanes.
+    fn sha512_compress(self, state: &mut [Self::U64; 8], block: &[[Self::U64; 8]; 2]);
+}
+
+/// Work that is generic over the instruction set: what a generic closure would be.
+///
+/// The [crate's front page](crate) has an example.
+pub trait Kernel {
+    /// What the work returns.
+    type Output;
+
+    /// Does the work. Mark the implementation `#[inline(always)]`.
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}

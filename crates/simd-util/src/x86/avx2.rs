@@ -1,0 +1,30 @@
+//! 256-bit vectors.
+
+use core::arch::x86_64::*;
+
+use super::Avx2;
+
+simd!(Avx2 {
+    type U32 = U32x8;
+    type U64 = U64x4;
+});
+
+vector! {
+    U32x8(__m256i) = [u32; 8] by Avx2;
+    bitwise = _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256;
+    splat(word) = _mm256_set1_epi32(word as i32);
+    wrapping_add(a, b) = _mm256_add_epi32(a, b);
+    and_not(a, b) = _mm256_andnot_si256(b, a);
+    shift_left(a; bits) = _mm256_sll_epi32(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right(a; bits) = _mm256_srl_epi32(a, _mm_cvtsi32_si128(bits as i32));
+}
+
+vector! {
+    U64x4(__m256i) = [u64; 4] by Avx2;
+    bitwise = _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256;
+    splat(word) = _mm256_set1_epi64x(word as i64);
+    wrapping_add(a, b) = _mm256_add_epi64(a, b);
+    and_not(a, b) = _mm256_andnot_si256(b, a);
+    shift_left(a; bits) = _mm256_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right(a; bits) = _mm256_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
+}

@@ -1,0 +1,48 @@
+//! 512-bit vectors.
+
+use core::arch::x86_64::*;
+
+use super::Avx512;
+
+// Truth tables for `vpternlog`: a formula applied to these three columns gives its immediate.
+const A: i32 = 0xf0;
+const B: i32 = 0xcc;
+const C: i32 = 0xaa;
+const XOR3: i32 = A ^ B ^ C;
+const CHI: i32 = A ^ (!B & C);
+const CHOOSE: i32 = (A & B) | (!A & C);
+const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
+
+simd!(Avx512 {
+    type U32 = U32x16;
+    type U64 = U64x8;
+});
+
+vector! {
+    U32x16(__m512i) = [u32; 16] by Avx512;
+    bitwise = _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512;
+    splat(word) = _mm512_set1_epi32(word as i32);
+    wrapping_add(a, b) = _mm512_add_epi32(a, b);
+    and_not(a, b) = _mm512_andnot_si512(b, a);
+    shift_left(a; bits) = _mm512_sll_epi32(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right(a; bits) = _mm512_srl_epi32(a, _mm_cvtsi32_si128(bits as i32));
+    rotate_right(a; bits) = _mm512_rorv_epi32(a, _mm512_set1_epi32(bits as i32));
+    xor3(a, b, c) = _mm512_ternarylogic_epi32::<XOR3>(a, b, c);
+    choose(a, b, c) = _mm512_ternarylogic_epi32::<CHOOSE>(a, b, c);
+    majority(a, b, c) = _mm512_ternarylogic_epi32::<MAJORITY>(a, b, c);
+}
+
+vector! {
+    U64x8(__m512i) = [u64; 8] by Avx512;
+    bitwise = _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512;
+    splat(word) = _mm512_set1_epi64(word as i64);
+    wrapping_add(a, b) = _mm512_add_epi64(a, b);
+    and_not(a, b) = _mm512_andnot_si512(b, a);
+    shift_left(a; bits) = _mm512_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right(a; bits) = _mm512_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    rotate_right(a; bits) = _mm512_rorv_epi64(a, _mm512_set1_epi64(bits as i64));
+    xor3(a, b, c) = _mm512_ternarylogic_epi64::<XOR3>(a, b, c);
+    chi(a, b, c) = _mm512_ternarylogic_epi64::<CHI>(a, b, c);
+    choose(a, b, c) = _mm512_ternarylogic_epi64::<CHOOSE>(a, b, c);
+    majority(a, b, c) = _mm512_ternarylogic_epi64::<MAJORITY>(a, b, c);
+}

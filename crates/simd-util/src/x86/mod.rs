@@ -1,0 +1,40 @@
+//! The x86-64 tokens.
+
+mod avx2;
+mod avx512;
+mod sha_ni;
+mod sse;
+
+token! {
+    /// Proves SSE2, which every x86-64 CPU has.
+    Sse2: "sse2"
+}
+
+token! {
+    /// Proves SSSE3, which adds the byte shuffle.
+    Ssse3: "ssse3"
+}
+
+token! {
+    /// Proves AVX2 and the scalar instructions of its generation (Haswell, Excavator and later).
+    Avx2: "avx2", "bmi1", "bmi2", "popcnt"
+}
+
+token! {
+    /// Proves the SHA-256 instructions.
+    ShaNi: "sha", "sse4.1"
+}
+
+token! {
+    /// Proves AVX-512 as Ice Lake, Zen 4 and later have it. Earlier CPUs lack its byte
+    /// permutations, and lower their clock when they use it, so they stay with [`Avx2`].
+    Avx512: "avx2", "bmi1", "bmi2", "popcnt", "fma", "f16c", "avx512f", "avx512vl", "avx512bw",
+        "avx512dq", "avx512vbmi", "avx512vbmi2", "avx512ifma", "gfni"
+}
+
+impl ShaNi {
+    /// SSE4.1 implies SSSE3.
+    pub(crate) fn ssse3(self) -> Ssse3 {
+        Ssse3(())
+    }
+}

@@ -1,0 +1,75 @@
+//! SHA-256 with the SHA extensions. A round instruction takes longer to finish than to issue, so
+//! independent streams are interleaved to keep the unit busy.
+
+use core::arch::x86_64::*;
+
+use super::sse::ssse3::U32x4;
+use super::{ShaNi, Ssse3};
+use crate::Vector;
+use crate::hash::sha2::{Layout, Sha2Core};
+use crate::hash::sha2_constants::Sha2Word;
+
+const STREAMS: usize = 4;
+
+impl Sha2Core for ShaNi {
+    type Vector = U32x4;
+    const LAYOUT: Layout = Layout::Streams;
+
+    #[inline(always)]
+    fn token(self) -> Ssse3 {
+        self.ssse3()
+    }
+
+    #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        ShaNi::vectorize(self, work)
+    }
+
+    #[inline(always)]
+    fn compress(self, state: &mut [U32x4; 8], block: &[[U32x4; 8]; 2]) {
+        // SAFETY: `self` proves the features.
+        unsafe { compress(self.ssse3(), state, block) }
+    }
+}
+
+/// The instructions have no VEX form, so AVX stays off here: mixing the two stalls Intel cores.
+#[target_feature(enable = "sha,sse4.1")]
+fn compress(token: Ssse3, state: &mut [U32x4; 8], block: &[[U32x4; 8]; 2]) {
+    let mut abef = [_mm_setzero_si128(); STREAMS];
+    let mut cdgh = abef;
+    let mut schedule = [[_mm_setzero_si128(); 4]; STREAMS];
+    unroll!(stream in [0 1 2 3] {
+        // The instructions keep their first word in the top lane.
+        let dcba = _mm_shuffle_epi32::<0x1b>(state[2 * stream].0);
+        let hgfe = _mm_shuffle_epi32::<0x1b>(state[2 * stream + 1].0);
+        abef[stream] = _mm_unpackhi_epi64(hgfe, dcba);
+        cdgh[stream] = _mm_unpacklo_epi64(hgfe, dcba);
+        unroll!(quad in [0 1 2 3] {
+            schedule[stream][quad] = block[quad / 2][2 * stream + quad % 2].0;
+        });
+    });
+
+    unroll!(quad in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+        let constants = U32x4::load(token, &u32::ROUND_CONSTANTS[4 * quad..]).0;
+        unroll!(stream in [0 1 2 3] {
+            let w = &mut schedule[stream];
+            if quad >= 4 {
+                let newest = w[(quad + 3) % 4];
+                let seven_back = _mm_alignr_epi8::<4>(newest, w[(quad + 2) % 4]);
+                let partial = _mm_sha256msg1_epu32(w[quad % 4], w[(quad + 1) % 4]);
+                w[quad % 4] = _mm_sha256msg2_epu32(_mm_add_epi32(partial, seven_back), newest);
+            }
+            let first_two = _mm_add_epi32(w[quad % 4], constants);
+            let last_two = _mm_shuffle_epi32::<0x0e>(first_two);
+            cdgh[stream] = _mm_sha256rnds2_epu32(cdgh[stream], abef[stream], first_two);
+            abef[stream] = _mm_sha256rnds2_epu32(abef[stream], cdgh[stream], last_two);
+        });
+    });
+
+    unroll!(stream in [0 1 2 3] {
+        let abcd = _mm_shuffle_epi32::<0x1b>(_mm_unpackhi_epi64(cdgh[stream], abef[stream]));
+        let efgh = _mm_shuffle_epi32::<0x1b>(_mm_unpacklo_epi64(cdgh[stream], abef[stream]));
+        state[2 * stream].0 = _mm_add_epi32(state[2 * stream].0, abcd);
+        state[2 * stream + 1].0 = _mm_add_epi32(state[2 * stream + 1].0, efgh);
+    });
+}
