@@ -1,0 +1,116 @@
+//! Computing leaves, rows of nodes and one-time signatures, in lanes and on threads.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use tatu_simd_util::valgrind::mark_public;
+
+use crate::address::{Address, TreeId};
+use crate::hash::{Hasher, Walk};
+use crate::leaf::reduce_l_trees;
+use crate::secret::{Secret, wipe_stack};
+use crate::wots::{self, CHAIN_END};
+use crate::{Options, ParameterSet, Strategy};
+
+/// The leaves that are computed together: a multiple of every lane count, so that each step of
+/// their chains and each level of their L-trees fills the lanes exactly.
+pub(crate) const BATCH: u32 = 16;
+
+/// The parents that one thread takes from a row of the main tree.
+const PARENTS_PER_JOB: usize = 64;
+
+pub(crate) struct Builder<'a> {
+    pub(crate) set: ParameterSet,
+    pub(crate) secret: &'a Secret,
+    pub(crate) hasher: &'a dyn Hasher,
+    pub(crate) options: &'a Options,
+}
+
+impl Builder<'_> {
+    pub(crate) fn leaves(&self, tree: TreeId, range: Range<u32>) -> Vec<u8> {
+        let n = self.set.hash_len();
+        let mut leaves = vec![0; range.len() * n];
+        if self.options.strategy == Some(Strategy::Winternitz) {
+            for (leaf, output) in range.zip(leaves.chunks_exact_mut(n)) {
+                self.leaf_on_threads(tree, leaf, output);
+            }
+        } else {
+            self.options.for_each_piece(&mut leaves, BATCH as usize * n, |batch, output| {
+                self.leaf_batch(tree, range.start + batch as u32 * BATCH, output);
+            });
+        }
+        leaves
+    }
+
+    /// Replaces `row`, whose nodes have this `height`, with their parents, from position `first`.
+    pub(crate) fn raise(&self, tree: TreeId, height: u32, first: usize, row: &mut Vec<u8>) {
+        self.pair_on_threads(PARENTS_PER_JOB, &|position| tree.node(height, first + position), row);
+        row.truncate(row.len() / 2);
+    }
+
+    pub(crate) fn sign_once(&self, tree: TreeId, leaf: u32, digest: &[u8], signature: &mut [u8]) {
+        self.secret.chain_starts(self.hasher, tree, |chain| (leaf, chain), signature);
+        wots::sign(self.hasher, tree, leaf, digest, signature);
+        wipe_stack();
+        // These values are the signature.
+        mark_public(signature);
+    }
+
+    /// Computes consecutive leaves, from `first`, on this thread.
+    fn leaf_batch(&self, tree: TreeId, first: u32, leaves: &mut [u8]) {
+        let count = leaves.len() / self.set.hash_len();
+        let mut nodes = vec![0; self.set.chains() * leaves.len()];
+        self.chain_ends(tree, |i| (first + (i % count) as u32, i / count), &mut nodes);
+        reduce_l_trees(&mut nodes, leaves.len(), |height, row| {
+            let address = |i, position| tree.l_tree(first + i as u32, height, position);
+            self.hasher.pair_up(count, &address, row);
+        });
+        leaves.copy_from_slice(&nodes[..leaves.len()]);
+    }
+
+    /// Computes one leaf, giving each thread as many chains or pairs as it has lanes.
+    fn leaf_on_threads(&self, tree: TreeId, leaf: u32, output: &mut [u8]) {
+        let (n, lanes) = (self.set.hash_len(), self.hasher.lanes());
+        let mut nodes = vec![0; self.set.chains() * n];
+        self.options.for_each_piece(&mut nodes, lanes * n, |job, ends| {
+            self.chain_ends(tree, |i| (leaf, job * lanes + i), ends);
+        });
+        reduce_l_trees(&mut nodes, n, |height, row| {
+            self.pair_on_threads(lanes, &|position| tree.l_tree(leaf, height, position), row);
+        });
+        output.copy_from_slice(&nodes[..n]);
+    }
+
+    /// Sets value `i` to the end of the chain `which(i)`. The ends overwrite the secret starts.
+    fn chain_ends(&self, tree: TreeId, which: impl Fn(usize) -> (u32, usize), values: &mut [u8]) {
+        self.secret.chain_starts(self.hasher, tree, &which, values);
+        let mut walks = (0..values.len() / self.set.hash_len()).map(|slot| {
+            let (leaf, chain) = which(slot);
+            Walk { slot, address: tree.chain(leaf, chain, 0), steps: CHAIN_END }
+        });
+        self.hasher.walk(&mut walks, values);
+        wipe_stack();
+        // The ends are one-time public keys, which any verifier recomputes.
+        mark_public(values);
+    }
+
+    /// [`Hasher::pair_up`] for one tree, in jobs of `per_job` parents.
+    fn pair_on_threads(
+        &self,
+        per_job: usize,
+        address: &(dyn Fn(usize) -> Address + Sync),
+        row: &mut [u8],
+    ) {
+        let n = self.set.hash_len();
+        self.options.for_each_piece(row, 2 * per_job * n, |job, children| {
+            self.hasher.pair_up(1, &|_, position| address(job * per_job + position), children);
+        });
+        // Each job left its parents where its children began.
+        let parents = row.len() / (2 * n);
+        for first in (per_job..parents).step_by(per_job) {
+            let count = per_job.min(parents - first);
+            row.copy_within(2 * first * n..(2 * first + count) * n, first * n);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The stored form of a cache. Integers are big-endian.
+//!
+//! ```text
+//! cache     = "TATUXMSC" ‖ version (1 byte: 1) ‖ index (8) ‖ layer, from 0 up ‖ tag (32)
+//! layer     = tree in use ‖ next tree ‖ signature
+//! tree      = finished leaves (4); unless those are 0: number (8) ‖ kept rows, lowest first
+//! signature = 0 (1 byte), or 1 ‖ number of the tree below (8) ‖ one-time signature ‖ path
+//! ```
+//!
+//! The tag is a MAC under a key derived from the secret. A checksum would not do: a false subtree
+//! of XMSS^MT would have its root signed, and the result would verify.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use tatu_simd_util::ct::Mask;
+use tatu_simd_util::valgrind::declassify;
+
+use super::{Cache, Layer};
+use crate::address::TreeId;
+use crate::tree::Tree;
+use crate::{ParameterSet, SigningKey};
+
+const HEADER: &[u8] = b"TATUXMSC\x01";
+
+impl Cache {
+    pub(crate) fn seal(&self, key: &SigningKey) -> Vec<u8> {
+        let mut bytes = [HEADER, &self.index.to_be_bytes()].concat();
+        for layer in &self.layers {
+            write_tree(layer.tree.as_deref(), &mut bytes);
+            write_tree(layer.next.as_deref(), &mut bytes);
+            bytes.push(layer.signature.is_some().into());
+            if let Some((number, signature)) = &layer.signature {
+                bytes.extend(number.to_be_bytes());
+                bytes.extend_from_slice(signature);
+            }
+        }
+        // The tag is stored in the open.
+        bytes.extend(declassify(key.cache_tag(&bytes)));
+        bytes
+    }
+
+    /// The cache in `bytes`, if `key` sealed it.
+    pub(crate) fn open(key: &SigningKey, bytes: &[u8]) -> Option<Self> {
+        let (body, tag) = bytes.split_last_chunk::<32>()?;
+        let mut rest = body.strip_prefix(HEADER)?;
+        let difference = key.cache_tag(body).iter().zip(tag).fold(0, |all, (a, b)| all | (a ^ b));
+        // Whether the cache is rebuilt shows anyway; the right tag stays secret.
+        if !Mask::equal(difference.into(), 0).declassify() {
+            return None;
+        }
+        let set = key.verifying_key().parameter_set();
+        let index = u64::from_be_bytes(take(&mut rest)?);
+        let layers = (0..set.layers()).map(|layer| read_layer(set, layer, &mut rest));
+        Some(Self { index, layers: layers.collect::<Option<_>>()? })
+    }
+}
+
+fn write_tree(tree: Option<&Tree>, bytes: &mut Vec<u8>) {
+    let leaves = tree.map_or(0, |tree| tree.finished_leaves);
+    bytes.extend(leaves.to_be_bytes());
+    if let Some(tree) = tree.filter(|_| leaves > 0) {
+        bytes.extend(tree.id.number.to_be_bytes());
+        tree.rows.iter().for_each(|row| bytes.extend_from_slice(row));
+    }
+}
+
+fn read_layer(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Layer> {
+    let (tree, next) = (read_tree(set, layer, rest)?, read_tree(set, layer, rest)?);
+    let mut signature = None;
+    if take(rest)? == [1] {
+        let number = u64::from_be_bytes(take(rest)?);
+        signature = Some((number, rest.split_off(..set.layer_len())?.into()));
+    }
+    Some(Layer { tree, next, underside: None, signature })
+}
+
+/// The outer `None` is an error; the inner one is an absent tree.
+fn read_tree(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Option<Arc<Tree>>> {
+    let leaves = u32::from_be_bytes(take(rest)?);
+    if leaves == 0 {
+        return Some(None);
+    }
+    let mut tree = Tree::new(set, TreeId { layer, number: u64::from_be_bytes(take(rest)?) });
+    for (height, row) in (tree.lowest()..).zip(&mut tree.rows) {
+        *row = rest.split_off(..(leaves as usize >> height) * set.hash_len())?.to_vec();
+    }
+    tree.finished_leaves = leaves;
+    Some(Some(Arc::new(tree)))
+}
+
+fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
+    rest.split_off(..N)?.try_into().ok()
+}

@@ -1,0 +1,129 @@
+//! What can go wrong.
+
+use core::fmt;
+
+/// Why a key or signature was refused, or could not be made.
+///
+/// ```
+/// use tatu_xmss::{Error, Scheme, VerifyingKey};
+///
+/// assert_eq!(VerifyingKey::from_bytes(Scheme::Xmss, &[0; 68]), Err(Error::UnknownOid(0)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// No parameter set has that name.
+    UnknownName,
+    /// No parameter set of the scheme has this OID.
+    UnknownOid(u32),
+    /// A key is too short or too long for its parameter set.
+    KeyLength {
+        /// The length it has.
+        found: usize,
+    },
+    /// The seeds are not three times the hash length.
+    SeedLength {
+        /// The length that the parameter set needs.
+        expected: usize,
+        /// The length they have.
+        found: usize,
+    },
+    /// A signature does not have its parameter set's length.
+    SignatureLength {
+        /// The length that the parameter set needs.
+        expected: usize,
+        /// The length it has.
+        found: usize,
+    },
+    /// An index is beyond the last that the key has.
+    IndexOutOfRange,
+    /// The signature is not this key's signature of this message.
+    InvalidSignature,
+    /// A key's encoding is malformed.
+    Encoding,
+    /// A well-formed key belongs to another algorithm.
+    OtherAlgorithm,
+    /// The secret seeds do not give the key's public root.
+    KeyMismatch,
+    /// The random number generator failed.
+    Rng,
+    /// The progress callback asked to stop.
+    Cancelled,
+    /// A new signature failed its own verification, and was withheld.
+    Fault,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownName => f.write_str("no XMSS or XMSS^MT parameter set has that name"),
+            Self::UnknownOid(oid) => write!(f, "no parameter set has the OID {oid:#010x}"),
+            Self::KeyLength { found } => {
+                write!(f, "the key has {found} bytes, which does not fit its parameter set")
+            }
+            Self::SeedLength { expected, found } => {
+                write!(f, "the seeds have {found} bytes instead of {expected}")
+            }
+            Self::SignatureLength { expected, found } => {
+                write!(f, "the signature has {found} bytes instead of {expected}")
+            }
+            Self::IndexOutOfRange => f.write_str("the index is beyond the key's last"),
+            Self::InvalidSignature => f.write_str("the signature does not match key and message"),
+            Self::Encoding => f.write_str("the key's encoding is malformed"),
+            Self::OtherAlgorithm => f.write_str("the key is not an XMSS or XMSS^MT key"),
+            Self::KeyMismatch => f.write_str("the secret seeds do not give the key's public root"),
+            Self::Rng => f.write_str("the random number generator failed"),
+            Self::Cancelled => f.write_str("the work was cancelled"),
+            Self::Fault => f.write_str(
+                "the new signature failed its own verification and was withheld: \
+                 suspect this machine's memory",
+            ),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Why a [`Signer`](crate::Signer) made no signature. `E` is its store's error.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SignError<E> {
+    /// The key, or the reservation, has no index left.
+    Exhausted,
+    /// A reservation was used in a forked process, whose parent holds the same indices.
+    Forked,
+    /// The signature could not be computed.
+    Key(Error),
+    /// The store refused or failed.
+    Store(E),
+}
+
+#[cfg(feature = "alloc")]
+impl<E> From<Error> for SignError<E> {
+    fn from(error: Error) -> Self {
+        Self::Key(error)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<E: fmt::Display> fmt::Display for SignError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exhausted => f.write_str("no signatures are left"),
+            Self::Forked => f.write_str("a reservation cannot be used after a fork"),
+            Self::Key(error) => error.fmt(f),
+            Self::Store(error) => error.fmt(f),
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<E: core::error::Error> core::error::Error for SignError<E> {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            Self::Store(error) => error.source(),
+            _ => None,
+        }
+    }
+}

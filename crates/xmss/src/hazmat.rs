@@ -1,0 +1,108 @@
+//! Calls that make it easy to sign twice at one index, after which anyone can forge.
+//!
+//! ```
+//! use tatu_xmss::{Options, hazmat};
+//!
+//! let (set, options) = ("XMSSMT-SHAKE256_20/4_192".parse()?, Options::new());
+//! let key = hazmat::key_from_seeds(set, &[7; 72], hazmat::Derivation::default(), &options)?;
+//! let copy = hazmat::import_secret(&hazmat::export_secret(&key))?;
+//! let signature = hazmat::sign_at(&copy, 1000, b"release 1000", &options)?;
+//! key.verifying_key().verify(b"release 1000", &signature)?;
+//! # Ok::<(), tatu_xmss::Error>(())
+//! ```
+
+use alloc::vec::Vec;
+use core::convert::Infallible;
+use core::ops::Range;
+
+use zeroize::Zeroizing;
+
+pub use crate::import::{ImportError, Imported, import_foreign};
+use crate::lock::Lock;
+pub use crate::secret::Derivation;
+use crate::secret::Secret;
+use crate::{Error, Options, ParameterSet, Scheme, Signature, SigningKey, Store, VerifyingKey};
+
+/// The key of `seeds`, which are `SK_SEED ‖ SK_PRF ‖ PUB_SEED`. The same seeds give the same key,
+/// which knows nothing of the indices that it has used before.
+///
+/// This builds the top tree only; the lower layers of XMSS^MT wait for the first signature.
+pub fn key_from_seeds(
+    set: ParameterSet,
+    seeds: &[u8],
+    derivation: Derivation,
+    options: &Options,
+) -> Result<SigningKey, Error> {
+    SigningKey::from_seeds(set, seeds, derivation, options)
+}
+
+/// A key's secret, without any index: one byte for the scheme (0 for XMSS, 1 for XMSS^MT), one for
+/// the [`Derivation`] (0 for SP 800-208, 1 for legacy), the raw public key, `SK_SEED` and `SK_PRF`.
+pub fn export_secret(key: &SigningKey) -> Zeroizing<Vec<u8>> {
+    let public = key.verifying_key();
+    let kind = [public.parameter_set().scheme() as u8, key.secret.derivation as u8];
+    Zeroizing::new([&kind, public.as_bytes(), key.secret.seeds()].concat())
+}
+
+/// Reads what [`export_secret`] wrote. It builds no tree, so seeds that do not belong to the public
+/// key are noticed at the first signature.
+pub fn import_secret(bytes: &[u8]) -> Result<SigningKey, Error> {
+    let wrong_length = Error::KeyLength { found: bytes.len() };
+    let (&[scheme, derivation], rest) = bytes.split_first_chunk().ok_or(wrong_length)?;
+    let scheme = *[Scheme::Xmss, Scheme::XmssMt].get(usize::from(scheme)).ok_or(Error::Encoding)?;
+    let rules = [Derivation::Sp800_208, Derivation::Legacy];
+    let derivation = *rules.get(usize::from(derivation)).ok_or(Error::Encoding)?;
+    let oid = u32::from_be_bytes(*rest.first_chunk().ok_or(wrong_length)?);
+    let set = ParameterSet::from_oid(scheme, oid)?;
+    if rest.len() != set.public_key_len() + 2 * set.hash_len() {
+        return Err(wrong_length);
+    }
+    let (public, seeds) = rest.split_at(set.public_key_len());
+    let public = VerifyingKey::from_bytes(scheme, public)?;
+    Ok(SigningKey::from_parts(public, Secret::new(seeds, derivation)))
+}
+
+/// Signs at `index`, which the caller promises never to use for another message.
+pub fn sign_at(
+    key: &SigningKey,
+    index: u64,
+    message: &[u8],
+    options: &Options,
+) -> Result<Signature, Error> {
+    let mut draft = key.draft(index)?;
+    draft.message.update(message);
+    let mut cache = key.snapshot();
+    key.move_cache(&mut cache, index, options)?;
+    let signature = key.complete(draft, &mut cache, options)?;
+    key.cache.replace(&cache);
+    Ok(signature)
+}
+
+/// An index that is forgotten when the program ends: safe only for a key that is forgotten too.
+///
+/// [`Reservation`](crate::Reservation)'s example uses one.
+#[derive(Debug)]
+pub struct MemoryStore(Lock<Range<u64>>);
+
+impl MemoryStore {
+    /// A store that gives out `indices`.
+    pub fn new(indices: Range<u64>) -> Self {
+        Self(Lock::new(indices))
+    }
+}
+
+impl Store for MemoryStore {
+    type Error = Infallible;
+
+    fn unused(&self) -> Result<Range<u64>, Infallible> {
+        Ok(self.0.with(|unused| unused.clone()))
+    }
+
+    fn reserve(&self, count: u64) -> Result<Range<u64>, Infallible> {
+        Ok(self.0.with(|unused| {
+            let first = unused.start;
+            unused.start += count.min(unused.end.saturating_sub(first));
+            first..unused.start
+        }))
+    }
+}

@@ -1,0 +1,18 @@
+//! L-trees, which compress the ends of a one-time key's chains to a leaf (RFC 8391, 4.1.5).
+
+/// Reduces L-trees in place, leaving their roots at the start of `nodes`.
+///
+/// `width` is the bytes that one position takes in all the trees together, and
+/// `pair_up(height, row)` replaces the pairs of a row with their parents.
+pub(crate) fn reduce_l_trees(mut nodes: &mut [u8], width: usize, pair_up: impl Fn(u32, &mut [u8])) {
+    let mut height = 0;
+    while nodes.len() > width {
+        pair_up(height, nodes);
+        let count = nodes.len() / width;
+        if count % 2 == 1 {
+            nodes.copy_within((count - 1) * width.., count / 2 * width);
+        }
+        nodes = &mut nodes[..count.div_ceil(2) * width];
+        height += 1;
+    }
+}

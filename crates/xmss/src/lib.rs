@@ -1,0 +1,102 @@
+//! XMSS and XMSS^MT, the stateful hash-based signatures of RFC 8391 and NIST SP 800-208, in all
+//! 77 parameter sets. The code is unaudited.
+//!
+//! **Two messages signed at one index let anyone forge.** So a [`SigningKey`] cannot sign by
+//! itself: a [`Signer`] joins it to a [`Store`], which makes the advanced index durable before a
+//! signature is released. [`file::FileStore`] keeps it in a file. A software signer uses the
+//! parameter sets of SP 800-208, but cannot claim conformance to it.
+//!
+//! ```
+//! use tatu_xmss::{Options, SigningKey, file::FileStore};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("release.key");
+//!
+//! let set = "XMSSMT-SHA2_20/4_256".parse()?;
+//! let key = SigningKey::generate(set, &mut getrandom::SysRng, &Options::new())?;
+//! let public = key.verifying_key().clone();
+//! FileStore::create(&path, key, None)?;
+//!
+//! let signer = FileStore::open(&path)?.signer(Options::new())?;
+//! let signature = signer.sign(b"firmware 1.0")?;
+//! assert!(public.verify(b"firmware 1.0", &signature).is_ok());
+//! assert!(public.verify(b"firmware 6.6", &signature).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | none | verification, with no heap |
+//! | `alloc` | key generation and signing |
+//! | `std` (default) | the file store, `io::Write` for streams, and signers that threads can share |
+//! | `rayon` | `Options::parallel` |
+//!
+//! # The cost of a signature
+//!
+//! A signer keeps the top 17 rows of each tree, so up to height 16 it only looks nodes up. In a
+//! tree of height 20 it recomputes 16 leaves for every 16th signature. XMSS^MT builds each layer's
+//! next tree 16 leaves at a time while the current one is in use, and keeps the upper layers'
+//! signatures. So the worst case, at a subtree boundary, is 16 leaves (32 in trees of height 20)
+//! and one one-time signature per layer. Only a lost cache, or skipping far ahead, costs whole
+//! trees.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod address;
+mod error;
+mod hash;
+mod leaf;
+mod params;
+mod public_key_info;
+mod verifying_key;
+mod wots;
+
+#[cfg(feature = "alloc")]
+mod builder;
+#[cfg(feature = "alloc")]
+mod cache;
+#[cfg(feature = "std")]
+pub mod file;
+#[cfg(feature = "alloc")]
+pub mod hazmat;
+#[cfg(feature = "alloc")]
+mod import;
+#[cfg(feature = "alloc")]
+mod lock;
+#[cfg(feature = "alloc")]
+mod options;
+#[cfg(feature = "alloc")]
+mod reservation;
+#[cfg(feature = "alloc")]
+mod secret;
+#[cfg(feature = "alloc")]
+mod signed;
+#[cfg(feature = "alloc")]
+mod signer;
+#[cfg(feature = "alloc")]
+mod signing_key;
+#[cfg(feature = "alloc")]
+mod store;
+#[cfg(feature = "alloc")]
+mod tree;
+
+pub use error::Error;
+pub use params::{ParameterSet, Scheme};
+pub use tatu_simd_util::Backend;
+pub use verifying_key::{Verification, VerifyingKey};
+#[cfg(feature = "alloc")]
+pub use {
+    error::SignError,
+    options::{Options, Progress, Strategy},
+    reservation::Reservation,
+    signed::Signature,
+    signer::{Signer, Signing},
+    signing_key::SigningKey,
+    store::Store,
+};
+pub use {rand_core, signature, spki, zeroize};

@@ -1,0 +1,64 @@
+//! Where a key's index lives.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Durable storage for the index of one key: a file, a counter in hardware, a row in a database.
+///
+/// A key is exactly as safe as its store's promise never to give out an index twice, whatever
+/// crashes and however many signers ask at once. Skipping indices is always safe. To keep the
+/// secret beside a store of your own, see [`hazmat::export_secret`](crate::hazmat::export_secret).
+///
+/// ```
+/// use std::{io, ops::Range};
+///
+/// # struct Chip;
+/// # impl Chip {
+/// #     fn read(&self) -> io::Result<u64> { Ok(0) }
+/// #     fn add_and_return_old(&self, _: u64) -> io::Result<u64> { Ok(0) }
+/// # }
+/// /// A counter that its chip only ever raises, atomically.
+/// struct Counter { chip: Chip, end: u64 }
+///
+/// impl tatu_xmss::Store for Counter {
+///     type Error = io::Error;
+///
+///     fn unused(&self) -> io::Result<Range<u64>> {
+///         Ok(self.chip.read()?..self.end)
+///     }
+///
+///     fn reserve(&self, count: u64) -> io::Result<Range<u64>> {
+///         let first = self.chip.add_and_return_old(count)?;
+///         Ok(first..self.end.min(first.saturating_add(count)))
+///     }
+/// }
+/// ```
+pub trait Store {
+    /// Why the store refused or failed.
+    type Error: core::error::Error + Send + Sync + 'static;
+
+    /// The indices that are left. This is only a hint for preparing trees, and spends nothing.
+    fn unused(&self) -> Result<Range<u64>, Self::Error>;
+
+    /// Takes the next `count` indices: fewer if fewer are left, and none from an exhausted key.
+    /// They must be marked as used, irrevocably, before this returns.
+    fn reserve(&self, count: u64) -> Result<Range<u64>, Self::Error>;
+
+    /// Notes that a message with this SHA-256 was signed at `index`. It is called before the
+    /// signature is released, and an error withholds it.
+    fn record(&self, index: u64, sha256: &[u8; 32]) -> Result<(), Self::Error> {
+        let _ = (index, sha256);
+        Ok(())
+    }
+
+    /// What [`save_cache`](Self::save_cache) was last given, if that is at hand. The bytes are
+    /// public, and the signer authenticates them, so they need no care.
+    fn load_cache(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Keeps tree nodes that spare the next signer from rebuilding them. It may fail in silence.
+    fn save_cache(&self, bytes: &[u8]) {
+        let _ = bytes;
+    }
+}
