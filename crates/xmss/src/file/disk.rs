@@ -1,0 +1,97 @@
+//! The storage layer. Every write and sync of a key or log passes here, where tests make it fail.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::panic::RefUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::{vec, vec::Vec};
+
+use super::FileError;
+
+/// An open regular file, and its name for messages.
+pub(super) struct Handle {
+    pub(super) file: File,
+    pub(super) path: PathBuf,
+}
+
+impl Handle {
+    pub(super) fn open(path: &Path, options: &OpenOptions) -> Result<Self, FileError> {
+        // Opening a FIFO would wait for its other end, so look first.
+        refuse_special(path)?;
+        let file = options.open(path).map_err(FileError::io("open", path))?;
+        if !file.metadata().map_err(FileError::io("examine", path))?.is_file() {
+            return Err(FileError::NotRegular { path: path.into() });
+        }
+        Ok(Self { file, path: path.into() })
+    }
+
+    pub(super) fn open_to_read(path: &Path) -> Result<Self, FileError> {
+        Self::open(path, File::options().read(true))
+    }
+
+    pub(super) fn len(&self) -> Result<u64, FileError> {
+        Ok(self.file.metadata().map_err(FileError::io("examine", &self.path))?.len())
+    }
+
+    /// Up to `limit` bytes from `offset`, in one allocation, so that wiping it leaves no copy.
+    pub(super) fn read(&self, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
+        let mut bytes = vec![0; self.len()?.saturating_sub(offset).min(limit as u64) as usize];
+        let mut file = &self.file;
+        file.seek(SeekFrom::Start(offset))
+            .and_then(|_| file.read_exact(&mut bytes))
+            .map_err(FileError::io("read", &self.path))?;
+        Ok(bytes)
+    }
+}
+
+/// Fails if `path` leads to something that is not a regular file.
+pub(super) fn refuse_special(path: &Path) -> Result<(), FileError> {
+    match fs::metadata(path) {
+        Ok(metadata) if !metadata.is_file() => Err(FileError::NotRegular { path: path.into() }),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_os_string();
+    name.push(suffix);
+    name.into()
+}
+
+pub(super) trait Disk: Send + Sync + RefUnwindSafe {
+    fn write(&self, handle: &Handle, offset: u64, bytes: &[u8]) -> Result<(), FileError>;
+    fn sync(&self, handle: &Handle) -> Result<(), FileError>;
+    /// Makes the folder entry of a new file durable. `path` is absolute.
+    fn sync_name(&self, path: &Path) -> Result<(), FileError>;
+    /// Tries to remove a file that a failed operation created.
+    fn discard(&self, path: &Path);
+}
+
+pub(super) struct SystemDisk;
+
+impl Disk for SystemDisk {
+    fn write(&self, handle: &Handle, offset: u64, bytes: &[u8]) -> Result<(), FileError> {
+        let mut file = &handle.file;
+        file.seek(SeekFrom::Start(offset))
+            .and_then(|_| file.write_all(bytes))
+            .map_err(FileError::io("write", &handle.path))
+    }
+
+    fn sync(&self, handle: &Handle) -> Result<(), FileError> {
+        handle.file.sync_data().map_err(FileError::io("sync", &handle.path))
+    }
+
+    fn sync_name(&self, path: &Path) -> Result<(), FileError> {
+        // Other systems cannot open a folder as a file, and journal its entries.
+        let Some(folder) = path.parent().filter(|_| cfg!(unix)) else { return Ok(()) };
+        match File::open(folder).and_then(|folder| folder.sync_all()) {
+            // Some network file systems have no such operation.
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+            result => result.map_err(FileError::io("sync", folder)),
+        }
+    }
+
+    fn discard(&self, path: &Path) {
+        let _ = fs::remove_file(path);
+    }
+}
