@@ -1,0 +1,41 @@
+//! The benchmark cases, and what their runners share.
+//!
+//! | command | measures |
+//! |---|---|
+//! | `cargo bench` | every case, with criterion's statistics and plots |
+//! | `cargo compare` | every case against its peers |
+//! | `cargo bench-threads` | XMSS key generation by strategy and thread count |
+//! | `cargo bench-command` | the `tatu` binary, from fresh processes |
+//!
+//! A crate's cases are a module of `cases`, and its peers sit behind the feature `peers`.
+
+mod case;
+mod cases;
+mod work;
+
+use std::process::ExitCode;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use case::{Case, Peer};
+pub use cases::all_cases;
+pub use work::Work;
+
+/// A runner's result. The error is a message for the user.
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Prints the error, if there is one, and gives the runner's exit status.
+pub fn exit_status(result: Result<()>) -> ExitCode {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A pool of exactly `threads` threads.
+pub fn pool(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("the system can start threads")
+}
