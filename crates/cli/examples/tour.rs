@@ -1,0 +1,75 @@
+//! A short tour of the crates on a real file: `cargo run --release --example tour [FILE]`.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+use std::{env, fs};
+
+use tatu_simd_util::Backend;
+use tatu_xmss::file::FileStore;
+use tatu_xmss::{Options, ParameterSet, SigningKey, Strategy};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    let readme = concat!(env!("CARGO_MANIFEST_DIR"), "/../../README.md");
+    match tour(env::args_os().nth(1).map_or(readme.into(), PathBuf::from)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn tour(path: PathBuf) -> Result<()> {
+    let path = path.canonicalize().unwrap_or(path);
+    let message = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    println!("file: {} ({} bytes)", path.display(), message.len());
+    simd_util();
+    xmss(&message)
+}
+
+fn simd_util() {
+    let all: Vec<_> = Backend::all().map(Backend::name).collect();
+    println!("backend: {} (this CPU has {})", Backend::detect(), all.join(", "));
+}
+
+fn xmss(message: &[u8]) -> Result<()> {
+    let set: ParameterSet = "XMSS-SHA2_10_256".parse()?;
+    println!("\n{set}: a throwaway key for {} signatures", set.capacity());
+    let options = Options::new().parallel(Strategy::Ots);
+    let key = timed("generate", || SigningKey::generate(set, &mut getrandom::SysRng, &options))?;
+    let public_key = key.verifying_key().clone();
+
+    // A key signs only through a store, which saves each index before it is used.
+    let folder = tempfile::tempdir()?;
+    let signer = FileStore::create(folder.path().join("tour.key"), key, None)?.signer(options)?;
+    signer.prepare()?;
+    let signature = timed("sign, with the disk syncs", || signer.sign(message))?;
+    timed("verify", || public_key.verify(message, signature.as_bytes()))?;
+    println!("  the signature of {} bytes is valid", signature.as_bytes().len());
+
+    match public_key.verify(&with_one_byte_changed(message), signature.as_bytes()) {
+        Ok(()) => return Err("a changed file was accepted".into()),
+        Err(error) => println!("  with one byte changed, the file is refused: {error}"),
+    }
+    Ok(())
+}
+
+fn timed<T>(step: &str, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    println!("  {step:<28}{:>10.3} ms", start.elapsed().as_secs_f64() * 1e3);
+    result
+}
+
+fn with_one_byte_changed(message: &[u8]) -> Vec<u8> {
+    let mut changed = message.to_vec();
+    match changed.first_mut() {
+        Some(byte) => *byte ^= 1,
+        None => changed.push(0),
+    }
+    changed
+}

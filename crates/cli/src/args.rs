@@ -1,0 +1,186 @@
+//! The command line. The comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use tatu_simd_util::Backend;
+
+use crate::algorithm::Algorithm;
+
+const AFTER_HELP: &str = "\
+Example:
+  tatu keygen --alg XMSS-SHA2_10_256 --out release
+  tatu sign --key release.key firmware.bin
+  tatu verify --pub release.pub firmware.bin
+
+Exit status: 0 done or valid, 1 a signature is not valid, 2 anything else.";
+
+/// Sign and verify files
+#[derive(Debug, Parser)]
+#[command(name = "tatu", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) machine: Machine,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Machine {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// Which CPU instructions to use; the default is the fastest here
+    #[arg(long, global = true, value_name = "NAME", default_value_t = Backend::detect())]
+    pub(crate) backend: Backend,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// List every algorithm name, with sizes
+    Algs,
+    /// Make a key pair: PREFIX.key and PREFIX.pub
+    Keygen(Keygen),
+    /// Write a detached signature, FILE.sig, for each file
+    Sign(Sign),
+    /// Check each file against its signature
+    Verify(Verify),
+    /// Describe a key: algorithm, fingerprint, signatures left
+    Info(Info),
+    /// Write the public half of a secret key to standard output
+    Pubkey(Pubkey),
+    /// Manage the state of an XMSS key
+    #[command(subcommand)]
+    Xmss(XmssCommand),
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum XmssCommand {
+    /// Skip forward to an index, as after restoring a backup; this cannot be undone
+    Advance(Advance),
+    /// Move the next unused indices to a new key file, for a standby signer
+    Split(Split),
+    /// Convert a secret key of Botan, xmss-reference or liboqs, keeping its index
+    Import(Import),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct NewKey {
+    /// Write PREFIX.key and PREFIX.pub, which must not exist
+    #[arg(long, value_name = "PREFIX")]
+    pub(crate) out: PathBuf,
+    /// Keep the XMSS key's log here, best on another volume [default: PREFIX.key.log]
+    #[arg(long, value_name = "PATH")]
+    pub(crate) log: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Keygen {
+    /// The algorithm, such as XMSS-SHA2_10_256; `tatu algs` lists them
+    #[arg(long, value_name = "NAME")]
+    pub(crate) alg: Algorithm,
+    #[command(flatten)]
+    pub(crate) new_key: NewKey,
+    /// Derive the key from the hex seeds in FILE (for tests: the same seeds restart the index)
+    #[arg(long, value_name = "FILE")]
+    pub(crate) seed_file: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Sign {
+    /// The secret key
+    #[arg(long, value_name = "FILE")]
+    pub(crate) key: PathBuf,
+    /// Where the signature of a single file goes; - is standard output [default: FILE.sig]
+    #[arg(long, value_name = "SIG")]
+    pub(crate) out: Option<PathBuf>,
+    /// The files to sign; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Verify {
+    /// The public key or X.509 certificate: PEM, DER, or with --alg raw bytes or hex
+    #[arg(long = "pub", value_name = "FILE")]
+    pub(crate) public_key: PathBuf,
+    /// The algorithm that the key must have
+    #[arg(long, value_name = "NAME")]
+    pub(crate) alg: Option<Algorithm>,
+    /// The signature of a single file: raw bytes, hex or base64 [default: FILE.sig]
+    #[arg(long, value_name = "SIG")]
+    pub(crate) sig: Option<PathBuf>,
+    /// The files to check; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Info {
+    /// Write one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// The algorithm of a raw public key
+    #[arg(long, value_name = "NAME")]
+    pub(crate) alg: Option<Algorithm>,
+    /// A secret key, public key or X.509 certificate
+    pub(crate) file: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Pubkey {
+    /// The secret key
+    #[arg(long, value_name = "FILE")]
+    pub(crate) key: PathBuf,
+    /// The encoding
+    #[arg(long, value_enum, default_value_t = Format::Pem)]
+    pub(crate) format: Format,
+    /// Write the XMSS form that Botan reads, in place of RFC 9802's
+    #[arg(long)]
+    pub(crate) legacy_oid: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Pem,
+    Der,
+    Raw,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Advance {
+    /// The secret key
+    #[arg(long, value_name = "FILE")]
+    pub(crate) key: PathBuf,
+    /// The index of the next signature
+    #[arg(long, value_name = "INDEX")]
+    pub(crate) to: u64,
+    /// Keep the log at PATH from now on
+    #[arg(long, value_name = "PATH")]
+    pub(crate) log: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Split {
+    /// The secret key that gives up the indices
+    #[arg(long, value_name = "FILE")]
+    pub(crate) key: PathBuf,
+    /// How many signatures the new key can make
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub(crate) count: u64,
+    #[command(flatten)]
+    pub(crate) new_key: NewKey,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Import {
+    /// Botan's PKCS#8 key (PEM or DER), or a raw key of xmss-reference or liboqs
+    pub(crate) file: PathBuf,
+    /// The key's parameter set, where the file leaves it open
+    #[arg(long, value_name = "NAME")]
+    pub(crate) alg: Option<Algorithm>,
+    #[command(flatten)]
+    pub(crate) new_key: NewKey,
+}

@@ -1,0 +1,7 @@
+//! The `tatu` command.
+
+#![forbid(unsafe_code)]
+
+fn main() -> std::process::ExitCode {
+    tatu::run()
+}

@@ -1,0 +1,182 @@
+//! Public keys of every family, and the forms in which they are read.
+
+use std::path::Path;
+
+use serde_json::Value;
+use tatu_xmss::VerifyingKey;
+
+use crate::algorithm::Algorithm;
+use crate::args::Machine;
+use crate::asn1::{self, Document};
+use crate::input::Input;
+use crate::report::{self, Failure};
+use crate::text::{self, Bytes, Text};
+use crate::xmss;
+
+const IS_SECRET: &str = "this is a secret key, and a public key is needed\n\
+    Give the .pub file. `tatu pubkey --key KEY` writes it again, and `tatu xmss import` converts \
+    another program's XMSS key.";
+
+/// A public key of any family.
+#[derive(Debug)]
+pub enum PublicKey {
+    /// XMSS or XMSS^MT.
+    Xmss(VerifyingKey),
+}
+
+/// Whether a signature is valid, and if not, why.
+pub(crate) type Verdict = Result<(), String>;
+
+/// The names and values that `info` shows.
+pub(crate) type Facts = Vec<(&'static str, Value)>;
+
+impl PublicKey {
+    /// Reads a key or certificate in any form. A raw key needs `algorithm`; any other must agree
+    /// with it. The error is a line with the cause, then advice.
+    pub fn decode(file: &[u8], algorithm: Option<Algorithm>) -> Result<Self, String> {
+        if tatu_xmss::file::is_key_file(file) {
+            return Err(IS_SECRET.into());
+        }
+        let bytes = from_pem(file)?.unwrap_or_else(|| text::decode_bytes(file));
+        let key = match (asn1::classify(&bytes), algorithm) {
+            (Some(Document::Public(spki)), _) => Self::from_spki(spki)?,
+            (Some(Document::Secret | Document::EncryptedSecret), _) => {
+                return Err(IS_SECRET.into());
+            }
+            (None, Some(algorithm)) => Self::from_raw(algorithm, &bytes)?,
+            (None, None) => return Err(explain_unlabelled(&bytes)),
+        };
+        match algorithm {
+            Some(named) if named != key.algorithm() => Err(format!(
+                "the key is {}, but --alg says {named}\nCheck that this is the key you mean.",
+                key.algorithm()
+            )),
+            _ => Ok(key),
+        }
+    }
+
+    /// [`Self::decode`] for the content of `path`.
+    pub(crate) fn from_file(
+        path: &Path,
+        file: &[u8],
+        algorithm: Option<Algorithm>,
+    ) -> report::Result<Self> {
+        Self::decode(file, algorithm).map_err(|message| {
+            let (cause, advice) = message.split_once('\n').unwrap_or((&message, ""));
+            Failure::at(path, cause).advise(advice)
+        })
+    }
+
+    fn from_spki(spki: &[u8]) -> Result<Self, String> {
+        match VerifyingKey::from_spki_der(spki) {
+            Ok(key) => Ok(Self::Xmss(key)),
+            Err(tatu_xmss::Error::OtherAlgorithm) => {
+                Err("the key's algorithm is not supported\n`tatu algs` lists those that are."
+                    .into())
+            }
+            Err(error) => Err(format!("{error}\nGet a fresh copy of the public key.")),
+        }
+    }
+
+    fn from_raw(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, String> {
+        let key = match algorithm {
+            Algorithm::Xmss(set) => VerifyingKey::from_bytes(set.scheme(), bytes).map(Self::Xmss),
+        };
+        key.map_err(|error| {
+            format!("not a raw {algorithm} public key: {error}\nCheck the file and --alg.")
+        })
+    }
+
+    /// The algorithms of which `bytes` could be a raw public key.
+    pub(crate) fn raw_candidates(bytes: &[u8]) -> impl Iterator<Item = Algorithm> {
+        Algorithm::all().filter(|&algorithm| {
+            algorithm.public_key_len() == bytes.len()
+                && Self::from_raw(algorithm, bytes).is_ok_and(|key| key.algorithm() == algorithm)
+        })
+    }
+
+    pub(crate) fn algorithm(&self) -> Algorithm {
+        match self {
+            Self::Xmss(key) => Algorithm::Xmss(key.parameter_set()),
+        }
+    }
+
+    pub(crate) fn to_raw(&self) -> Vec<u8> {
+        match self {
+            Self::Xmss(key) => key.as_bytes().to_vec(),
+        }
+    }
+
+    pub(crate) fn to_spki(&self) -> Vec<u8> {
+        match self {
+            Self::Xmss(key) => key.to_spki_der(),
+        }
+    }
+
+    /// SHA-256 of [`Self::to_spki`], in hex.
+    pub(crate) fn fingerprint(&self) -> String {
+        base16ct::lower::encode_string(&match self {
+            Self::Xmss(key) => key.fingerprint(),
+        })
+    }
+
+    pub(crate) fn facts(&self) -> Facts {
+        let algorithm = self.algorithm();
+        let mut facts = vec![
+            ("algorithm", algorithm.to_string().into()),
+            ("fingerprint", self.fingerprint().into()),
+            ("signature_bytes", algorithm.signature_len().into()),
+        ];
+        match self {
+            Self::Xmss(key) => facts.push(("capacity", key.parameter_set().capacity().into())),
+        }
+        facts
+    }
+
+    pub(crate) fn verify(
+        &self,
+        message: Input,
+        signature: &[u8],
+        machine: Machine,
+    ) -> report::Result<Verdict> {
+        match self {
+            Self::Xmss(key) => xmss::verify(key, message, signature, machine),
+        }
+    }
+}
+
+/// The content of the file's one key or certificate block, or `None` if the file is not PEM.
+fn from_pem(file: &[u8]) -> Result<Option<Bytes>, String> {
+    let mut blocks = Text::new(file).pem_blocks();
+    if blocks.is_empty() {
+        return Ok(None);
+    }
+    let has_secret = blocks.iter().any(|block| block.label.ends_with("PRIVATE KEY"));
+    blocks.retain(|block| ["PUBLIC KEY", "CERTIFICATE"].iter().any(|l| block.label.ends_with(l)));
+    blocks.dedup_by(|a, b| a.der == b.der);
+    match &mut blocks[..] {
+        [] if has_secret => Err(IS_SECRET.into()),
+        [] => Err("no PUBLIC KEY or CERTIFICATE block\nGive the signer's .pub file.".into()),
+        [block] => match block.der.take().filter(|der| asn1::classify(der).is_some()) {
+            Some(der) => Ok(Some(der)),
+            None => Err("the PEM block is damaged or cut short\nGet a fresh copy of it.".into()),
+        },
+        several => Err(format!(
+            "the file holds {} keys or certificates\nCopy the signer's to a file of its own.",
+            several.len()
+        )),
+    }
+}
+
+fn explain_unlabelled(bytes: &[u8]) -> String {
+    let options: Vec<_> = PublicKey::raw_candidates(bytes).map(|a| format!("--alg {a}")).collect();
+    if bytes.is_empty() {
+        "the file is empty\nGive the signer's .pub file.".into()
+    } else if options.is_empty() {
+        "not a key or certificate in PEM or DER\n\
+         Give the signer's .pub file, or add --alg NAME for a raw key."
+            .into()
+    } else {
+        format!("a raw public key does not name its algorithm\nAdd {}.", options.join(" or "))
+    }
+}

@@ -1,0 +1,148 @@
+//! PEM, hex and base64, as they look after an editor, a shell or mail has had them.
+//!
+//! The text may be a secret. So every buffer is wiped, and allocated once so that no copy stays
+//! behind; the digits go through constant-time decoders; and the code before those asks only
+//! questions that have the same answer for every digit.
+
+use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
+use zeroize::Zeroizing;
+
+/// Bytes that are wiped on drop.
+pub type Bytes = Zeroizing<Vec<u8>>;
+
+/// A file's content as ASCII, whatever its encoding was.
+pub struct Text(Bytes);
+
+/// One `-----BEGIN label-----` block.
+pub struct PemBlock {
+    /// The label, in upper case.
+    pub label: String,
+    /// The content, unless it is not base64 or its end line is missing.
+    pub der: Option<Bytes>,
+}
+
+impl Text {
+    /// Reads UTF-8, UTF-16, UTF-32 or a one-byte code page. Invisible characters become spaces,
+    /// and others outside ASCII become `?`, which no decoder takes.
+    pub fn new(file: &[u8]) -> Self {
+        let mut ascii = Zeroizing::new(Vec::with_capacity(file.len()));
+        let wide = match file {
+            [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => Some((4, false)),
+            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => Some((4, true)),
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some((2, false)),
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some((2, true)),
+            _ => None,
+        };
+        if let Some((width, big_endian)) = wide {
+            let append = |code: u32, byte: &u8| code << 8 | u32::from(*byte);
+            ascii.extend(file.chunks(width).map(|unit| match big_endian {
+                true => to_ascii(unit.iter().fold(0, append)),
+                false => to_ascii(unit.iter().rev().fold(0, append)),
+            }));
+        } else {
+            for chunk in file.utf8_chunks() {
+                ascii.extend(chunk.valid().chars().map(|c| to_ascii(c.into())));
+                ascii.extend(chunk.invalid().iter().map(|&byte| to_ascii(byte.into())));
+            }
+        }
+        Self(ascii)
+    }
+
+    /// Hex in either case, with any spacing, colons between bytes, and `0x` in front.
+    pub fn hex(&self) -> Option<Bytes> {
+        let digits = without(&self.0, b" >:");
+        // `x` is no digit, so asking for it first tells nothing about a secret's first digit.
+        let has_prefix = digits.get(1).is_some_and(|c| c | 0x20 == b'x') && digits[0] == b'0';
+        let digits = &digits[if has_prefix { 2 } else { 0 }..];
+        let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
+        base16ct::mixed::decode(digits, &mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// Base64 in either alphabet, with any spacing, padded or not.
+    pub fn base64(&self) -> Option<Bytes> {
+        decode_base64(&self.0)
+    }
+
+    /// Every PEM block, whatever stands around them.
+    pub fn pem_blocks(&self) -> Vec<PemBlock> {
+        let mut blocks = Vec::new();
+        let mut rest = &self.0[..];
+        while let Some((_, after)) = split_at_marker(rest, b"-----BEGIN ") {
+            let Some((label, after)) = split_at_marker(after, b"-----") else { break };
+            let label = String::from_utf8_lossy(label).trim().to_ascii_uppercase();
+            let Some((body, after)) = split_at_marker(after, b"-----END ") else {
+                blocks.push(PemBlock { label, der: None });
+                break;
+            };
+            blocks.push(PemBlock { label, der: decode_base64(body) });
+            rest = after;
+        }
+        blocks
+    }
+}
+
+/// The bytes that `file` spells in hex or base64, or else `file` itself.
+///
+/// No key or signature is mistaken for another form: each has dozens of random bytes, which are
+/// neither all text when raw nor all hex digits in base64.
+pub fn decode_bytes(file: &[u8]) -> Bytes {
+    let text = Text::new(file);
+    text.hex().or_else(|| text.base64()).unwrap_or_else(|| Zeroizing::new(file.to_vec()))
+}
+
+/// Encodes public data as in RFC 7468.
+pub(crate) fn encode_pem(label: &str, der: &[u8]) -> String {
+    let lines: String = der.chunks(48).map(|line| Base64::encode_string(line) + "\n").collect();
+    format!("-----BEGIN {label}-----\n{lines}-----END {label}-----\n")
+}
+
+fn to_ascii(code: u32) -> u8 {
+    if (0x21..0x7f).contains(&code) {
+        return code as u8;
+    }
+    match code {
+        // White space, DOS's end of file, no-break and zero-width spaces, the byte-order mark.
+        0x09..=0x0d | 0x1a | 0x20 | 0x85 | 0xa0 | 0x2000..=0x200f | 0x2028..=0x202f => b' ',
+        0x2060 | 0x3000 | 0xfeff => b' ',
+        _ => b'?',
+    }
+}
+
+fn without(text: &[u8], unwanted: &[u8]) -> Bytes {
+    let mut kept = Zeroizing::new(Vec::with_capacity(text.len()));
+    kept.extend(text.iter().filter(|c| !unwanted.contains(c)));
+    kept
+}
+
+fn decode_base64(text: &[u8]) -> Option<Bytes> {
+    // `>` is how mail quotes a line.
+    let digits = without(text, b" >");
+    let digits = digits.strip_suffix(b"==").or(digits.strip_suffix(b"=")).unwrap_or(&digits);
+    let mut bytes = Zeroizing::new(vec![0; digits.len()]);
+    let length = match Base64Unpadded::decode(digits, &mut bytes) {
+        Ok(decoded) => decoded.len(),
+        Err(_) => Base64UrlUnpadded::decode(digits, &mut bytes).ok()?.len(),
+    };
+    bytes.truncate(length);
+    Some(bytes)
+}
+
+/// What precedes and what follows the first `marker`, which starts with a dash.
+fn split_at_marker<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let is_marker = |window: &[u8]| window[0] == b'-' && window.eq_ignore_ascii_case(marker);
+    let start = text.windows(marker.len()).position(is_marker)?;
+    Some((&text[..start], &text[start + marker.len()..]))
+}
+
+impl std::fmt::Debug for Text {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Text").finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for PemBlock {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PemBlock").field("label", &self.label).finish_non_exhaustive()
+    }
+}
