@@ -1,0 +1,76 @@
+//! Runs code that handles secrets, with the secrets marked, so that valgrind reports each branch
+//! and address that depends on one. `.ci/run valgrind` builds and runs it.
+//!
+//! Valgrind cannot run SHA-NI or AVX-512 and hides them, so those backends are not checked. Nor
+//! does it see how long an instruction takes.
+
+mod controls;
+mod xmss;
+
+use std::hint::black_box;
+use std::process::ExitCode;
+
+use tatu_simd_util::Backend;
+use tatu_simd_util::valgrind::is_watching;
+
+type Job = (&'static str, fn());
+
+/// Valgrind must report nothing in these. Each gets a process, so they can run side by side.
+const CHECKS: &[Job] = &[
+    ("xmss-sign", xmss::sign),
+    ("xmss-keygen", xmss::keygen),
+    ("xmss-legacy", xmss::legacy),
+    ("xmss-threads", xmss::threads),
+];
+
+/// These leak on purpose, and valgrind must report each.
+const CONTROLS: &[Job] = &[
+    ("control-branch", controls::branch),
+    ("control-address", controls::address),
+    ("control-xmss", xmss::control),
+];
+
+fn main() -> ExitCode {
+    let argument = std::env::args().nth(1).unwrap_or_default();
+    match argument.as_str() {
+        "--checks" => list(CHECKS),
+        "--controls" => list(CONTROLS),
+        name => match CHECKS.iter().chain(CONTROLS).find(|job| job.0 == name) {
+            None => fail("usage: ct-check --checks | --controls | NAME (one that those list)"),
+            Some(_) if !is_watching() => {
+                fail("the marks are not live: build with `--cfg tatu_valgrind`, run under valgrind")
+            }
+            Some((_, job)) => {
+                job();
+                ExitCode::SUCCESS
+            }
+        },
+    }
+}
+
+fn list(jobs: &[Job]) -> ExitCode {
+    jobs.iter().for_each(|(name, _)| println!("{name}"));
+    ExitCode::SUCCESS
+}
+
+fn fail(message: &str) -> ExitCode {
+    eprintln!("{message}");
+    ExitCode::FAILURE
+}
+
+/// Runs `check` on each backend that valgrind offers, and says which those were.
+fn on_every_backend(what: &str, check: impl Fn(Backend)) {
+    let ran: Vec<_> =
+        Backend::all().inspect(|backend| check(*backend)).map(Backend::name).collect();
+    println!("{what}: ran on {}", ran.join(", "));
+}
+
+/// Branches on every byte, as the world may once it has them. Valgrind reports any that the
+/// library still holds to be secret.
+fn publish(bytes: &[u8]) {
+    for byte in bytes {
+        if black_box(*byte) == 0 {
+            black_box(());
+        }
+    }
+}
