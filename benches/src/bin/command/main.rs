@@ -82,7 +82,8 @@ fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<()
     indices.retain(|index| *index >= first);
     indices.dedup();
 
-    println!("tatu sign with {}, from a fresh process:", info["algorithm"]);
+    let algorithm = info["algorithm"].as_str().ok_or("`tatu info` gave no algorithm")?;
+    println!("tatu sign with {algorithm}, from a fresh process:");
     println!("     index  on disk (ms)  without syncs (ms)  syncs (ms)  key and cache (MiB)");
     for index in indices {
         let (mut on_disk, mut in_memory, mut stored) = (f64::INFINITY, f64::INFINITY, 0);
