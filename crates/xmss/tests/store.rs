@@ -423,6 +423,10 @@ fn a_log_can_live_elsewhere_and_move() {
 
     folder.write("key", backup);
     assert_matches!(folder.refusal("key"), FileError::LogClosed { .. });
+    for closed in [None, Some(volume.path("old"))] {
+        let reopened = folder.open("key").advance(1, closed.as_deref());
+        assert_matches!(reopened, Err(FileError::LogClosed { .. }));
+    }
     let advance = |to| folder.open("key").advance(to, Some(&volume.path("new")));
     assert_matches!(advance(1), Err(FileError::Backwards { lowest: 2, .. }));
     advance(2).unwrap();

@@ -70,6 +70,12 @@ impl Log {
         self.mark().map(|mark| mark.next).max(former).unwrap_or(0)
     }
 
+    /// The log that says that the key went on in another, if one does.
+    pub(super) fn closed(&self) -> Option<&Path> {
+        let former = self.former.as_ref().filter(|(_, mark)| mark.closed).map(|(path, _)| path);
+        self.mark().filter(|mark| mark.closed).map(|_| &self.path).or(former).map(PathBuf::as_path)
+    }
+
     /// Opens the log for appending, if it allows a key at `next_index` to sign.
     pub(super) fn admit(self, next_index: u64) -> Result<Handle, FileError> {
         let mark = match self.tail? {

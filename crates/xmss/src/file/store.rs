@@ -136,16 +136,25 @@ impl FileStore {
     /// Without a log, only the caller can know that no index from `to` on was ever used.
     ///
     /// With `new_log` the key logs there from now on. The old log is closed if it can be written,
-    /// so that a backup which still points to it refuses to sign.
+    /// so that a backup which still points to it refuses to sign. Such a backup advances only with
+    /// a `new_log`, which should be the one that the key went on to.
     pub fn advance(&self, to: u64, new_log: Option<&Path>) -> Result<(), FileError> {
         let mut file = self.lock(Access::Write)?;
         let from = file.state.next;
         let mut log = self.find_log(&file);
         let mut lowest = from.max(log.logged_next()).max(self.saved_next.load(SeqCst));
+        let new_log = new_log.map(absolute_log).transpose()?;
+        let is_other = |a: &Path, b: &Path| a.canonicalize().ok() != b.canonicalize().ok();
+        // A closed log knows nothing of later signatures, so its mark is no safe place to go on.
+        if let Some(closed) = log.closed()
+            && !new_log.as_deref().is_some_and(|path| is_other(path, closed))
+        {
+            return Err(FileError::LogClosed { log: closed.into(), next_index: from });
+        }
         let mut left_log = None;
-        if let Some(path) = new_log.map(absolute_log).transpose()? {
+        if let Some(path) = new_log.clone() {
             file.state.log = LogPlace::fixed(&path)?;
-            if log.mark().is_some() && path.canonicalize().ok() != log.path.canonicalize().ok() {
+            if log.mark().is_some() && is_other(&path, &log.path) {
                 left_log = Some(log.path);
             }
             log = Log::at(path, &self.path, &self.identity);
