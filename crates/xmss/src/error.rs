@@ -91,7 +91,8 @@ impl core::error::Error for Error {}
 pub enum SignError<E> {
     /// The key, or the reservation, has no index left.
     Exhausted,
-    /// A reservation was used in a forked process, whose parent holds the same indices.
+    /// A reservation or an unfinished signature was used in a forked process, whose parent holds
+    /// the same indices.
     Forked,
     /// The signature could not be computed.
     Key(Error),
@@ -111,7 +112,7 @@ impl<E: fmt::Display> fmt::Display for SignError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exhausted => f.write_str("no signatures are left"),
-            Self::Forked => f.write_str("a reservation cannot be used after a fork"),
+            Self::Forked => f.write_str("an index taken before a fork cannot be used after it"),
             Self::Key(error) => error.fmt(f),
             Self::Store(error) => error.fmt(f),
         }

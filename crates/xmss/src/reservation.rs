@@ -61,7 +61,7 @@ impl<'a, S: Store> Reservation<'a, S> {
 }
 
 /// Tells a forked process from its parent, where there is forking.
-fn process() -> u32 {
+pub(crate) fn process() -> u32 {
     #[cfg(all(feature = "std", unix))]
     return std::process::id();
     #[cfg(not(all(feature = "std", unix)))]

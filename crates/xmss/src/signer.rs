@@ -6,6 +6,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use sha2::{Digest, Sha256};
 
 use crate::cache::{Cache, Change, SharedCache};
+use crate::reservation::process;
 use crate::signing_key::Draft;
 use crate::{Options, Reservation, SignError, Signature, SigningKey, Store, VerifyingKey};
 
@@ -92,7 +93,14 @@ impl<S: Store> Signer<S> {
         reserved: Option<&'a SharedCache>,
     ) -> Result<Signing<'a, S>, SignError<S::Error>> {
         let draft = self.key.draft(index)?;
-        Ok(Signing { signer: self, draft, sha256: Sha256::new(), cache, reserved })
+        Ok(Signing {
+            signer: self,
+            draft,
+            sha256: Sha256::new(),
+            cache,
+            reserved,
+            process: process(),
+        })
     }
 
     fn stored_cache(&self) -> Option<Cache> {
@@ -172,6 +180,8 @@ pub struct Signing<'a, S: Store> {
     sha256: Sha256,
     cache: Cache,
     reserved: Option<&'a SharedCache>,
+    /// A fork copies the draft, and each copy could take another message.
+    process: u32,
 }
 
 impl<S: Store> Signing<'_, S> {
@@ -195,7 +205,10 @@ impl<S: Store> Signing<'_, S> {
 
     /// Computes, verifies, records and returns the signature.
     pub fn finish(self) -> Result<Signature, SignError<S::Error>> {
-        let Self { signer, draft, sha256, mut cache, reserved } = self;
+        let Self { signer, draft, sha256, mut cache, reserved, process: owner } = self;
+        if process() != owner {
+            return Err(SignError::Forked);
+        }
         let (index, set) = (draft.index, signer.verifying_key().parameter_set());
         if !cache.has_trees_for(set, index) {
             // Another process may have built them.
@@ -233,5 +246,21 @@ impl<S: Store> std::io::Write for Signing<'_, S> {
 
     fn flush(&mut self) -> std::io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hazmat::{Derivation, MemoryStore, key_from_seeds};
+
+    #[test]
+    fn only_the_process_that_began_a_signature_finishes_it() {
+        let (set, options) = ("XMSSMT-SHA2_20/4_192".parse().unwrap(), Options::new());
+        let key = key_from_seeds(set, &[7; 72], Derivation::default(), &options).unwrap();
+        let signer = Signer::new(key, MemoryStore::new(0..2), options);
+        let inherited = Signing { process: !process(), ..signer.sign_stream().unwrap() };
+        assert!(matches!(inherited.finish(), Err(SignError::Forked)));
+        assert!(signer.sign_stream().unwrap().finish().is_ok());
     }
 }
