@@ -35,9 +35,9 @@ pub(crate) fn keygen(
         None => SigningKey::generate(set, &mut getrandom::SysRng, &options),
     };
     let key = key.map_err(|error| Failure::new(format_args!("cannot generate a key: {error}")))?;
-    destination.create(|path, log| FileStore::create(path, key, log))?;
+    let file = destination.create(|path, log| FileStore::create(path, key, log))?;
     note("Never sign with a copy of the secret key: an index used twice lets anyone forge.");
-    Ok(())
+    file.fill_cache(machine)
 }
 
 pub(crate) fn split(args: &Split) -> Result<()> {
@@ -59,7 +59,7 @@ pub(crate) fn import(args: &Import, machine: Machine) -> Result<()> {
                  parameter set with --alg NAME.",
             )
         })?;
-    destination
+    let file = destination
         .create(|path, log| FileStore::create_at(path, imported.key, imported.next_index, log))?;
     if imported.derivation == Derivation::Legacy {
         note("The key uses the secret derivation from before SP 800-208; verifiers cannot tell.");
@@ -69,7 +69,7 @@ pub(crate) fn import(args: &Import, machine: Machine) -> Result<()> {
          key. Destroy it and its copies.",
         args.file.display()
     ));
-    Ok(())
+    file.fill_cache(machine)
 }
 
 /// Whether `bytes` start as a secret key of xmss-reference or liboqs does: an OID, an index within
@@ -151,14 +151,15 @@ impl<'a> Destination<'a> {
     fn create(
         &self,
         create: impl FnOnce(&Path, Option<&Path>) -> std::result::Result<FileStore, FileError>,
-    ) -> Result<()> {
+    ) -> Result<KeyFile> {
         let store = create(self.path(), self.log);
         self.finish(store.map_err(|error| advice::for_file(self.path(), &error))?)
     }
 
-    fn finish(&self, store: FileStore) -> Result<()> {
+    fn finish(&self, store: FileStore) -> Result<KeyFile> {
         let key = KeyFile::new(self.path(), store);
         self.files.finish(&key.public_key())?;
-        key.note_state()
+        key.note_state()?;
+        Ok(key)
     }
 }

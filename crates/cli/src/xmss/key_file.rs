@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tatu_xmss::file::{FileStore, Status};
-use tatu_xmss::{ParameterSet, Store};
+use tatu_xmss::{ParameterSet, SignError, Signer, Store};
 
 use super::advice;
 use crate::args::{Advance, Machine};
@@ -84,8 +84,7 @@ impl KeyFile {
         let set = store.verifying_key().parameter_set();
         let refused = |error| advice::for_signing(&path, error);
 
-        let options = super::options(machine, "building the key's cache");
-        let signer = store.signer(options).map_err(|error| advice::for_file(&path, &error))?;
+        let signer = signer(&path, store, machine)?;
         // A rebuild can take minutes, and interrupting it should cost no index.
         signer.prepare().map_err(refused)?;
         let reservation = signer.reserve(count).map_err(refused)?;
@@ -108,6 +107,15 @@ impl KeyFile {
             warn_if_low(&path, set, unused.end.saturating_sub(unused.start));
         }
         Ok(())
+    }
+
+    /// Builds the trees that the next signature needs and the cache lacks.
+    pub(super) fn fill_cache(self, machine: Machine) -> Result<()> {
+        let Self { path, store } = self;
+        match signer(&path, store, machine)?.prepare() {
+            Ok(()) | Err(SignError::Exhausted) => Ok(()),
+            Err(error) => Err(advice::for_signing(&path, error)),
+        }
     }
 
     /// Says where the key stands, after a command that changed it.
@@ -149,6 +157,11 @@ impl KeyFile {
             ));
         }
     }
+}
+
+fn signer(path: &Path, store: FileStore, machine: Machine) -> Result<Signer<FileStore>> {
+    let options = super::options(machine, "building the key's cache");
+    store.signer(options).map_err(|error| advice::for_file(path, &error))
 }
 
 fn warn_if_low(path: &Path, set: ParameterSet, left: u64) {

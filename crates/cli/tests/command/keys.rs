@@ -98,6 +98,22 @@ fn import_keeps_the_index_of_a_raw_key() {
 }
 
 #[test]
+fn seeded_and_imported_keys_have_the_trees_for_their_first_signature() {
+    let sandbox = Sandbox::new();
+    let secret = seeded_key(&sandbox, ALG).concat();
+    sandbox.write("foreign", [&[0, 0, 0, 2, 0, 1, 0], &secret[..]].concat());
+    sandbox.run(0, "xmss import foreign --out imported");
+    for name in ["seeded", "imported"] {
+        let cache = sandbox.read(&format!("{name}.key.cache"));
+        sandbox.run(0, &format!("sign --key {name}.key a"));
+        assert!(cache == sandbox.read(&format!("{name}.key.cache")), "{name} built a tree");
+    }
+
+    sandbox.write("spent", [&[0, 0, 0, 2, 16, 0, 0], &secret[..]].concat());
+    sandbox.run(0, "xmss import spent --out spent").says("signatures left: 0");
+}
+
+#[test]
 fn import_reads_pkcs8_as_pem() {
     let sandbox = Sandbox::new();
     let [sk_seed, sk_prf, root, pub_seed] = seeded_key(&sandbox, "XMSS-SHA2_10_256");
