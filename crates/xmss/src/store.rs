@@ -28,8 +28,10 @@ use core::ops::Range;
 ///     }
 ///
 ///     fn reserve(&self, count: u64) -> io::Result<Range<u64>> {
+///         // Asking for no more than is left keeps the counter from wrapping round.
+///         let count = count.min(self.end.saturating_sub(self.chip.read()?));
 ///         let first = self.chip.add_and_return_old(count)?;
-///         Ok(first..self.end.min(first.saturating_add(count)))
+///         Ok(first..self.end.min(first + count))
 ///     }
 /// }
 /// ```
