@@ -44,8 +44,10 @@ mod macros;
 #[cfg(arm_backends)]
 pub mod aarch64;
 mod backend;
+pub mod bytes;
 pub mod ct;
 pub mod hash;
+pub mod order;
 mod portable;
 mod simd;
 pub mod valgrind;

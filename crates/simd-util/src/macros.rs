@@ -35,7 +35,11 @@ macro_rules! token {
 /// Implements `Simd` for a token. The hash cores are neither generic nor inlined, so they are
 /// compiled once, here, and stay small enough for the instruction cache.
 macro_rules! simd {
-    ($Token:ident { $(type $Name:ident = $Vector:ty;)+ }) => {
+    (
+        $Token:ident { $(type $Name:ident = $Vector:ty;)+ }
+        low_halves($a:ident, $b:ident) = $low_halves:expr;
+        single_keccak($this:ident) = $Single:ty, $single_token:expr;
+    ) => {
         impl $crate::sealed::Sealed for $Token {}
 
         impl $crate::Simd for $Token {
@@ -51,6 +55,23 @@ macro_rules! simd {
                 self.vectorize(
                     #[inline(always)]
                     || $crate::hash::keccak::permute(self, state),
+                )
+            }
+
+            #[inline(always)]
+            fn low_halves(self, [first, second]: [Self::U64; 2]) -> Self::U32 {
+                let ($a, $b) = (first.0, second.0);
+                #[allow(unused_unsafe, reason = "portable vectors use no intrinsics")]
+                // SAFETY: `self` proves the instructions.
+                unsafe { $low_halves }
+            }
+
+            #[inline(never)]
+            fn keccak_f_single(self, state: &mut [u64; 25]) {
+                let $this = self;
+                self.vectorize(
+                    #[inline(always)]
+                    || $crate::hash::keccak::permute_single::<$Single>($single_token, state),
                 )
             }
 
@@ -102,6 +123,7 @@ macro_rules! vector {
         #[doc = concat!("`[", stringify!($Word), "; ", $lanes, "]` in one register.")]
         #[derive(Clone, Copy, Debug)]
         #[repr(transparent)]
+        #[allow(unreachable_pub, reason = "one vector serves only inside this crate")]
         pub struct $Vector(pub(crate) $Raw);
 
         const _: () = assert!(size_of::<$Raw>() == size_of::<[$Word; $lanes]>());
@@ -152,6 +174,91 @@ macro_rules! vector {
             fn lanes_mut(&mut self) -> &mut [$Word] {
                 // SAFETY: as in `lanes`, and any words are a register.
                 unsafe { &mut *core::ptr::from_mut(self).cast::<[$Word; $lanes]>() }
+            }
+
+            intrinsics! { $($methods)* }
+        }
+    };
+}
+
+/// Defines a vector of bytes around a raw register, as `vector!` does for words.
+#[cfg(any(x86_backends, arm_backends))]
+macro_rules! bytes {
+    (
+        $Bytes:ident($Raw:ty) by $Token:ty;
+        splat_u16($word:ident) = $splat:expr;
+        unzip($first:ident, $next:ident) = $unzip:expr;
+        zip($even:ident, $odd:ident) = $zip:expr;
+        lookup($indices:ident, $table:ident, $part:ident of $part_len:literal, $found:ident) = $lookup:expr;
+        $($methods:tt)*
+    ) => {
+        /// The bytes of one register.
+        #[derive(Clone, Copy, Debug)]
+        pub struct $Bytes($Raw);
+
+        impl $crate::sealed::Sealed for $Bytes {}
+
+        impl $crate::bytes::Shuffle for $Token {
+            type Bytes = $Bytes;
+        }
+
+        impl $crate::bytes::Bytes for $Bytes {
+            type Token = $Token;
+            const LEN: usize = size_of::<$Raw>();
+
+            #[inline(always)]
+            fn load(_: $Token, bytes: &[u8]) -> Self {
+                // SAFETY: the slice is cut to the register's size, and any bits are a register.
+                Self(unsafe { bytes[..Self::LEN].as_ptr().cast::<$Raw>().read_unaligned() })
+            }
+
+            #[inline(always)]
+            fn store(self, bytes: &mut [u8]) {
+                // SAFETY: the slice is cut to the register's size.
+                unsafe { bytes[..Self::LEN].as_mut_ptr().cast::<$Raw>().write_unaligned(self.0) }
+            }
+
+            #[inline(always)]
+            fn splat_u16(_: $Token, $word: u16) -> Self {
+                // SAFETY: the token proves the instructions.
+                Self(unsafe { $splat })
+            }
+
+            #[inline(always)]
+            fn unzip(self, next: Self) -> [Self; 2] {
+                let ($first, $next) = (self.0, next.0);
+                // SAFETY: a vector is made only from a token that proves its instructions.
+                let [even, odd] = unsafe { $unzip };
+                [Self(even), Self(odd)]
+            }
+
+            #[inline(always)]
+            fn zip(self, odd: Self) -> [Self; 2] {
+                let ($even, $odd) = (self.0, odd.0);
+                // SAFETY: a vector is made only from a token that proves its instructions.
+                let [first, next] = unsafe { $zip };
+                [Self(first), Self(next)]
+            }
+
+            #[inline(always)]
+            fn lookup<const TABLES: usize>(
+                self,
+                tables: &[[u8; $crate::bytes::TABLE_LEN]; TABLES],
+                entries: usize,
+            ) -> [Self; TABLES] {
+                // SAFETY: any bits are a register, and `self` proves its instructions.
+                let mut results = [Self(unsafe { core::mem::zeroed() }); TABLES];
+                let $indices = self.0;
+                for $part in 0..entries.min($crate::bytes::TABLE_LEN).div_ceil($part_len) {
+                    for i in 0..TABLES {
+                        let $found = results[i].0;
+                        let $table = tables[i].as_chunks::<$part_len>().0[$part].as_ptr();
+                        // SAFETY: `self` proves the instructions, and the expression reads no
+                        // more than the one part of the table.
+                        results[i].0 = unsafe { $lookup };
+                    }
+                }
+                results
             }
 
             intrinsics! { $($methods)* }

@@ -13,10 +13,14 @@ impl Portable {
     }
 }
 
-simd!(Portable {
-    type U32 = U32x1;
-    type U64 = U64x1;
-});
+simd! {
+    Portable {
+        type U32 = U32x1;
+        type U64 = U64x1;
+    }
+    low_halves(a, _b) = U32x1(a as u32);
+    single_keccak(token) = U64x1, token;
+}
 
 macro_rules! one_lane {
     ($Vector:ident, $Word:ty) => {

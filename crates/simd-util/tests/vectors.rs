@@ -89,3 +89,27 @@ fn masks_follow_their_conditions() {
         }
     }
 }
+
+struct CheckAcrossTypes;
+
+impl Kernel for CheckAcrossTypes {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let mut rng = TestRng::new("across types");
+        let words = [(); 25].map(|()| rng.word());
+        let pair = [S::U64::load(simd, &words), S::U64::load(simd, &words[S::U64::LANES..])];
+        assert_eq!(simd.low_halves(pair).lanes(), &words.map(|word| word as u32)[..S::U32::LANES]);
+
+        let (mut single, mut lanes) = (words, words.map(|word| Vector::splat(Portable, word)));
+        simd.keccak_f_single(&mut single);
+        Portable.keccak_f(&mut lanes);
+        assert_eq!(single, lanes.map(|word| word.lanes()[0]));
+    }
+}
+
+#[test]
+fn narrowing_and_the_single_keccak_agree_with_portable() {
+    backends().into_iter().for_each(|backend| backend.run(CheckAcrossTypes));
+}

@@ -1,6 +1,6 @@
 //! The aarch64 tokens.
 
-mod neon;
+pub(crate) mod neon;
 mod sha2;
 
 /// Proves NEON, which this target always has.

@@ -3,14 +3,18 @@
 use core::arch::aarch64::*;
 
 macro_rules! vectors {
-    ($Token:ident; $($fused:tt)*) => {
+    ($Token:ident; single_keccak($token:ident) = $Single:ty, $single_token:expr; $($fused:tt)*) => {
         use super::*;
         use crate::aarch64::$Token;
 
-        simd!($Token {
-            type U32 = U32x4;
-            type U64 = U64x2;
-        });
+        simd! {
+            $Token {
+                type U32 = U32x4;
+                type U64 = U64x2;
+            }
+            low_halves(a, b) = U32x4(vuzp1q_u32(vreinterpretq_u32_u64(a), vreinterpretq_u32_u64(b)));
+            single_keccak($token) = $Single, $single_token;
+        }
 
         vector! {
             U32x4(uint32x4_t) = [u32; 4] by $Token;
@@ -37,13 +41,17 @@ macro_rules! vectors {
     };
 }
 
-pub(super) mod plain {
-    vectors!(Neon;);
+pub(crate) mod plain {
+    vectors! {
+        Neon;
+        single_keccak(_token) = crate::portable::U64x1, crate::Portable;
+    }
 }
 
-pub(super) mod sha3 {
+pub(crate) mod sha3 {
     vectors! {
         NeonSha3;
+        single_keccak(token) = U64x2, token;
         xor3(a, b, c) = veor3q_u64(a, b, c);
         chi(a, b, c) = vbcaxq_u64(a, c, b);
         xor_rotated_left_1(a, b) = vrax1q_u64(a, b);

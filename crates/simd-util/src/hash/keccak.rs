@@ -27,6 +27,19 @@ pub(crate) fn permute<V: Vector<Word = u64>>(token: V::Token, state: &mut [V; 25
     *state = even;
 }
 
+/// Permutes one state in the first lane of `V`.
+#[inline(always)]
+pub(crate) fn permute_single<V: Vector<Word = u64>>(token: V::Token, state: &mut [u64; 25]) {
+    let mut lanes = [V::splat(token, 0); 25];
+    unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24] {
+        lanes[i] = V::splat(token, state[i]);
+    });
+    permute(token, &mut lanes);
+    unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24] {
+        state[i] = lanes[i].lanes()[0];
+    });
+}
+
 #[inline(always)]
 fn round<V: Vector>(a: &[V; 25], out: &mut [V; 25], constant: V) {
     let mut parity = [constant; 5];

@@ -4,10 +4,17 @@ use core::arch::x86_64::*;
 
 use super::Avx2;
 
-simd!(Avx2 {
-    type U32 = U32x8;
-    type U64 = U64x4;
-});
+simd! {
+    Avx2 {
+        type U32 = U32x8;
+        type U64 = U64x4;
+    }
+    low_halves(a, b) = U32x8(_mm256_permutevar8x32_epi32(
+        _mm256_blend_epi32::<0b1010_1010>(a, _mm256_slli_epi64::<32>(b)),
+        _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7),
+    ));
+    single_keccak(_token) = crate::portable::U64x1, crate::Portable;
+}
 
 vector! {
     U32x8(__m256i) = [u32; 8] by Avx2;

@@ -13,10 +13,18 @@ const CHI: i32 = A ^ (!B & C);
 const CHOOSE: i32 = (A & B) | (!A & C);
 const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
 
-simd!(Avx512 {
-    type U32 = U32x16;
-    type U64 = U64x8;
-});
+simd! {
+    Avx512 {
+        type U32 = U32x16;
+        type U64 = U64x8;
+    }
+    low_halves(a, b) = U32x16(_mm512_permutex2var_epi32(
+        a,
+        _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30),
+        b,
+    ));
+    single_keccak(token) = U64x2, token;
+}
 
 vector! {
     U32x16(__m512i) = [u32; 16] by Avx512;
@@ -45,4 +53,19 @@ vector! {
     chi(a, b, c) = _mm512_ternarylogic_epi64::<CHI>(a, b, c);
     choose(a, b, c) = _mm512_ternarylogic_epi64::<CHOOSE>(a, b, c);
     majority(a, b, c) = _mm512_ternarylogic_epi64::<MAJORITY>(a, b, c);
+}
+
+// For one Keccak state: 32 registers, rotations and `vpternlog` beat the scalar code, and narrow
+// vectors issue faster than wide ones.
+vector! {
+    U64x2(__m128i) = [u64; 2] by Avx512;
+    bitwise = _mm_and_si128, _mm_or_si128, _mm_xor_si128;
+    splat(word) = _mm_set1_epi64x(word as i64);
+    wrapping_add(a, b) = _mm_add_epi64(a, b);
+    and_not(a, b) = _mm_andnot_si128(b, a);
+    shift_left(a; bits) = _mm_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right(a; bits) = _mm_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    rotate_right(a; bits) = _mm_rorv_epi64(a, _mm_set1_epi64x(bits as i64));
+    xor3(a, b, c) = _mm_ternarylogic_epi64::<XOR3>(a, b, c);
+    chi(a, b, c) = _mm_ternarylogic_epi64::<CHI>(a, b, c);
 }

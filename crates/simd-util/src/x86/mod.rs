@@ -1,9 +1,9 @@
 //! The x86-64 tokens.
 
-mod avx2;
-mod avx512;
+pub(crate) mod avx2;
+pub(crate) mod avx512;
 mod sha_ni;
-mod sse;
+pub(crate) mod sse;
 
 token! {
     /// Proves SSE2, which every x86-64 CPU has.

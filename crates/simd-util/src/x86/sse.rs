@@ -7,10 +7,17 @@ macro_rules! vectors {
         use super::*;
         use crate::x86::$Token;
 
-        simd!($Token {
-            type U32 = U32x4;
-            type U64 = U64x2;
-        });
+        simd! {
+            $Token {
+                type U32 = U32x4;
+                type U64 = U64x2;
+            }
+            low_halves(a, b) = U32x4(_mm_unpacklo_epi64(
+                _mm_shuffle_epi32::<0b1000>(a),
+                _mm_shuffle_epi32::<0b1000>(b),
+            ));
+            single_keccak(_token) = crate::portable::U64x1, crate::Portable;
+        }
 
         vector! {
             U32x4(__m128i) = [u32; 4] by $Token;
@@ -34,10 +41,10 @@ macro_rules! vectors {
     };
 }
 
-mod sse2 {
+pub(crate) mod sse2 {
     vectors!(Sse2);
 }
 
-pub(super) mod ssse3 {
+pub(crate) mod ssse3 {
     vectors!(Ssse3);
 }

@@ -1,0 +1,136 @@
+//! Vectors of bytes, on the backends that can shuffle them.
+//!
+//! A shuffle lets a secret choose a byte within a register, where a table in memory would let it
+//! choose an address.
+
+#[cfg(arm_backends)]
+mod aarch64;
+#[cfg(x86_backends)]
+mod x86;
+
+use core::fmt::Debug;
+
+use crate::sealed::Sealed;
+use crate::{Backend, Simd};
+
+/// The entries of a table for [`Bytes::lookup`].
+pub const TABLE_LEN: usize = 192;
+
+/// A token whose instruction set shuffles bytes: all but portable and SSE2.
+pub trait Shuffle: Simd {
+    /// The widest vector of bytes.
+    type Bytes: Bytes<Token = Self>;
+}
+
+/// A register of 16, 32 or 64 bytes. Every operation takes constant time. Those that end in `u16`
+/// see it as little-endian 16-bit words.
+///
+/// [`ShuffleKernel`] has an example.
+pub trait Bytes: Sealed + Copy + Debug + Send + Sync {
+    /// The proof that this vector's instructions exist.
+    type Token: Copy;
+    /// How many bytes the vector holds.
+    const LEN: usize;
+
+    /// Reads the first [`LEN`](Self::LEN) bytes, at any alignment. Panics if there are fewer.
+    fn load(token: Self::Token, bytes: &[u8]) -> Self;
+
+    /// Writes over the first [`LEN`](Self::LEN) bytes. Panics if there are fewer.
+    fn store(self, bytes: &mut [u8]);
+
+    /// Puts `word` in every pair of bytes.
+    fn splat_u16(token: Self::Token, word: u16) -> Self;
+
+    /// Adds, dropping carries.
+    fn add_u16(self, other: Self) -> Self;
+
+    /// Subtracts, dropping borrows.
+    fn sub_u16(self, other: Self) -> Self;
+
+    /// The unsigned minimum.
+    fn min_u16(self, other: Self) -> Self;
+
+    /// The even and the odd bytes of `self` followed by `next`.
+    fn unzip(self, next: Self) -> [Self; 2];
+
+    /// Alternates the bytes of `self` and `odd`, undoing [`unzip`](Self::unzip).
+    fn zip(self, odd: Self) -> [Self; 2];
+
+    /// Looks each byte up in each table. `entries` is public, and bytes that are not below it
+    /// give unspecified results.
+    fn lookup<const TABLES: usize>(
+        self,
+        tables: &[[u8; TABLE_LEN]; TABLES],
+        entries: usize,
+    ) -> [Self; TABLES];
+}
+
+/// A [`Kernel`](crate::Kernel) that needs byte shuffles.
+///
+/// ```
+/// use tatu_simd_util::Backend;
+/// use tatu_simd_util::bytes::{Bytes, Shuffle, ShuffleKernel, TABLE_LEN};
+///
+/// struct Substitute<'a>(&'a mut [u8; 64], [u8; TABLE_LEN]);
+///
+/// impl ShuffleKernel for Substitute<'_> {
+///     type Output = ();
+///
+///     #[inline(always)]
+///     fn run<S: Shuffle>(self, simd: S) {
+///         for part in self.0.chunks_exact_mut(S::Bytes::LEN) {
+///             S::Bytes::load(simd, part).lookup(&[self.1], TABLE_LEN)[0].store(part);
+///         }
+///     }
+/// }
+///
+/// let (mut secrets, table) = ([100; 64], std::array::from_fn(|i| !(i as u8)));
+/// if Backend::detect().run_shuffles(Substitute(&mut secrets, table)).is_ok() {
+///     assert_eq!(secrets, [155; 64]);
+/// }
+/// ```
+pub trait ShuffleKernel {
+    /// What the work returns.
+    type Output;
+
+    /// Does the work. Mark the implementation `#[inline(always)]`.
+    fn run<S: Shuffle>(self, simd: S) -> Self::Output;
+}
+
+impl Backend {
+    /// Runs `kernel`, or hands it back if this backend has no byte shuffle.
+    #[inline]
+    pub fn run_shuffles<K: ShuffleKernel>(self, kernel: K) -> Result<K::Output, K> {
+        match self {
+            Self::Portable => Err(kernel),
+            #[cfg(x86_backends)]
+            Self::Sse2(_) => Err(kernel),
+            #[cfg(x86_backends)]
+            Self::Ssse3(token) => Ok(enter(token, kernel)),
+            #[cfg(x86_backends)]
+            Self::Avx2(token) => Ok(enter(token, kernel)),
+            #[cfg(x86_backends)]
+            Self::ShaNi(token) => Ok(match crate::x86::Avx2::detect() {
+                Some(wider) => enter(wider, kernel),
+                None => enter(token.ssse3(), kernel),
+            }),
+            #[cfg(x86_backends)]
+            Self::Avx512(token) => Ok(enter(token, kernel)),
+            #[cfg(arm_backends)]
+            Self::Neon(token) => Ok(enter(token, kernel)),
+            #[cfg(arm_backends)]
+            Self::NeonSha2(token) => Ok(enter(token.neon(), kernel)),
+            #[cfg(arm_backends)]
+            Self::NeonSha3(token) => Ok(enter(token.sha2().neon(), kernel)),
+        }
+    }
+}
+
+#[cfg(any(x86_backends, arm_backends))]
+#[inline(never)]
+fn enter<S: Shuffle, K: ShuffleKernel>(simd: S, kernel: K) -> K::Output {
+    simd.vectorize(
+        #[inline(always)]
+        || kernel.run(simd),
+    )
+}

@@ -1,0 +1,92 @@
+//! Byte vectors on SSSE3, AVX2 and AVX-512.
+
+use core::arch::x86_64::*;
+
+use crate::x86::{Avx2, Avx512, Ssse3};
+
+// `pshufb` looks at an index's low four bits, and gives zero if its top bit is set. XOR with the
+// start of a 16-byte part leaves that part's indices below 16, and a saturating sum with this
+// sets the top bit of all others.
+const OUTSIDE_PART: i8 = 0x70;
+
+bytes! {
+    Bytes16(__m128i) by Ssse3;
+    splat_u16(word) = _mm_set1_epi16(word as i16);
+    unzip(a, b) = {
+        let low = _mm_set1_epi16(0xff);
+        [
+            _mm_packus_epi16(_mm_and_si128(a, low), _mm_and_si128(b, low)),
+            _mm_packus_epi16(_mm_srli_epi16::<8>(a), _mm_srli_epi16::<8>(b)),
+        ]
+    };
+    zip(even, odd) = [_mm_unpacklo_epi8(even, odd), _mm_unpackhi_epi8(even, odd)];
+    lookup(indices, table, part of 16, found) = {
+        let within = _mm_xor_si128(indices, _mm_set1_epi8((16 * part) as i8));
+        let within = _mm_adds_epu8(within, _mm_set1_epi8(OUTSIDE_PART));
+        _mm_or_si128(found, _mm_shuffle_epi8(_mm_loadu_si128(table.cast()), within))
+    };
+    add_u16(a, b) = _mm_add_epi16(a, b);
+    sub_u16(a, b) = _mm_sub_epi16(a, b);
+    min_u16(a, b) = _mm_sub_epi16(a, _mm_subs_epu16(a, b));
+}
+
+/// Swaps the middle two quarters, since packing and unpacking work within each half.
+const ACROSS_HALVES: i32 = 0b11_01_10_00;
+
+bytes! {
+    Bytes32(__m256i) by Avx2;
+    splat_u16(word) = _mm256_set1_epi16(word as i16);
+    unzip(a, b) = {
+        let low = _mm256_set1_epi16(0xff);
+        let even = _mm256_packus_epi16(_mm256_and_si256(a, low), _mm256_and_si256(b, low));
+        let odd = _mm256_packus_epi16(_mm256_srli_epi16::<8>(a), _mm256_srli_epi16::<8>(b));
+        [_mm256_permute4x64_epi64::<ACROSS_HALVES>(even), _mm256_permute4x64_epi64::<ACROSS_HALVES>(odd)]
+    };
+    zip(even, odd) = {
+        let even = _mm256_permute4x64_epi64::<ACROSS_HALVES>(even);
+        let odd = _mm256_permute4x64_epi64::<ACROSS_HALVES>(odd);
+        [_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd)]
+    };
+    lookup(indices, table, part of 16, found) = {
+        let within = _mm256_xor_si256(indices, _mm256_set1_epi8((16 * part) as i8));
+        let within = _mm256_adds_epu8(within, _mm256_set1_epi8(OUTSIDE_PART));
+        let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.cast()));
+        _mm256_or_si256(found, _mm256_shuffle_epi8(table, within))
+    };
+    add_u16(a, b) = _mm256_add_epi16(a, b);
+    sub_u16(a, b) = _mm256_sub_epi16(a, b);
+    min_u16(a, b) = _mm256_min_epu16(a, b);
+}
+
+/// The indices `first + i / 2 * pair_step + i % 2 * odd_step`, for a two-register permutation.
+const fn pattern(first: u8, pair_step: u8, odd_step: u8) -> __m512i {
+    let mut indices = [0u8; 64];
+    let mut i = 0;
+    while i < 64 {
+        indices[i as usize] = first + i / 2 * pair_step + i % 2 * odd_step;
+        i += 1;
+    }
+    // SAFETY: any 64 bytes are a register.
+    unsafe { core::mem::transmute(indices) }
+}
+
+bytes! {
+    Bytes64(__m512i) by Avx512;
+    splat_u16(word) = _mm512_set1_epi16(word as i16);
+    unzip(a, b) = [
+        _mm512_permutex2var_epi8(a, const { pattern(0, 4, 2) }, b),
+        _mm512_permutex2var_epi8(a, const { pattern(1, 4, 2) }, b),
+    ];
+    zip(even, odd) = [
+        _mm512_permutex2var_epi8(even, const { pattern(0, 1, 64) }, odd),
+        _mm512_permutex2var_epi8(even, const { pattern(32, 1, 64) }, odd),
+    ];
+    lookup(indices, table, part of 64, found) = {
+        // Later parts overwrite what earlier ones found for their indices.
+        let reached = _mm512_cmpge_epu8_mask(indices, _mm512_set1_epi8((64 * part) as i8));
+        _mm512_mask_permutexvar_epi8(found, reached, indices, _mm512_loadu_si512(table.cast()))
+    };
+    add_u16(a, b) = _mm512_add_epi16(a, b);
+    sub_u16(a, b) = _mm512_sub_epi16(a, b);
+    min_u16(a, b) = _mm512_min_epu16(a, b);
+}

@@ -1,0 +1,60 @@
+//! Every byte operation of every backend that has them, against plain loops.
+
+use tatu_simd_util::bytes::{Bytes, Shuffle, ShuffleKernel, TABLE_LEN};
+use tatu_testkit::{TestRng, backends};
+
+struct Check<'a>(&'a mut TestRng);
+
+#[inline(always)]
+fn to_vec<B: Bytes>(vectors: &[B]) -> Vec<u8> {
+    let mut bytes = vec![0; vectors.len() * B::LEN];
+    for (i, vector) in vectors.iter().enumerate() {
+        vector.store(&mut bytes[i * B::LEN..]);
+    }
+    bytes
+}
+
+fn wordwise(a: &[u8], b: &[u8], operation: fn(u16, u16) -> u16) -> Vec<u8> {
+    let pairs = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    pairs
+        .flat_map(|(a, b)| operation(u16::from_le_bytes(*a), u16::from_le_bytes(*b)).to_le_bytes())
+        .collect()
+}
+
+impl ShuffleKernel for Check<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Shuffle>(self, simd: S) {
+        let length = S::Bytes::LEN;
+        for entries in 1..=TABLE_LEN {
+            let both = self.0.bytes(2 * length);
+            let (x, y) = both.split_at(length);
+            let (a, b) = (S::Bytes::load(simd, x), S::Bytes::load(simd, y));
+            assert_eq!(to_vec(&[S::Bytes::splat_u16(simd, 0x0201)]), [1, 2].repeat(length / 2));
+            assert_eq!(to_vec(&[a.add_u16(b)]), wordwise(x, y, u16::wrapping_add));
+            assert_eq!(to_vec(&[a.sub_u16(b)]), wordwise(x, y, u16::wrapping_sub));
+            assert_eq!(to_vec(&[a.min_u16(b)]), wordwise(x, y, u16::min));
+
+            let [even, odd] = a.unzip(b);
+            assert!(to_vec(&[even]).iter().eq(both.iter().step_by(2)));
+            assert!(to_vec(&[odd]).iter().eq(both[1..].iter().step_by(2)));
+            assert_eq!(to_vec(&even.zip(odd)), both);
+
+            let tables: [[u8; TABLE_LEN]; 2] =
+                [(); 2].map(|()| self.0.bytes(TABLE_LEN).try_into().unwrap());
+            let indices = Vec::from_iter((0..length).map(|_| self.0.below(entries) as u8));
+            let expected =
+                tables.iter().flat_map(|table| indices.iter().map(|&i| table[usize::from(i)]));
+            assert!(expected.eq(to_vec(&S::Bytes::load(simd, &indices).lookup(&tables, entries))));
+        }
+    }
+}
+
+#[test]
+fn every_backend_agrees_with_plain_loops() {
+    for backend in backends() {
+        let has_shuffles = backend.run_shuffles(Check(&mut TestRng::new("bytes"))).is_ok();
+        assert_eq!(has_shuffles, !["portable", "sse2"].contains(&backend.name()));
+    }
+}
