@@ -1,5 +1,6 @@
-//! Support for the workspace's tests: the vector reader, a seeded generator and the backend list.
+//! Support for the workspace's tests: vectors, a seeded generator, backends and a heap meter.
 
+pub mod heap;
 mod rng;
 mod vectors;
 

@@ -1,0 +1,120 @@
+//! Signing: commit to every party, answer the first challenge, and open all parties but one.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use tatu_simd_util::valgrind::mark_public;
+
+use super::chain::{self, Entries};
+use super::encoding::Proof;
+use super::params::MAX_N;
+use super::permutation::{self, Permutation};
+use super::pipeline::{self, Afterwards};
+use super::round::{Context, Round, Seeds};
+use super::secret_buffer::{SecretBuffer, with_wiped_stack};
+use super::sponge::{Function, Sponge, Tag};
+use super::statement::Statement;
+use super::{Options, challenge, field};
+
+/// The secret permutation π.
+pub(super) struct Witness<'a> {
+    pub(super) permutation: &'a [u8],
+    pub(super) inverse: &'a [u8],
+}
+
+pub(super) struct Prover<'a> {
+    pub(super) context: Context<'a>,
+    pub(super) options: Options,
+    pub(super) statement: &'a Statement,
+    pub(super) witness: Witness<'a>,
+}
+
+/// A round, and its parties' combined mask `v`.
+type Committed = (Round, SecretBuffer<u16>);
+
+impl Prover<'_> {
+    /// `prefix` has absorbed the salt, the message and the public key.
+    pub(super) fn prove(&self, master_seed: &[u8], prefix: Sponge) -> Vec<u8> {
+        let Context { shape, backend, salt } = self.context;
+        let mut roots = SecretBuffer::zeroed(shape.rounds * shape.seed_len);
+        Sponge::new(backend, Function::xof(shape))
+            .chain(salt)
+            .chain(master_seed)
+            .finish(Tag::Prg)
+            .read(&mut roots);
+
+        let mut first = prefix.clone();
+        let rounds = pipeline::run(
+            self.options,
+            roots.chunks_exact(shape.seed_len).enumerate(),
+            |(number, root)| with_wiped_stack(|| self.commit(number, root)),
+            vec![&mut |committed: &Committed| first.absorb(&committed.0.commitments)],
+            Afterwards::Keep,
+        );
+        let h1 = &first.digest(Tag::FirstChallenge)[..shape.digest_len()];
+
+        let coefficients = challenge::coefficients(shape, backend, h1);
+        let mut second = prefix.chain(h1);
+        let mut rounds = pipeline::run(
+            self.options,
+            rounds.into_iter().zip(coefficients.chunks_exact(shape.t)),
+            |(committed, coefficients)| with_wiped_stack(|| self.respond(committed, coefficients)),
+            vec![&mut |round: &Round| second.absorb(round.outputs().as_flattened())],
+            Afterwards::Keep,
+        );
+        let h2 = &second.digest(Tag::SecondChallenge)[..shape.digest_len()];
+
+        let mut openings = Vec::with_capacity(shape.rounds * shape.opening_len());
+        let (mut vectors, mut permutations) = (Vec::new(), Vec::new());
+        for (round, hidden) in rounds.iter_mut().zip(challenge::hidden_parties(shape, backend, h2))
+        {
+            openings.extend_from_slice(round.commitment_mut(hidden));
+            for level in 1..=shape.depth() {
+                openings.extend_from_slice(round.node(round.sibling(hidden, level)));
+            }
+            let output = &round.outputs()[hidden * shape.n..][..shape.n];
+            vectors.extend(output.iter().map(|&entry| u16::from_le_bytes(entry)));
+            match hidden {
+                0 => permutations.extend(0..shape.n as u8),
+                _ => permutations.extend_from_slice(&round.permutations[..shape.n]),
+            }
+        }
+        // These are the signature. They open no hidden party.
+        mark_public(&mut openings[..]);
+        mark_public(&mut permutations[..]);
+        Proof { salt, h1, h2, openings: &openings, vectors, permutations }.encode(shape)
+    }
+
+    fn commit(&self, number: usize, root: &[u8]) -> Committed {
+        let Context { shape, backend, .. } = self.context;
+        let mut round = Round::expand(self.context, number, Seeds::Root(root));
+        let (product, sum) = chain::fold(backend, &mut round);
+        // One sort applies the product to the sum, which gives v, and inverts it.
+        let both = permutation::scatter(backend, &product[..shape.n], |i| {
+            (i as u32) << 16 | u32::from(sum[i])
+        });
+        let mut mask = SecretBuffer::zeroed(shape.n);
+        mask.copy_from_slice(&both.map(|word| word as u16)[..shape.n]);
+        // p_0 = product⁻¹ ∘ π, so that all the parties together apply π.
+        let first: Permutation =
+            permutation::scatter(backend, self.witness.inverse, |i| both[i] >> 16)
+                .map(|word| word as u8);
+        let image = &mut [0; MAX_N][..shape.m];
+        self.statement.multiply(backend, &mask, image);
+        round.commit(self.context, &first[..shape.n], image);
+        (round, mask)
+    }
+
+    /// Computes every party's output, from the last one's: `π[Σ κ_j x_j] + v`.
+    fn respond(&self, (mut round, mask): Committed, coefficients: &[u16]) -> Round {
+        let backend = self.context.backend;
+        let input = field::combine(coefficients, &self.statement.inputs);
+        let mut output: Entries = permutation::apply(backend, self.witness.permutation, &input);
+        for (entry, &mask) in output.iter_mut().zip(&*mask) {
+            *entry = field::reduce(entry.wrapping_add(mask).into());
+        }
+        chain::unwind(backend, &mut round, &output);
+        round.join_outputs();
+        round
+    }
+}

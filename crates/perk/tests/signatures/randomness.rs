@@ -1,0 +1,78 @@
+//! What a signature's randomness depends on.
+
+use std::collections::HashSet;
+
+use tatu_perk::hazmat::key_from_seeds;
+use tatu_perk::rand_core::{TryCryptoRng, TryRng};
+use tatu_perk::signature::{self, Keypair};
+use tatu_perk::{Error, IFast3, Options, ParameterSet, SigningKey};
+use tatu_testkit::TestRng;
+
+use crate::MESSAGE;
+
+#[test]
+fn a_repeating_generator_still_gives_new_salts() {
+    let salt = |set: ParameterSet, seed: u8, rng: &str, message: &[u8]| {
+        let key = key_from_seeds(set, &[seed; 32], Options::new()).unwrap();
+        key.sign(&mut TestRng::new(rng), message).unwrap()[..32].to_vec()
+    };
+    let salts = [
+        salt(ParameterSet::IFast3, 0, "stuck", b"a"),
+        salt(ParameterSet::IFast3, 0, "stuck", b"b"),
+        salt(ParameterSet::IFast3, 0, "fresh", b"a"),
+        salt(ParameterSet::IFast3, 1, "stuck", b"a"),
+        salt(ParameterSet::IFast3V1_0, 0, "stuck", b"a"),
+        // This set has the very same keys.
+        salt(ParameterSet::IShort3, 0, "stuck", b"a"),
+    ];
+    assert_eq!(HashSet::<_>::from_iter(&salts).len(), salts.len());
+    assert_eq!(salt(ParameterSet::IFast3, 0, "stuck", b"a"), salts[0]);
+}
+
+#[test]
+fn streams_and_traits_interoperate() {
+    let mut rng = TestRng::new("streams");
+    let (key, message) = (SigningKey::generate(IFast3, &mut rng).unwrap(), rng.bytes(1000));
+    let mut signing = key.sign_stream(&mut rng).unwrap();
+    message.chunks(7).for_each(|part| signing.update(part));
+    let deterministic = signature::Signer::sign(&key, &message);
+    assert_eq!(signature::Signer::sign(&key, &message), deterministic);
+    for signature in [
+        signing.finish(),
+        deterministic,
+        signature::RandomizedSigner::sign_with_rng(&key, &mut rng, &message),
+    ] {
+        signature::Verifier::verify(&Keypair::verifying_key(&key), &message, &signature).unwrap();
+        let mut verification = key.verifying_key().verify_stream(&signature).unwrap();
+        message.chunks(137).for_each(|part| verification.update(part));
+        assert_eq!(verification.finish(), Ok(()));
+    }
+}
+
+struct Broken;
+
+impl TryRng for Broken {
+    type Error = std::fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
+        Err(std::fmt::Error)
+    }
+}
+
+impl TryCryptoRng for Broken {}
+
+#[test]
+fn a_failing_generator_is_an_error() {
+    assert_eq!(SigningKey::generate(IFast3, &mut Broken).unwrap_err(), Error::Rng);
+    let key = key_from_seeds(IFast3, &[0; 32], Options::new()).unwrap();
+    assert_eq!(key.sign(&mut Broken, MESSAGE), Err(Error::Rng));
+    assert_eq!(key.sign_stream(&mut Broken).unwrap_err(), Error::Rng);
+}
