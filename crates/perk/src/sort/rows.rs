@@ -1,0 +1,123 @@
+//! Memory as an endless list of vectors.
+
+use core::marker::PhantomData;
+
+use super::Row;
+
+/// How words are arranged. It is a type so that addresses within a block are constants.
+pub(super) trait Layout {
+    /// Whether the lanes of a row are neighbours in one array. If not, lanes never meet.
+    const ONE_ARRAY: bool = false;
+    /// The distance between rows in words, if it is not the vector's width.
+    const PITCH: Option<usize> = None;
+    /// Whether the words may be signed.
+    const MAY_BE_SIGNED: bool = true;
+}
+
+/// One array, of any length.
+pub(super) enum Array {}
+/// An array in each lane of adjacent, unsigned vectors.
+pub(super) enum Columns {}
+/// An array in each lane of vectors that start every [`LANES`](super::LANES) words.
+pub(super) enum Lanes {}
+
+impl Layout for Array {
+    const ONE_ARRAY: bool = true;
+}
+
+impl Layout for Columns {
+    const MAY_BE_SIGNED: bool = false;
+}
+
+impl Layout for Lanes {
+    const PITCH: Option<usize> = Some(super::LANES);
+}
+
+/// Vectors at word offsets. Those past the end read as padding, and writes to them are dropped:
+/// padding is the largest word and every comparison sends the larger word to the later row, so
+/// they would never change.
+pub(super) struct Rows<'a, V: Row, L> {
+    pub(super) token: V::Token,
+    pub(super) words: &'a mut [u32],
+    /// Stands in for the row that the end of an [`Array`] cuts short.
+    pub(super) tail: &'a mut [u32; super::LANES],
+    pub(super) layout: PhantomData<L>,
+}
+
+impl<V: Row, L: Layout> Rows<'_, V, L> {
+    /// The distance between rows in words.
+    pub(super) const PITCH: usize = match L::PITCH {
+        Some(pitch) => pitch,
+        None => V::LANES,
+    };
+
+    /// Lets `network` change `N` rows that are `stride` words apart, and any other whole rows.
+    ///
+    /// It is compiled twice. Where all rows are there, no branch stands between the loads, the
+    /// network and the stores, so they need not all be in registers at once.
+    #[inline(always)]
+    pub(super) fn update<const N: usize>(
+        &mut self,
+        start: usize,
+        stride: usize,
+        network: impl Fn(&mut [V; N], &mut [u32]),
+    ) {
+        let mut rows = [V::splat(self.token, u32::MAX); N];
+        if V::load_rows(&mut rows, self.words, start, stride) {
+            network(&mut rows, self.words);
+            assert!(V::store_rows(&rows, self.words, start, stride));
+        } else {
+            self.load_present(&mut rows, start, stride);
+            network(&mut rows, self.words);
+            self.store_present(&rows, start, stride);
+        }
+    }
+
+    /// [`update`](Self::update) for a `network` that is too large to compile twice.
+    #[inline(always)]
+    pub(super) fn update_block<const N: usize>(
+        &mut self,
+        start: usize,
+        padding: u32,
+        network: impl FnOnce(&mut [V; N]),
+    ) {
+        let mut rows = [V::splat(self.token, padding); N];
+        if !V::load_rows(&mut rows, self.words, start, Self::PITCH) {
+            self.load_present(&mut rows, start, Self::PITCH);
+        }
+        network(&mut rows);
+        if !V::store_rows(&rows, self.words, start, Self::PITCH) {
+            self.store_present(&rows, start, Self::PITCH);
+        }
+    }
+
+    #[inline(always)]
+    fn load_present<const N: usize>(&self, rows: &mut [V; N], start: usize, stride: usize) {
+        own_frame!(self.token, {
+            unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] below N => {
+                let at = start + i * stride;
+                if !V::load_rows(&mut rows[i..i + 1], self.words, at, 0) {
+                    if L::ONE_ARRAY && at < self.words.len() {
+                        rows[i] = V::load(self.token, self.tail);
+                    }
+                    return;
+                }
+            });
+        })
+    }
+
+    #[inline(always)]
+    fn store_present<const N: usize>(&mut self, rows: &[V; N], start: usize, stride: usize) {
+        own_frame!(self.token, {
+            unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] below N => {
+                let at = start + i * stride;
+                if !V::store_rows(&[rows[i]], self.words, at, 0) {
+                    if L::ONE_ARRAY && at < self.words.len() {
+                        rows[i].store(self.tail);
+                    }
+                    return;
+                }
+            });
+        })
+    }
+}

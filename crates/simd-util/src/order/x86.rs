@@ -1,0 +1,52 @@
+//! SSE2, AVX2 and AVX-512.
+
+use core::arch::x86_64::*;
+
+use super::Order;
+use crate::x86::sse::{sse2, ssse3};
+use crate::x86::{avx2, avx512};
+
+macro_rules! sse {
+    ($Vector:ty) => {
+        order! {
+            $Vector;
+            reverse_lanes(a) = _mm_shuffle_epi32::<0b00_01_10_11>(a);
+            // Before SSE4.1 there is only a signed comparison, and no minimum.
+            min_max(a, b) = {
+                let sign = _mm_set1_epi32(i32::MIN);
+                let greater = _mm_cmpgt_epi32(_mm_xor_si128(a, sign), _mm_xor_si128(b, sign));
+                let swap = _mm_and_si128(_mm_xor_si128(a, b), greater);
+                (_mm_xor_si128(a, swap), _mm_xor_si128(b, swap))
+            };
+            interleave_quads(a, b) = (_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b));
+        }
+    };
+}
+
+sse!(sse2::U32x4);
+sse!(ssse3::U32x4);
+
+order! {
+    avx2::U32x8;
+    reverse_lanes(a) = _mm256_permutevar8x32_epi32(a, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    min_max(a, b) = (_mm256_min_epu32(a, b), _mm256_max_epu32(a, b));
+    interleave_quads(a, b) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+    transpose_quads(a, b) =
+        (_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b));
+}
+
+order! {
+    avx512::U32x16;
+    reverse_lanes(a) = _mm512_permutexvar_epi32(
+        _mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+        a,
+    );
+    min_max(a, b) = (_mm512_min_epu32(a, b), _mm512_max_epu32(a, b));
+    interleave_quads(a, b) = (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+    transpose_quads(a, b) = (
+        _mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), b),
+        _mm512_permutex2var_epi64(a, _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15), b),
+    );
+    transpose_octets(a, b) =
+        (_mm512_shuffle_i32x4::<0b01_00_01_00>(a, b), _mm512_shuffle_i32x4::<0b11_10_11_10>(a, b));
+}
