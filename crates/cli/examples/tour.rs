@@ -28,7 +28,8 @@ fn tour(path: PathBuf) -> Result<()> {
     let message = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
     println!("file: {} ({} bytes)", path.display(), message.len());
     simd_util();
-    xmss(&message)
+    xmss(&message)?;
+    perk(&message)
 }
 
 fn simd_util() {
@@ -48,10 +49,29 @@ fn xmss(message: &[u8]) -> Result<()> {
     let signer = FileStore::create(folder.path().join("tour.key"), key, None)?.signer(options)?;
     signer.prepare()?;
     let signature = timed("sign, with the disk syncs", || signer.sign(message))?;
-    timed("verify", || public_key.verify(message, signature.as_bytes()))?;
-    println!("  the signature of {} bytes is valid", signature.as_bytes().len());
+    show_verdicts(message, signature.as_bytes(), |message, signature| {
+        public_key.verify(message, signature)
+    })
+}
 
-    match public_key.verify(&with_one_byte_changed(message), signature.as_bytes()) {
+fn perk(message: &[u8]) -> Result<()> {
+    let set: tatu_perk::ParameterSet = "PERK-I-fast3".parse()?;
+    println!("\n{set}: a key without state, for any number of signatures; not a standard");
+    let key = timed("generate", || tatu_perk::SigningKey::generate(set, &mut getrandom::SysRng))?;
+    let signature = timed("sign", || key.sign(&mut getrandom::SysRng, message))?;
+    show_verdicts(message, signature.as_bytes(), |message, signature| {
+        key.verifying_key().verify(message, signature)
+    })
+}
+
+fn show_verdicts<E: Error + 'static>(
+    message: &[u8],
+    signature: &[u8],
+    verify: impl Fn(&[u8], &[u8]) -> std::result::Result<(), E>,
+) -> Result<()> {
+    timed("verify", || verify(message, signature))?;
+    println!("  the signature of {} bytes is valid", signature.len());
+    match verify(&with_one_byte_changed(message), signature) {
         Ok(()) => return Err("a changed file was accepted".into()),
         Err(error) => println!("  with one byte changed, the file is refused: {error}"),
     }

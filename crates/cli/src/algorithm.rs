@@ -3,29 +3,32 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tatu_xmss::ParameterSet;
-
 /// A signature algorithm with its parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     /// XMSS or XMSS^MT.
-    Xmss(ParameterSet),
+    Xmss(tatu_xmss::ParameterSet),
+    /// PERK, in either version.
+    Perk(tatu_perk::ParameterSet),
 }
 
 impl Algorithm {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        ParameterSet::all().map(Self::Xmss)
+        let xmss = tatu_xmss::ParameterSet::all().map(Self::Xmss);
+        xmss.chain(tatu_perk::ParameterSet::all().map(Self::Perk))
     }
 
     pub(crate) fn public_key_len(self) -> usize {
         match self {
             Self::Xmss(set) => set.public_key_len(),
+            Self::Perk(set) => set.public_key_len(),
         }
     }
 
     pub(crate) fn signature_len(self) -> usize {
         match self {
             Self::Xmss(set) => set.signature_len(),
+            Self::Perk(set) => set.signature_len(),
         }
     }
 }
@@ -34,6 +37,7 @@ impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Xmss(set) => f.pad(&set.to_string()),
+            Self::Perk(set) => f.pad(&set.to_string()),
         }
     }
 }
@@ -42,8 +46,8 @@ impl FromStr for Algorithm {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        if let Ok(set) = name.parse() {
-            return Ok(Self::Xmss(set));
+        if let Ok(algorithm) = name.parse().map(Self::Xmss).or(name.parse().map(Self::Perk)) {
+            return Ok(algorithm);
         }
         let letters = |name: &str| {
             name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")

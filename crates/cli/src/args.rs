@@ -78,19 +78,19 @@ pub(crate) struct NewKey {
 
 #[derive(Debug, Args)]
 pub(crate) struct Keygen {
-    /// The algorithm, such as XMSS-SHA2_10_256; `tatu algs` lists them
+    /// The algorithm, such as XMSS-SHA2_10_256 or PERK-I-fast3; `tatu algs` lists them
     #[arg(long, value_name = "NAME")]
     pub(crate) alg: Algorithm,
     #[command(flatten)]
     pub(crate) new_key: NewKey,
-    /// Derive the key from the hex seeds in FILE (for tests: the same seeds restart the index)
+    /// Derive the key from the hex seeds in FILE (for tests: in XMSS, they restart the index)
     #[arg(long, value_name = "FILE")]
     pub(crate) seed_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
 pub(crate) struct Sign {
-    /// The secret key
+    /// The secret key; for PERK, - is standard input
     #[arg(long, value_name = "FILE")]
     pub(crate) key: PathBuf,
     /// Where the signature of a single file goes; - is standard output [default: FILE.sig]
@@ -131,10 +131,10 @@ pub(crate) struct Info {
 
 #[derive(Debug, Args)]
 pub(crate) struct Pubkey {
-    /// The secret key
+    /// The secret key; for PERK, - is standard input
     #[arg(long, value_name = "FILE")]
     pub(crate) key: PathBuf,
-    /// The encoding
+    /// The encoding; PERK has no DER form
     #[arg(long, value_enum, default_value_t = Format::Pem)]
     pub(crate) format: Format,
     /// Write the XMSS form that Botan reads, in place of RFC 9802's

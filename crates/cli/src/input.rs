@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use zeroize::Zeroizing;
 
@@ -16,6 +19,9 @@ pub(crate) const SMALL_FILE_LIMIT: usize = 1 << 20;
 
 /// Large enough that two threads can share the hashing of a chunk.
 const CHUNK_LEN: u64 = 1 << 20;
+
+/// How long a named pipe that should deliver a secret key may be without a writer.
+const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A file, or standard input, that was found readable.
 pub(crate) struct Input {
@@ -39,7 +45,8 @@ pub(crate) fn is_dash(path: &Path) -> bool {
 
 /// Refuses a command line on which `-` stands for more than one input.
 pub(crate) fn check_single_stdin<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-    if paths.filter(|path| is_dash(path)).count() > 1 {
+    let aliases = ["-", "/dev/stdin", "/dev/fd/0"];
+    if paths.filter(|path| aliases.iter().any(|alias| path.as_os_str() == *alias)).count() > 1 {
         return Err(Failure::new("standard input (-) is named more than once")
             .advise("Give the other inputs as files."));
     }
@@ -48,7 +55,26 @@ pub(crate) fn check_single_stdin<'a>(paths: impl Iterator<Item = &'a PathBuf>) -
 
 /// The content of a file that should hold a key or seeds.
 pub(crate) fn read_key_file(path: &Path) -> Result<Bytes> {
-    Input::open(path)?.read_small()?.ok_or_else(|| {
+    read_key(Input::open(path)?)
+}
+
+/// [`read_key_file`], but `None` for a named pipe that nobody opens for writing, which would block
+/// for ever. A writer that has the pipe open, as one that asks for a passphrase, may take its time.
+pub(crate) fn read_key_file_unless_abandoned(path: &Path) -> Result<Option<Bytes>> {
+    if is_dash(path) || path.is_file() || path.is_dir() || !path.exists() {
+        return read_key_file(path).map(Some);
+    }
+    let (sender, opened) = mpsc::channel();
+    let pipe = path.to_owned();
+    thread::Builder::new()
+        .spawn(move || drop(sender.send(Input::open(&pipe))))
+        .map_err(|error| Failure::io(path, "read", &error))?;
+    opened.recv_timeout(PIPE_PATIENCE).ok().map(|input| read_key(input?)).transpose()
+}
+
+fn read_key(input: Input) -> Result<Bytes> {
+    let path = &input.path.clone();
+    input.read_small()?.ok_or_else(|| {
         Failure::at(path, "larger than 1 MiB, which is too large for a key")
             .advise("Check that this is the file you mean.")
     })

@@ -6,7 +6,6 @@ use crate::input::is_dash;
 use crate::output::{self, NewFile};
 use crate::public_key::PublicKey;
 use crate::report::{Failure, Result, note, shell_word};
-use crate::text;
 
 /// Names that were found free. The key's family writes the secret file.
 pub(crate) struct KeyPairFiles {
@@ -30,8 +29,7 @@ impl KeyPairFiles {
     /// Writes the public file, once the secret one exists.
     pub(crate) fn finish(&self, key: &PublicKey) -> Result<()> {
         let (secret, public) = (self.secret.path(), self.public.path());
-        let pem = text::encode_pem("PUBLIC KEY", &key.to_spki());
-        self.public.write(pem.as_bytes()).map_err(|failure| {
+        self.public.write(key.to_pem().as_bytes()).map_err(|failure| {
             failure.advise(format_args!(
                 "The secret key was written. This gives its public key: tatu pubkey --key {}",
                 shell_word(secret)

@@ -14,6 +14,7 @@ mod input;
 mod job;
 mod key_pair;
 mod output;
+mod perk;
 mod progress;
 #[doc(hidden)]
 pub mod public_key;

@@ -61,7 +61,7 @@ impl Output {
             Self::File(path) => {
                 // Again, since a long time may have passed.
                 guard::check_content(path)?;
-                publish(path, bytes, |file| file.persist(&path))
+                stage(path, bytes).and_then(|file| publish(path, file, |file| file.persist(&path)))
             }
         }
         .map_err(|error| Failure::io(self.name(), "write", &error))
@@ -90,7 +90,18 @@ impl NewFile {
     }
 
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
-        publish(&self.0, bytes, |file| file.persist_noclobber(&self.0))
+        self.publish(stage(&self.0, bytes))
+    }
+
+    /// Writes a file that, on Unix, only its owner can read at any moment.
+    pub(crate) fn write_secret(&self, bytes: &[u8]) -> Result<()> {
+        let file = tempfile::Builder::new().prefix(".tatu-").tempfile_in(folder(&self.0));
+        self.publish(file.and_then(|mut file| file.write_all(bytes).map(|()| file)))
+    }
+
+    fn publish(&self, staged: io::Result<NamedTempFile>) -> Result<()> {
+        staged
+            .and_then(|file| publish(&self.0, file, |file| file.persist_noclobber(&self.0)))
             .map_err(|error| Failure::io(&self.0, "create", &error))
     }
 }
@@ -160,10 +171,9 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 
 fn publish(
     path: &Path,
-    bytes: &[u8],
+    file: NamedTempFile,
     rename: impl FnOnce(NamedTempFile) -> std::result::Result<File, tempfile::PersistError>,
 ) -> io::Result<()> {
-    let file = stage(path, bytes)?;
     file.as_file().sync_all()?;
     rename(file)?;
     // Not every system can sync a folder, and the file is complete either way.

@@ -1,5 +1,6 @@
 //! Public keys of every family, and the forms in which they are read.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use serde_json::Value;
@@ -10,18 +11,22 @@ use crate::args::Machine;
 use crate::asn1::{self, Document};
 use crate::input::Input;
 use crate::report::{self, Failure};
-use crate::text::{self, Bytes, Text};
-use crate::xmss;
+use crate::text::{self, PemBlock, Text};
+use crate::{perk, xmss};
 
 const IS_SECRET: &str = "this is a secret key, and a public key is needed\n\
     Give the .pub file. `tatu pubkey --key KEY` writes it again, and `tatu xmss import` converts \
     another program's XMSS key.";
+
+const DAMAGED_PEM: &str = "the PEM block is damaged or cut short\nGet a fresh copy of it.";
 
 /// A public key of any family.
 #[derive(Debug)]
 pub enum PublicKey {
     /// XMSS or XMSS^MT.
     Xmss(VerifyingKey),
+    /// PERK.
+    Perk(tatu_perk::VerifyingKey),
 }
 
 /// Whether a signature is valid, and if not, why.
@@ -37,14 +42,15 @@ impl PublicKey {
         if tatu_xmss::file::is_key_file(file) {
             return Err(IS_SECRET.into());
         }
-        let bytes = from_pem(file)?.unwrap_or_else(|| text::decode_bytes(file));
-        let key = match (asn1::classify(&bytes), algorithm) {
-            (Some(Document::Public(spki)), _) => Self::from_spki(spki)?,
-            (Some(Document::Secret | Document::EncryptedSecret), _) => {
-                return Err(IS_SECRET.into());
+        let key = match only_pem_block(file)? {
+            Some(block) if block.label == perk::format::PUBLIC_LABEL => {
+                Self::Perk(perk::format::decode_public(block.der)?)
             }
-            (None, Some(algorithm)) => Self::from_raw(algorithm, &bytes)?,
-            (None, None) => return Err(explain_unlabelled(&bytes)),
+            Some(block) => match block.der.filter(|der| asn1::classify(der).is_some()) {
+                Some(der) => Self::from_binary(&der, algorithm)?,
+                None => return Err(DAMAGED_PEM.into()),
+            },
+            None => Self::from_binary(&text::decode_bytes(file), algorithm)?,
         };
         match algorithm {
             Some(named) if named != key.algorithm() => Err(format!(
@@ -61,10 +67,16 @@ impl PublicKey {
         file: &[u8],
         algorithm: Option<Algorithm>,
     ) -> report::Result<Self> {
-        Self::decode(file, algorithm).map_err(|message| {
-            let (cause, advice) = message.split_once('\n').unwrap_or((&message, ""));
-            Failure::at(path, cause).advise(advice)
-        })
+        Self::decode(file, algorithm).map_err(|message| Failure::explained(path, &message))
+    }
+
+    fn from_binary(bytes: &[u8], algorithm: Option<Algorithm>) -> Result<Self, String> {
+        match (asn1::classify(bytes), algorithm) {
+            (Some(Document::Public(spki)), _) => Self::from_spki(spki),
+            (Some(Document::Secret | Document::EncryptedSecret), _) => Err(IS_SECRET.into()),
+            (None, Some(algorithm)) => Self::from_raw(algorithm, bytes),
+            (None, None) => Err(explain_unlabelled(bytes)),
+        }
     }
 
     fn from_spki(spki: &[u8]) -> Result<Self, String> {
@@ -79,12 +91,17 @@ impl PublicKey {
     }
 
     fn from_raw(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, String> {
-        let key = match algorithm {
-            Algorithm::Xmss(set) => VerifyingKey::from_bytes(set.scheme(), bytes).map(Self::Xmss),
-        };
-        key.map_err(|error| {
+        let refusal = |error: &dyn Display| {
             format!("not a raw {algorithm} public key: {error}\nCheck the file and --alg.")
-        })
+        };
+        match algorithm {
+            Algorithm::Xmss(set) => VerifyingKey::from_bytes(set.scheme(), bytes)
+                .map(Self::Xmss)
+                .map_err(|error| refusal(&error)),
+            Algorithm::Perk(set) => tatu_perk::VerifyingKey::from_bytes(set, bytes)
+                .map(Self::Perk)
+                .map_err(|error| refusal(&error)),
+        }
     }
 
     /// The algorithms of which `bytes` could be a raw public key.
@@ -98,25 +115,29 @@ impl PublicKey {
     pub(crate) fn algorithm(&self) -> Algorithm {
         match self {
             Self::Xmss(key) => Algorithm::Xmss(key.parameter_set()),
+            Self::Perk(key) => Algorithm::Perk(key.parameter_set()),
         }
     }
 
     pub(crate) fn to_raw(&self) -> Vec<u8> {
         match self {
             Self::Xmss(key) => key.as_bytes().to_vec(),
+            Self::Perk(key) => key.as_bytes().to_vec(),
         }
     }
 
-    pub(crate) fn to_spki(&self) -> Vec<u8> {
+    pub(crate) fn to_pem(&self) -> String {
         match self {
-            Self::Xmss(key) => key.to_spki_der(),
+            Self::Xmss(key) => text::encode_pem("PUBLIC KEY", &key.to_spki_der()),
+            Self::Perk(key) => perk::format::public_pem(key),
         }
     }
 
-    /// SHA-256 of [`Self::to_spki`], in hex.
+    /// SHA-256 of the bytes that [`Self::to_pem`] encodes, in hex.
     pub(crate) fn fingerprint(&self) -> String {
         base16ct::lower::encode_string(&match self {
             Self::Xmss(key) => key.fingerprint(),
+            Self::Perk(key) => perk::format::fingerprint(key),
         })
     }
 
@@ -129,6 +150,7 @@ impl PublicKey {
         ];
         match self {
             Self::Xmss(key) => facts.push(("capacity", key.parameter_set().capacity().into())),
+            Self::Perk(_) => {}
         }
         facts
     }
@@ -141,12 +163,13 @@ impl PublicKey {
     ) -> report::Result<Verdict> {
         match self {
             Self::Xmss(key) => xmss::verify(key, message, signature, machine),
+            Self::Perk(key) => perk::verify(key, message, signature, machine),
         }
     }
 }
 
-/// The content of the file's one key or certificate block, or `None` if the file is not PEM.
-fn from_pem(file: &[u8]) -> Result<Option<Bytes>, String> {
+/// The file's one key or certificate block, or `None` if the file is not PEM.
+fn only_pem_block(file: &[u8]) -> Result<Option<PemBlock>, String> {
     let mut blocks = Text::new(file).pem_blocks();
     if blocks.is_empty() {
         return Ok(None);
@@ -154,13 +177,10 @@ fn from_pem(file: &[u8]) -> Result<Option<Bytes>, String> {
     let has_secret = blocks.iter().any(|block| block.label.ends_with("PRIVATE KEY"));
     blocks.retain(|block| ["PUBLIC KEY", "CERTIFICATE"].iter().any(|l| block.label.ends_with(l)));
     blocks.dedup_by(|a, b| a.der == b.der);
-    match &mut blocks[..] {
+    match &blocks[..] {
         [] if has_secret => Err(IS_SECRET.into()),
         [] => Err("no PUBLIC KEY or CERTIFICATE block\nGive the signer's .pub file.".into()),
-        [block] => match block.der.take().filter(|der| asn1::classify(der).is_some()) {
-            Some(der) => Ok(Some(der)),
-            None => Err("the PEM block is damaged or cut short\nGet a fresh copy of it.".into()),
-        },
+        [_] => Ok(blocks.pop()),
         several => Err(format!(
             "the file holds {} keys or certificates\nCopy the signer's to a file of its own.",
             several.len()

@@ -28,6 +28,12 @@ impl Failure {
         Self(format!("{}: {cause}", path.display()))
     }
 
+    /// A failure that concerns `path`, from a message that is a line with the cause, then advice.
+    pub(crate) fn explained(path: &Path, message: &str) -> Self {
+        let (cause, advice) = message.split_once('\n').unwrap_or((message, ""));
+        Self::at(path, cause).advise(advice)
+    }
+
     /// A failure to `action` the file `path`, with the usual remedy for its cause.
     pub(crate) fn io(path: &Path, action: &str, error: &io::Error) -> Self {
         Self::at(path, format_args!("cannot {action}: {error}")).advise(remedy(error))

@@ -91,10 +91,15 @@ pub fn decode_bytes(file: &[u8]) -> Bytes {
     text.hex().or_else(|| text.base64()).unwrap_or_else(|| Zeroizing::new(file.to_vec()))
 }
 
-/// Encodes public data as in RFC 7468.
-pub(crate) fn encode_pem(label: &str, der: &[u8]) -> String {
-    let lines: String = der.chunks(48).map(|line| Base64::encode_string(line) + "\n").collect();
-    format!("-----BEGIN {label}-----\n{lines}-----END {label}-----\n")
+/// Encodes as in RFC 7468. If `body` is secret, the caller wipes the result.
+pub(crate) fn encode_pem(label: &str, body: &[u8]) -> String {
+    let mut pem = String::with_capacity(2 * (label.len() + body.len()) + 40);
+    pem.extend(["-----BEGIN ", label, "-----\n"]);
+    for line in body.chunks(48) {
+        pem.extend([&Zeroizing::new(Base64::encode_string(line)), "\n"]);
+    }
+    pem.extend(["-----END ", label, "-----\n"]);
+    pem
 }
 
 fn to_ascii(code: u32) -> u8 {

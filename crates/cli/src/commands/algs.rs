@@ -12,6 +12,7 @@ pub(super) fn run() -> Result<()> {
                 format!("2^{}", set.height()),
                 if set.is_nist_approved() { "SP 800-208" } else { "RFC 8391" },
             ),
+            Algorithm::Perk(_) => ("unlimited".into(), "none"),
         };
         table += &row([
             &algorithm.to_string(),

@@ -11,10 +11,10 @@ use crate::{input, output};
 pub(super) fn run(args: &Info) -> Result<()> {
     let file = input::read_key_file(&args.file)?;
     let facts = if SecretKey::is_in(&file) {
-        let key = SecretKey::open(&args.file)?;
+        let key = SecretKey::from_file(&args.file, &file)?;
         let public = key.public_key();
         // Decoding the public half applies the same check of --alg as for a public file.
-        PublicKey::from_file(&args.file, &public.to_spki(), args.alg)?;
+        PublicKey::from_file(&args.file, public.to_pem().as_bytes(), args.alg)?;
         [vec![("kind", "secret".into())], public.facts(), key.facts()?].concat()
     } else {
         let key = PublicKey::from_file(&args.file, &file, args.alg)?;

@@ -6,7 +6,7 @@ use crate::algorithm::Algorithm;
 use crate::args::{Keygen, Machine};
 use crate::report::{Failure, Result};
 use crate::text::{Bytes, Text};
-use crate::{input, xmss};
+use crate::{input, perk, xmss};
 
 pub(super) fn run(args: &Keygen, machine: Machine) -> Result<()> {
     let seeds = |length, layout| {
@@ -16,6 +16,10 @@ pub(super) fn run(args: &Keygen, machine: Machine) -> Result<()> {
         Algorithm::Xmss(set) => {
             let seeds = seeds(3 * set.hash_len(), "SK_SEED, SK_PRF and PUB_SEED")?;
             xmss::keygen(set, seeds, &args.new_key, machine)
+        }
+        Algorithm::Perk(set) => {
+            let seeds = seeds(2 * set.seed_len(), "pk_seed and sk_seed")?;
+            perk::keygen(set, seeds, &args.new_key, machine)
         }
     }
 }

@@ -17,14 +17,23 @@ pub(super) fn run(args: &Pubkey) -> Result<()> {
     }
     let key = SecretKey::open(&args.key)?.public_key();
     let spki = match &key {
-        PublicKey::Xmss(key) if args.legacy_oid => key.to_legacy_spki_der(),
-        _ => key.to_spki(),
+        PublicKey::Xmss(key) if args.legacy_oid => Some(key.to_legacy_spki_der()),
+        PublicKey::Xmss(key) => Some(key.to_spki_der()),
+        PublicKey::Perk(_) if args.legacy_oid => {
+            return Err(Failure::at(&args.key, "--legacy-oid is for XMSS, and this is a PERK key")
+                .advise("Leave it out."));
+        }
+        PublicKey::Perk(_) => None,
     };
     let binary = match args.format {
         Format::Pem => {
-            return Output::Stdout.write(text::encode_pem("PUBLIC KEY", &spki).as_bytes());
+            let pem = spki.map_or_else(|| key.to_pem(), |der| text::encode_pem("PUBLIC KEY", &der));
+            return Output::Stdout.write(pem.as_bytes());
         }
-        Format::Der => spki,
+        Format::Der => spki.ok_or_else(|| {
+            Failure::at(&args.key, "PERK has no OID, so its keys have no DER form")
+                .advise("Use --format pem or raw.")
+        })?,
         Format::Raw => key.to_raw(),
     };
     Output::prepare(Path::new("-"), binary.len(), &Guard::default())?.write(&binary)

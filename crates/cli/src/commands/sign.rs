@@ -11,7 +11,7 @@ pub(super) fn run(args: &Sign, machine: Machine) -> Result<()> {
         return Err(Failure::new("--out names one signature, but there are several files")
             .advise("Leave it out to write FILE.sig for each."));
     }
-    input::check_single_stdin(args.files.iter())?;
+    input::check_single_stdin(args.files.iter().chain([&args.key]))?;
     let key = SecretKey::open(&args.key)?;
     let mut guard = Guard::default();
     key.protect(&mut guard)?;

@@ -14,7 +14,7 @@ use crate::key_pair::KeyPairFiles;
 use crate::report::{Failure, Result, note, warn};
 use crate::secret_key::SecretKey;
 use crate::text::{self, Bytes, Text};
-use crate::{input, output};
+use crate::{input, output, perk};
 
 pub(crate) fn keygen(
     set: ParameterSet,
@@ -41,7 +41,7 @@ pub(crate) fn keygen(
 }
 
 pub(crate) fn split(args: &Split) -> Result<()> {
-    let SecretKey::Xmss(source) = SecretKey::open(&args.key)?;
+    let source = SecretKey::open_xmss(&args.key)?;
     let destination = Destination::prepare(&args.new_key)?;
     let store = source.store.split(args.count, destination.path(), destination.log);
     destination.finish(store.map_err(|error| advice::for_file(&args.key, &error))?)?;
@@ -49,7 +49,14 @@ pub(crate) fn split(args: &Split) -> Result<()> {
 }
 
 pub(crate) fn import(args: &Import, machine: Machine) -> Result<()> {
-    let set = args.alg.map(|Algorithm::Xmss(set)| set);
+    let set = match args.alg {
+        None => None,
+        Some(Algorithm::Xmss(set)) => Some(set),
+        Some(other) => {
+            return Err(Failure::new(format_args!("{other} is not an XMSS parameter set"))
+                .advise("Only XMSS keys are imported; `tatu algs` lists their sets."));
+        }
+    };
     let bytes = read_foreign_key(&args.file)?;
     let destination = Destination::prepare(&args.new_key)?;
     let imported = hazmat::import_foreign(&bytes, set, &options(machine, "checking the key"))
@@ -91,10 +98,10 @@ pub(crate) fn looks_like_raw_secret_key(bytes: &[u8]) -> bool {
 fn read_foreign_key(path: &Path) -> Result<Bytes> {
     let file = input::read_key_file(path)?;
     let refuse = |cause, advice| Err(Failure::at(path, cause).advise(advice));
-    if tatu_xmss::file::is_key_file(&file) {
+    if tatu_xmss::file::is_key_file(&file) || perk::KeyFile::is_in(&file) {
         return refuse(
             "this is a tatu key already",
-            "Sign with it as it is, or use `tatu xmss split` for a second signer.",
+            "Sign with it as it is, or use `tatu xmss split` for a second XMSS signer.",
         );
     }
     let mut blocks = Text::new(&file).pem_blocks();

@@ -32,7 +32,7 @@ pub(crate) fn require_regular_file(path: &Path) -> Result<()> {
 
 /// `tatu xmss advance`.
 pub(crate) fn advance(args: &Advance) -> Result<()> {
-    let SecretKey::Xmss(key) = SecretKey::open(&args.key)?;
+    let key = SecretKey::open_xmss(&args.key)?;
     let advanced = key.store.advance(args.to, args.log.as_deref());
     advanced.map_err(|error| advice::for_file(&key.path, &error))?;
     key.note_state()

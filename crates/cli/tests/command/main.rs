@@ -4,6 +4,7 @@ mod concurrency;
 mod formats;
 mod keys;
 mod outputs;
+mod perk;
 mod sandbox;
 mod signing;
 mod state;
