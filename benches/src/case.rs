@@ -14,10 +14,11 @@ pub struct Case {
     peers: Vec<Peer>,
 }
 
-/// Another crate's way to do a case's job.
+/// Another crate's way to do a case's job, or a floor under it.
 pub struct Peer {
     name: &'static str,
-    setup: Box<dyn Fn() -> Work + Sync>,
+    setup: Box<dyn Fn(Backend) -> Work + Sync>,
+    is_floor: bool,
 }
 
 impl Case {
@@ -33,7 +34,16 @@ impl Case {
 
     /// Adds a peer, whose pass must do the same work and give the same output as ours.
     pub fn add_peer(&mut self, name: &'static str, setup: impl Fn() -> Work + Sync + 'static) {
-        self.peers.push(Peer { name, setup: Box::new(setup) });
+        self.peers.push(Peer { name, setup: Box::new(move |_| setup()), is_floor: false });
+    }
+
+    /// Adds a peer that does only the unavoidable part of the job, with tatu's own code.
+    pub fn add_floor(
+        &mut self,
+        name: &'static str,
+        setup: impl Fn(Backend) -> Work + Sync + 'static,
+    ) {
+        self.peers.push(Peer { name, setup: Box::new(setup), is_floor: true });
     }
 
     /// A name such as `xmss/SHA2_10_256/keygen`.
@@ -56,7 +66,7 @@ impl Case {
         if self.single_threaded_twin().is_some() { 2 } else { 1 }
     }
 
-    /// The crates that do the same job. There are none without the feature `peers`.
+    /// The floors, and with the feature `peers` the crates that do the same job.
     pub fn peers(&self) -> &[Peer] {
         &self.peers
     }
@@ -73,9 +83,14 @@ impl Peer {
         self.name
     }
 
-    /// Sets up the peer's side.
-    pub fn work(&self) -> Work {
-        (self.setup)()
+    /// Whether this is a floor, which has no output to agree on.
+    pub fn is_floor(&self) -> bool {
+        self.is_floor
+    }
+
+    /// Sets up the peer's side. Only a floor follows `backend`.
+    pub fn work(&self, backend: Backend) -> Work {
+        (self.setup)(backend)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The one list of cases, with a module for each crate.
 
+mod perk;
+mod sort;
 mod xmss;
 
 use crate::Case;
 
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
-    [xmss::cases].into_iter().flat_map(|cases| cases()).collect()
+    [xmss::cases, perk::cases, sort::cases].into_iter().flat_map(|cases| cases()).collect()
 }

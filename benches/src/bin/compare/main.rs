@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use tatu_benches::{Case, Result, all_cases, exit_status};
+use tatu_benches::{Case, Peer, Result, all_cases, exit_status};
 use tatu_simd_util::Backend;
 
 use contender::Contender;
@@ -84,9 +84,10 @@ fn contenders(case: &Case, cases: &[Case], arguments: &Arguments) -> Result<Vec<
         let twin = twin.ok_or_else(|| format!("{} needs a case {name}", case.name()))?;
         sides.push(Contender::new("own-1t", twin, || twin.work(backend)));
     }
+    let enter = |peer: &Peer| Contender::new(peer.name(), case, || peer.work(backend));
+    let (floors, crates): (Vec<_>, Vec<_>) = case.peers().iter().partition(|peer| peer.is_floor());
     if !arguments.no_crate_peers {
-        let peers = case.peers().iter();
-        sides.extend(peers.map(|peer| Contender::new(peer.name(), case, || peer.work())));
+        sides.extend(crates.into_iter().map(enter));
     }
 
     let expected = sides[0].output();
@@ -95,6 +96,7 @@ fn contenders(case: &Case, cases: &[Case], arguments: &Arguments) -> Result<Vec<
             return Err(format!("{}: {} gives another output", case.name(), peer.name()).into());
         }
     }
+    sides.extend(floors.into_iter().map(enter));
     Ok(sides)
 }
 
