@@ -5,6 +5,8 @@
 //! does it see how long an instruction takes.
 
 mod controls;
+mod perk;
+mod sort;
 mod xmss;
 
 use std::hint::black_box;
@@ -21,6 +23,11 @@ const CHECKS: &[Job] = &[
     ("xmss-keygen", xmss::keygen),
     ("xmss-legacy", xmss::legacy),
     ("xmss-threads", xmss::threads),
+    ("perk-fast", perk::sign_fast),
+    ("perk-short", perk::sign_short),
+    ("perk-other-ways", perk::sign_other_ways),
+    ("perk-keys", perk::keys),
+    ("sort", sort::networks),
 ];
 
 /// These leak on purpose, and valgrind must report each.
@@ -28,6 +35,8 @@ const CONTROLS: &[Job] = &[
     ("control-branch", controls::branch),
     ("control-address", controls::address),
     ("control-xmss", xmss::control),
+    ("control-perk", perk::control),
+    ("control-sort", sort::control),
 ];
 
 fn main() -> ExitCode {

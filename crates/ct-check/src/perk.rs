@@ -1,0 +1,106 @@
+//! PERK key generation, secret-key parsing and the three ways to sign.
+
+use std::convert::Infallible;
+
+use tatu_perk::hazmat::{key_from_seeds, sign_with_randomness};
+use tatu_perk::rand_core::{TryCryptoRng, TryRng, utils};
+use tatu_perk::{Options, ParameterSet, SigningKey};
+use tatu_simd_util::valgrind::mark_secret;
+
+use crate::{on_every_backend, publish};
+
+const SMALLEST: &str = "PERK-I-fast3";
+const MESSAGE: &[u8] = b"a public message";
+
+pub(crate) fn keys() {
+    on_every_backend("keygen and parsing, every PERK set", |backend| {
+        let options = Options::new().backend(backend);
+        for set in ParameterSet::all() {
+            let mut bytes = generate(set, options).to_bytes();
+            mark_secret(&mut bytes[..set.seed_len()]);
+            let parsed = SigningKey::from_bytes_with(set, &bytes, options).expect("its own bytes");
+            publish(parsed.verifying_key().as_bytes());
+            let seeded = key_from_seeds(set, &secret_bytes(2 * set.seed_len()), options);
+            publish(seeded.expect("two whole seeds").verifying_key().as_bytes());
+        }
+    });
+}
+
+/// Between them, the sets have both versions, every hash function, and both values of t.
+pub(crate) fn sign_fast() {
+    for name in [SMALLEST, "PERK-v1.0-III-fast5", "PERK-V-fast3"] {
+        check_signing(name, "hedged", Options::new(), hedged);
+    }
+}
+
+pub(crate) fn sign_short() {
+    check_signing("PERK-I-short3", "hedged", Options::new(), hedged);
+}
+
+/// These differ from hedged signing only in where the randomness comes from, or who does a round.
+pub(crate) fn sign_other_ways() {
+    check_signing(SMALLEST, "threaded", Options::new().parallel(), hedged);
+    check_signing(SMALLEST, "streamed", Options::new(), |key| {
+        let mut signing = key.sign_stream(&mut SecretRng(1)).expect("randomness");
+        signing.update(MESSAGE);
+        publish(signing.finish().as_bytes());
+    });
+    check_signing(SMALLEST, "raw", Options::new(), |key| {
+        let randomness = secret_bytes(3 * key.verifying_key().parameter_set().seed_len());
+        publish(sign_with_randomness(key, &randomness, MESSAGE).expect("a signature").as_bytes());
+    });
+}
+
+/// Leaks sk_seed, to show that the library's own declassification has left it marked.
+pub(crate) fn control() {
+    let set: ParameterSet = SMALLEST.parse().expect("a set's name");
+    publish(&generate(set, Options::new()).to_bytes()[..set.seed_len()]);
+}
+
+fn check_signing(name: &str, way: &str, options: Options, sign: impl Fn(&SigningKey)) {
+    on_every_backend(&format!("{name} signing, {way}"), |backend| {
+        sign(&generate(name.parse().expect("a set's name"), options.backend(backend)));
+    });
+}
+
+fn hedged(key: &SigningKey) {
+    publish(key.sign(&mut SecretRng(2), MESSAGE).expect("a signature").as_bytes());
+}
+
+fn generate(set: ParameterSet, options: Options) -> SigningKey {
+    let key = SigningKey::generate_with(set, &mut SecretRng(3), options).expect("a key");
+    publish(key.verifying_key().as_bytes());
+    key
+}
+
+fn secret_bytes(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    let Ok(()) = SecretRng(4).try_fill_bytes(&mut bytes);
+    bytes
+}
+
+/// Counts bytes, and marks all that it gives as secret.
+struct SecretRng(u8);
+
+impl TryRng for SecretRng {
+    type Error = Infallible;
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.fill_with(|| {
+            self.0 = self.0.wrapping_add(1);
+            self.0
+        });
+        mark_secret(bytes);
+        Ok(())
+    }
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+}
+
+impl TryCryptoRng for SecretRng {}
