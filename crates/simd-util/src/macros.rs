@@ -52,9 +52,11 @@ macro_rules! simd {
 
             #[inline(never)]
             fn keccak_f(self, state: &mut [Self::U64; 25]) {
+                const IN_MEMORY: bool =
+                    cfg!(x86_backends) && matches!(size_of::<<$Token as $crate::Simd>::U64>(), 16 | 32);
                 self.vectorize(
                     #[inline(always)]
-                    || $crate::hash::keccak::permute(self, state),
+                    || $crate::hash::keccak::permute::<_, IN_MEMORY>(self, state),
                 )
             }
 
