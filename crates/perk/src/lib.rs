@@ -19,8 +19,9 @@
 //! # Ok::<(), tatu_perk::Error>(())
 //! ```
 //!
-//! Every set runs on a 256 KiB stack. Signing takes at most 8 MiB of heap, and verifying on one
-//! thread at most 512 KiB.
+//! Signing takes at most 8 MiB of heap, and verifying on one thread at most 512 KiB. In an optimised
+//! build (`opt-level` 1 or more) every set runs on a 256 KiB stack, which is wiped of secrets
+//! afterwards. At `opt-level` 0 allow 1 MiB, and only a part of that is wiped.
 //!
 //! # Features
 //!
