@@ -114,6 +114,25 @@ macro_rules! intrinsics {
     )*};
 }
 
+macro_rules! bitwise {
+    ($Vector:ident, $and:path, $or:path, $xor:path) => {
+        impl core::ops::BitAnd for $Vector {
+            type Output = Self;
+            intrinsics! { bitand(a, b) = $and(a, b); }
+        }
+
+        impl core::ops::BitOr for $Vector {
+            type Output = Self;
+            intrinsics! { bitor(a, b) = $or(a, b); }
+        }
+
+        impl core::ops::BitXor for $Vector {
+            type Output = Self;
+            intrinsics! { bitxor(a, b) = $xor(a, b); }
+        }
+    };
+}
+
 /// Defines a vector type around a raw register. The rules of `intrinsics!` hold for each body.
 macro_rules! vector {
     (
@@ -133,20 +152,7 @@ macro_rules! vector {
 
         impl $crate::sealed::Sealed for $Vector {}
 
-        impl core::ops::BitAnd for $Vector {
-            type Output = Self;
-            intrinsics! { bitand(a, b) = $and(a, b); }
-        }
-
-        impl core::ops::BitOr for $Vector {
-            type Output = Self;
-            intrinsics! { bitor(a, b) = $or(a, b); }
-        }
-
-        impl core::ops::BitXor for $Vector {
-            type Output = Self;
-            intrinsics! { bitxor(a, b) = $xor(a, b); }
-        }
+        bitwise!($Vector, $and, $or, $xor);
 
         impl $crate::Vector for $Vector {
             type Word = $Word;
@@ -188,7 +194,11 @@ macro_rules! vector {
 macro_rules! bytes {
     (
         $Bytes:ident($Raw:ty) by $Token:ty;
+        bitwise = $and:path, $or:path, $xor:path;
+        splat($byte:ident) = $splat_byte:expr;
         splat_u16($word:ident) = $splat:expr;
+        splat_lane($lane:ident) = $splat_lane:expr;
+        top_bits($whole:ident) = $top_bits:expr;
         unzip($first:ident, $next:ident) = $unzip:expr;
         zip($even:ident, $odd:ident) = $zip:expr;
         lookup($indices:ident, $table:ident, $part:ident of $part_len:literal, $found:ident) = $lookup:expr;
@@ -199,6 +209,8 @@ macro_rules! bytes {
         pub struct $Bytes($Raw);
 
         impl $crate::sealed::Sealed for $Bytes {}
+
+        bitwise!($Bytes, $and, $or, $xor);
 
         impl $crate::bytes::Shuffle for $Token {
             type Bytes = $Bytes;
@@ -224,6 +236,26 @@ macro_rules! bytes {
             fn splat_u16(_: $Token, $word: u16) -> Self {
                 // SAFETY: the token proves the instructions.
                 Self(unsafe { $splat })
+            }
+
+            #[inline(always)]
+            fn splat(_: $Token, $byte: u8) -> Self {
+                // SAFETY: the token proves the instructions.
+                Self(unsafe { $splat_byte })
+            }
+
+            #[inline(always)]
+            fn splat_lane(_: $Token, bytes: &[u8; 16]) -> Self {
+                let $lane = bytes.as_ptr();
+                // SAFETY: the token proves the instructions, and the expression reads 16 bytes.
+                Self(unsafe { $splat_lane })
+            }
+
+            #[inline(always)]
+            fn top_bits(self) -> u64 {
+                let $whole = self.0;
+                // SAFETY: a vector is made only from a token that proves its instructions.
+                unsafe { $top_bits }
             }
 
             #[inline(always)]

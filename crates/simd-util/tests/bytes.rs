@@ -1,6 +1,6 @@
 //! Every byte operation of every backend that has them, against plain loops.
 
-use tatu_simd_util::bytes::{Bytes, Shuffle, ShuffleKernel, TABLE_LEN};
+use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel, TABLE_LEN};
 use tatu_testkit::{TestRng, backends};
 
 struct Check<'a>(&'a mut TestRng);
@@ -35,6 +35,20 @@ impl ShuffleKernel for Check<'_> {
             assert_eq!(to_vec(&[a.add_u16(b)]), wordwise(x, y, u16::wrapping_add));
             assert_eq!(to_vec(&[a.sub_u16(b)]), wordwise(x, y, u16::wrapping_sub));
             assert_eq!(to_vec(&[a.min_u16(b)]), wordwise(x, y, u16::min));
+            assert_eq!(to_vec(&[a & b]), wordwise(x, y, |a, b| a & b));
+            assert_eq!(to_vec(&[a | b]), wordwise(x, y, |a, b| a | b));
+            assert_eq!(to_vec(&[a ^ b]), wordwise(x, y, |a, b| a ^ b));
+            assert_eq!(to_vec(&[a.shift_left_u16(3)]), wordwise(x, y, |a, _| a << 3));
+            assert_eq!(to_vec(&[a.shift_right_u16(7)]), wordwise(x, y, |a, _| a >> 7));
+            let lane = x.first_chunk().unwrap();
+            assert_eq!(to_vec(&[S::Bytes::splat_lane(simd, lane)]), lane.repeat(length / 16));
+            assert_eq!(
+                a.top_bits(),
+                x.iter().rfold(0, |bits, byte| bits << 1 | u64::from(byte >> 7))
+            );
+            let picked = (0..length)
+                .map(|i| if y[i] < 128 { x[i / 16 * 16 + usize::from(y[i] % 16)] } else { 0 });
+            assert!(picked.eq(to_vec(&[a.shuffle(b & S::Bytes::splat(simd, 0x8f))])));
 
             let [even, odd] = a.unzip(b);
             assert!(to_vec(&[even]).iter().eq(both.iter().step_by(2)));
@@ -51,10 +65,31 @@ impl ShuffleKernel for Check<'_> {
     }
 }
 
+impl AffineKernel for Check<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Affine>(self, simd: S) {
+        let (matrices, group) = (self.0.bytes(S::Bytes::LEN), self.0.word().to_le_bytes());
+        let product = simd.multiply(S::Bytes::load(simd, &matrices), simd.splat_group(group));
+        let times = |rows: &[u8], byte: u8| {
+            rows.iter().fold(0, |bits, row| bits << 1 | (row & byte).count_ones() as u8 & 1)
+        };
+        assert!(
+            matrices
+                .chunks(8)
+                .flat_map(|rows| group.map(|byte| times(rows, byte)))
+                .eq(to_vec(&[product]))
+        );
+    }
+}
+
 #[test]
 fn every_backend_agrees_with_plain_loops() {
     for backend in backends() {
         let has_shuffles = backend.run_shuffles(Check(&mut TestRng::new("bytes"))).is_ok();
         assert_eq!(has_shuffles, !["portable", "sse2"].contains(&backend.name()));
+        let has_matrices = backend.run_affine(Check(&mut TestRng::new("affine"))).is_ok();
+        assert_eq!(has_matrices, backend.name() == "avx512");
     }
 }

@@ -9,6 +9,7 @@ mod aarch64;
 mod x86;
 
 use core::fmt::Debug;
+use core::ops::{BitAnd, BitOr, BitXor};
 
 use crate::sealed::Sealed;
 use crate::{Backend, Simd};
@@ -26,7 +27,16 @@ pub trait Shuffle: Simd {
 /// see it as little-endian 16-bit words.
 ///
 /// [`ShuffleKernel`] has an example.
-pub trait Bytes: Sealed + Copy + Debug + Send + Sync {
+pub trait Bytes:
+    Sealed
+    + Copy
+    + Debug
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+{
     /// The proof that this vector's instructions exist.
     type Token: Copy;
     /// How many bytes the vector holds.
@@ -40,6 +50,25 @@ pub trait Bytes: Sealed + Copy + Debug + Send + Sync {
 
     /// Puts `word` in every pair of bytes.
     fn splat_u16(token: Self::Token, word: u16) -> Self;
+
+    /// Puts `byte` everywhere.
+    fn splat(token: Self::Token, byte: u8) -> Self;
+
+    /// Puts `bytes` in every 16-byte lane.
+    fn splat_lane(token: Self::Token, bytes: &[u8; 16]) -> Self;
+
+    /// Replaces each index below 16 with that byte of its own 16-byte lane of `self`, and each
+    /// index from 128 up with zero.
+    fn shuffle(self, indices: Self) -> Self;
+
+    /// Bit `i` is the top bit of byte `i`.
+    fn top_bits(self) -> u64;
+
+    /// Shifts by a constant below 16.
+    fn shift_left_u16(self, bits: u32) -> Self;
+
+    /// Shifts by a constant below 16, bringing in zeros.
+    fn shift_right_u16(self, bits: u32) -> Self;
 
     /// Adds, dropping carries.
     fn add_u16(self, other: Self) -> Self;
@@ -97,7 +126,39 @@ pub trait ShuffleKernel {
     fn run<S: Shuffle>(self, simd: S) -> Self::Output;
 }
 
+/// A token whose instruction set multiplies bytes by 8 × 8 bit matrices: AVX-512 with GFNI.
+pub trait Affine: Shuffle {
+    /// Puts `bytes` in every group of eight.
+    fn splat_group(self, bytes: [u8; 8]) -> Self::Bytes;
+
+    /// Multiplies each byte by the matrix in its own group of eight: bit `7 - i` of the result is
+    /// the parity of the byte AND the matrix's byte `i`.
+    fn multiply(self, matrices: Self::Bytes, bytes: Self::Bytes) -> Self::Bytes;
+}
+
+/// A [`ShuffleKernel`] that needs bit matrices too.
+pub trait AffineKernel {
+    /// What the work returns.
+    type Output;
+
+    /// Does the work. Mark the implementation `#[inline(always)]`.
+    fn run<S: Affine>(self, simd: S) -> Self::Output;
+}
+
 impl Backend {
+    /// Runs `kernel`, or hands it back if this backend has no product by bit matrices.
+    #[inline]
+    pub fn run_affine<K: AffineKernel>(self, kernel: K) -> Result<K::Output, K> {
+        match self {
+            #[cfg(x86_backends)]
+            Self::Avx512(token) => Ok(token.vectorize(
+                #[inline(always)]
+                || kernel.run(token),
+            )),
+            _ => Err(kernel),
+        }
+    }
+
     /// Runs `kernel`, or hands it back if this backend has no byte shuffle.
     #[inline]
     pub fn run_shuffles<K: ShuffleKernel>(self, kernel: K) -> Result<K::Output, K> {

@@ -11,7 +11,11 @@ const OUTSIDE_PART: i8 = 0x70;
 
 bytes! {
     Bytes16(__m128i) by Ssse3;
+    bitwise = _mm_and_si128, _mm_or_si128, _mm_xor_si128;
+    splat(byte) = _mm_set1_epi8(byte as i8);
     splat_u16(word) = _mm_set1_epi16(word as i16);
+    splat_lane(lane) = _mm_loadu_si128(lane.cast());
+    top_bits(a) = (_mm_movemask_epi8(a) as u16).into();
     unzip(a, b) = {
         let low = _mm_set1_epi16(0xff);
         [
@@ -25,6 +29,9 @@ bytes! {
         let within = _mm_adds_epu8(within, _mm_set1_epi8(OUTSIDE_PART));
         _mm_or_si128(found, _mm_shuffle_epi8(_mm_loadu_si128(table.cast()), within))
     };
+    shuffle(a, indices) = _mm_shuffle_epi8(a, indices);
+    shift_left_u16(a; bits) = _mm_sll_epi16(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right_u16(a; bits) = _mm_srl_epi16(a, _mm_cvtsi32_si128(bits as i32));
     add_u16(a, b) = _mm_add_epi16(a, b);
     sub_u16(a, b) = _mm_sub_epi16(a, b);
     min_u16(a, b) = _mm_sub_epi16(a, _mm_subs_epu16(a, b));
@@ -35,7 +42,11 @@ const ACROSS_HALVES: i32 = 0b11_01_10_00;
 
 bytes! {
     Bytes32(__m256i) by Avx2;
+    bitwise = _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256;
+    splat(byte) = _mm256_set1_epi8(byte as i8);
     splat_u16(word) = _mm256_set1_epi16(word as i16);
+    splat_lane(lane) = _mm256_broadcastsi128_si256(_mm_loadu_si128(lane.cast()));
+    top_bits(a) = (_mm256_movemask_epi8(a) as u32).into();
     unzip(a, b) = {
         let low = _mm256_set1_epi16(0xff);
         let even = _mm256_packus_epi16(_mm256_and_si256(a, low), _mm256_and_si256(b, low));
@@ -53,6 +64,9 @@ bytes! {
         let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.cast()));
         _mm256_or_si256(found, _mm256_shuffle_epi8(table, within))
     };
+    shuffle(a, indices) = _mm256_shuffle_epi8(a, indices);
+    shift_left_u16(a; bits) = _mm256_sll_epi16(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right_u16(a; bits) = _mm256_srl_epi16(a, _mm_cvtsi32_si128(bits as i32));
     add_u16(a, b) = _mm256_add_epi16(a, b);
     sub_u16(a, b) = _mm256_sub_epi16(a, b);
     min_u16(a, b) = _mm256_min_epu16(a, b);
@@ -72,7 +86,11 @@ const fn pattern(first: u8, pair_step: u8, odd_step: u8) -> __m512i {
 
 bytes! {
     Bytes64(__m512i) by Avx512;
+    bitwise = _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512;
+    splat(byte) = _mm512_set1_epi8(byte as i8);
     splat_u16(word) = _mm512_set1_epi16(word as i16);
+    splat_lane(lane) = _mm512_broadcast_i32x4(_mm_loadu_si128(lane.cast()));
+    top_bits(a) = _mm512_movepi8_mask(a);
     unzip(a, b) = [
         _mm512_permutex2var_epi8(a, const { pattern(0, 4, 2) }, b),
         _mm512_permutex2var_epi8(a, const { pattern(1, 4, 2) }, b),
@@ -86,7 +104,24 @@ bytes! {
         let reached = _mm512_cmpge_epu8_mask(indices, _mm512_set1_epi8((64 * part) as i8));
         _mm512_mask_permutexvar_epi8(found, reached, indices, _mm512_loadu_si512(table.cast()))
     };
+    shuffle(a, indices) = _mm512_shuffle_epi8(a, indices);
+    shift_left_u16(a; bits) = _mm512_sll_epi16(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right_u16(a; bits) = _mm512_srl_epi16(a, _mm_cvtsi32_si128(bits as i32));
     add_u16(a, b) = _mm512_add_epi16(a, b);
     sub_u16(a, b) = _mm512_sub_epi16(a, b);
     min_u16(a, b) = _mm512_min_epu16(a, b);
+}
+
+impl super::Affine for Avx512 {
+    #[inline(always)]
+    fn splat_group(self, bytes: [u8; 8]) -> Bytes64 {
+        // SAFETY: `self` proves the instructions.
+        Bytes64(unsafe { _mm512_set1_epi64(i64::from_le_bytes(bytes)) })
+    }
+
+    #[inline(always)]
+    fn multiply(self, matrices: Bytes64, bytes: Bytes64) -> Bytes64 {
+        // SAFETY: `self` proves the instructions.
+        Bytes64(unsafe { _mm512_gf2p8affine_epi64_epi8::<0>(bytes.0, matrices.0) })
+    }
 }

@@ -1,0 +1,204 @@
+//! An instance as a list of steps on one stretch of memory, which every kernel can run.
+//!
+//! Addresses count bytes of *one* block; a kernel for `B` blocks has `B` bytes for each. Memory
+//! starts with one slot for each round key, its constant included. A round adds its product to its
+//! slot, so adding the round key costs nothing.
+//!
+//! With few S-boxes the circuit is reduced (Dinur, Kales, Promitzer, Ramacher and Rechberger,
+//! <https://eprint.iacr.org/2018/772>). Let `P_i = L_i ⋯ L_1`, and let `e_i` be what the key and
+//! constants alone would make of a zero block if there were no S-boxes. The state after `i` rounds
+//! is kept as a `u` with `P_i·u + e_i`. A round then computes just the S-boxes' `3m` inputs, and
+//! adds their change to `u` through the first `3m` columns of `P_i⁻¹`.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::{Instance, Matrix};
+
+/// Kernels read and write whole vectors, so each region has this much room on either side.
+const GAP: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Encrypt,
+    Decrypt,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    /// Adds the product of `matrices[matrix]` and `from` to `to`.
+    Multiply { matrix: usize, from: usize, to: usize },
+    /// Sets `to` to the S-box layer of `from`; in a reduced circuit, to its change alone.
+    Substitute { from: usize, to: usize },
+    /// Adds a block.
+    Add { from: usize, to: usize },
+    /// Sets a block to zero.
+    Clear { to: usize },
+}
+
+/// Where things are, in bytes of one block.
+#[derive(Clone, Copy)]
+pub(crate) struct Map {
+    pub(crate) block_len: usize,
+    pub(crate) key_len: usize,
+    /// The bytes that an S-box layer reads and writes: the length of every slot but the last.
+    pub(crate) layer_len: usize,
+    pub(crate) slots: usize,
+    pub(crate) slots_len: usize,
+    /// Where the input is put.
+    pub(crate) block: usize,
+    pub(crate) key: usize,
+    temporary: usize,
+    pub(crate) result: usize,
+    pub(crate) end: usize,
+}
+
+pub(crate) struct Circuit {
+    pub(crate) direction: Direction,
+    pub(crate) is_reduced: bool,
+    pub(crate) sboxes: usize,
+    pub(crate) map: Map,
+    /// The first is the key schedule: the linear part of all slots.
+    pub(crate) matrices: Vec<Matrix>,
+    /// The slots under a key of zero.
+    pub(crate) constants: Vec<u8>,
+    /// The first is the key schedule, which is left out where the slots hold round keys already.
+    pub(crate) steps: Vec<Step>,
+}
+
+impl Circuit {
+    pub(crate) fn new(instance: &Instance, direction: Direction) -> Self {
+        let parameters = instance.parameters();
+        let (n, k, sboxes) = (parameters.block_bits(), parameters.key_bits(), parameters.sboxes());
+        let is_reduced = 3 * sboxes * (2 * n + k) < n * (n + k);
+        let (block_len, key_len) = (parameters.block_len(), parameters.key_len());
+        let layer_len = if is_reduced { (3 * sboxes).div_ceil(8) } else { block_len };
+        let slots_len = parameters.rounds() * layer_len + block_len;
+        let after = |start: usize, length: usize| (start + length + GAP).next_multiple_of(8);
+        let block = after(GAP, slots_len);
+        let key = after(block, block_len);
+        let temporary = after(key, key_len);
+        let end = after(temporary, block_len);
+        let map = Map {
+            block_len,
+            key_len,
+            layer_len,
+            slots: GAP,
+            slots_len,
+            block,
+            key,
+            temporary,
+            result: block,
+            end,
+        };
+        let mut circuit = Self {
+            direction,
+            is_reduced,
+            sboxes,
+            map,
+            matrices: vec![Matrix::zero(0, k)],
+            constants: Vec::new(),
+            steps: vec![Step::Multiply { matrix: 0, from: key, to: map.slots }],
+        };
+        if is_reduced {
+            circuit.plan_reduced(instance)
+        } else {
+            circuit.plan_dense(instance)
+        }
+        circuit
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.matrices.iter().map(Matrix::memory).sum()
+    }
+
+    fn plan_dense(&mut self, instance: &Instance) {
+        let (map, n) = (self.map, instance.parameters().block_bits());
+        let (slot, rounds) =
+            (|round| map.slots + round * map.layer_len, instance.parameters().rounds());
+        self.add_slot(n, &instance.key_matrices()[0], &Matrix::zero(1, n));
+        for round in 0..rounds {
+            self.add_slot(n, &instance.key_matrices()[round + 1], &constant(instance, round));
+        }
+        if self.direction == Direction::Encrypt {
+            self.steps.push(Step::Add { from: map.block, to: slot(0) });
+            for (round, linear) in instance.linear_layers().iter().enumerate() {
+                self.steps.push(Step::Substitute { from: slot(round), to: map.temporary });
+                self.multiply(linear.clone(), map.temporary, slot(round + 1));
+            }
+            self.map.result = slot(rounds);
+        } else {
+            self.steps.push(Step::Add { from: map.block, to: slot(rounds) });
+            for (round, inverse) in instance.inverse_linear_layers().iter().enumerate().rev() {
+                self.steps.push(Step::Clear { to: map.block });
+                self.multiply(inverse.clone(), slot(round + 1), map.block);
+                self.steps.push(Step::Substitute { from: map.block, to: map.temporary });
+                self.steps.push(Step::Add { from: map.temporary, to: slot(round) });
+            }
+            self.map.result = slot(0);
+        }
+    }
+
+    fn plan_reduced(&mut self, instance: &Instance) {
+        let (map, n, width) = (self.map, instance.parameters().block_bits(), 3 * self.sboxes);
+        let (mut forwards, mut backwards) = (Matrix::identity(n), Matrix::identity(n));
+        let (mut of_key, mut of_constants) =
+            (instance.key_matrices()[0].clone(), Matrix::zero(1, n));
+        let mut rounds = Vec::new();
+        for (round, linear) in instance.linear_layers().iter().enumerate() {
+            self.add_slot(width, &of_key, &of_constants);
+            rounds.push((
+                map.slots + round * map.layer_len,
+                forwards.resized(width, n),
+                backwards.resized(n, width),
+            ));
+            forwards = linear.times(&forwards);
+            backwards = backwards.times(&instance.inverse_linear_layers()[round]);
+            let earlier =
+                core::mem::replace(&mut of_key, instance.key_matrices()[round + 1].clone());
+            of_key.add_product(linear, &earlier);
+            let (carried, added) = (linear.times_column(&of_constants), constant(instance, round));
+            of_constants = Matrix::from_words(1, n, |_, position| {
+                carried.word(0, position) ^ added.word(0, position)
+            });
+        }
+        self.add_slot(n, &of_key, &of_constants);
+
+        let last = map.slots + rounds.len() * map.layer_len;
+        if self.direction == Direction::Decrypt {
+            self.steps
+                .extend([Step::Add { from: map.block, to: last }, Step::Clear { to: map.block }]);
+            self.multiply(backwards, last, map.block);
+            rounds.reverse();
+        }
+        // Backwards, the same product gives the S-boxes' outputs, and the inverse boxes' change undoes them.
+        for (slot, to_boxes, from_boxes) in rounds {
+            self.multiply(to_boxes, map.block, slot);
+            self.steps.push(Step::Substitute { from: slot, to: map.temporary });
+            self.multiply(from_boxes, map.temporary, map.block);
+        }
+        if self.direction == Direction::Encrypt {
+            self.multiply(forwards, map.block, last);
+            self.map.result = last;
+        }
+    }
+
+    /// Adds a slot for the first `bits` of a round key.
+    fn add_slot(&mut self, bits: usize, of_key: &Matrix, constant: &Matrix) {
+        let columns = of_key.columns();
+        self.matrices[0]
+            .append(&of_key.resized(bits, columns).resized(bits.next_multiple_of(8), columns));
+        self.constants.extend(constant.resized(1, bits).row(0));
+    }
+
+    fn multiply(&mut self, matrix: Matrix, from: usize, to: usize) {
+        self.steps.push(Step::Multiply { matrix: self.matrices.len(), from, to });
+        self.matrices.push(matrix);
+    }
+}
+
+/// The constant that ends `round`, counted from 0, as a matrix of one row.
+fn constant(instance: &Instance, round: usize) -> Matrix {
+    let constants = instance.round_constants();
+    Matrix::from_words(1, constants.columns(), |_, position| constants.word(round, position))
+}

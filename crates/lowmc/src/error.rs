@@ -1,0 +1,87 @@
+//! What can go wrong.
+
+use core::fmt;
+
+use crate::Parameters;
+
+/// Why parameters, keys or blocks were refused. A refused call changes nothing.
+///
+/// ```
+/// use tatu_lowmc::{Error, Parameters};
+///
+/// assert_eq!(Parameters::new(128, 128, 43, 4), Err(Error::Sboxes { most: 42 }));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A name is not three numbers joined by hyphens.
+    MalformedName,
+    /// A name is not one of the six, so it does not say how many S-boxes there are.
+    UnknownName,
+    /// The block size is not from 3 to 1024 bits.
+    BlockBits,
+    /// The key size is not from 1 to 1024 bits.
+    KeyBits,
+    /// There are no S-boxes, or more than fit a block.
+    Sboxes {
+        /// A third of the block size.
+        most: usize,
+    },
+    /// There are not from 1 to 1024 rounds.
+    Rounds,
+    /// The keys are not one key, or one for each block.
+    KeyLength {
+        /// The bytes that they need.
+        expected: usize,
+        /// The bytes that they have.
+        found: usize,
+    },
+    /// The data is not a whole number of blocks.
+    DataLength {
+        /// The bytes in a block.
+        block_len: usize,
+        /// The bytes that the data has.
+        found: usize,
+    },
+    /// An unused bit at the end of a key is set.
+    KeyPadding {
+        /// Which key, from 0.
+        index: usize,
+    },
+    /// An unused bit at the end of a block is set.
+    BlockPadding {
+        /// Which block, from 0.
+        index: usize,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = Parameters::LIMIT;
+        match self {
+            Self::MalformedName => f.write_str("an instance is named n-k-r, such as 129-129-4"),
+            Self::UnknownName => {
+                f.write_str("outside the six Picnic instances, the number of S-boxes must be given")
+            }
+            Self::BlockBits => write!(f, "the block size must be from 3 to {limit} bits"),
+            Self::KeyBits => write!(f, "the key size must be from 1 to {limit} bits"),
+            Self::Sboxes { most } => {
+                write!(
+                    f,
+                    "the number of S-boxes must be from 1 to {most}, a third of the block size"
+                )
+            }
+            Self::Rounds => write!(f, "the number of rounds must be from 1 to {limit}"),
+            Self::KeyLength { expected, found } => {
+                write!(f, "there are {found} bytes of key instead of {expected}")
+            }
+            Self::DataLength { block_len, found } => {
+                write!(f, "{found} bytes are not a whole number of {block_len}-byte blocks")
+            }
+            Self::KeyPadding { index } => write!(f, "key {index} has a padding bit set"),
+            Self::BlockPadding { index } => write!(f, "block {index} has a padding bit set"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,222 @@
+//! An instance: its matrices and constants, and the checks on what it is given.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+
+use once_cell::race::OnceBox;
+use tatu_simd_util::ct::Mask;
+
+use crate::circuit::{Circuit, Direction};
+use crate::grain::Grain;
+use crate::kernels::{Job, Program, RoundKeys};
+use crate::{Cipher, Error, Matrix, Options, Parameters};
+
+/// The keys of a batch.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Keys<'a> {
+    /// One key for all blocks.
+    One(&'a [u8]),
+    /// A key for each block, end to end.
+    PerBlock(&'a [u8]),
+}
+
+/// The matrices and constants of one choice of [`Parameters`]. Threads can share one.
+///
+/// The [crate's front page](crate) has an example.
+///
+/// # Memory
+///
+/// The matrices take about `r·n·(n + k) / 8` bytes, with rows rounded up to 256 bits: from 37 KiB
+/// for 129-129-4 and 616 KiB for 256-256-38 to 256 MiB at the limits. Their inverses, a circuit
+/// for each direction, and each kernel's tables for it are added when first used. A circuit is no
+/// larger than the matrices, and tables are from one to four times their circuit.
+/// [`memory`](Self::memory) gives the present sum.
+pub struct Instance {
+    parameters: Parameters,
+    linear_layers: Vec<Matrix>,
+    round_constants: Matrix,
+    key_matrices: Vec<Matrix>,
+    inverse_linear_layers: OnceBox<Vec<Matrix>>,
+    programs: [OnceBox<Program>; 2],
+}
+
+impl Instance {
+    /// Generates the instance. The time goes with its size: milliseconds for the Picnic instances,
+    /// and tens of seconds at the limits.
+    pub fn new(parameters: Parameters) -> Self {
+        let (n, k, rounds) = (parameters.block_bits(), parameters.key_bits(), parameters.rounds());
+        let mut grain = Grain::new();
+        Self {
+            parameters,
+            linear_layers: (0..rounds).map(|_| grain.matrix_of_full_rank(n, n)).collect(),
+            round_constants: grain.matrix(rounds, n),
+            key_matrices: (0..=rounds).map(|_| grain.matrix_of_full_rank(n, k)).collect(),
+            inverse_linear_layers: OnceBox::new(),
+            programs: Default::default(),
+        }
+    }
+
+    /// The one copy, generated at first use, of one of [`Parameters::PICNIC`].
+    pub fn shared(parameters: Parameters) -> Option<&'static Self> {
+        Parameters::PICNIC.iter().position(|&known| known == parameters).map(Self::picnic)
+    }
+
+    pub(crate) fn picnic(which: usize) -> &'static Self {
+        static SHARED: [OnceBox<Instance>; 6] = [const { OnceBox::new() }; 6];
+        SHARED[which].get_or_init(|| Box::new(Self::new(Parameters::PICNIC[which])))
+    }
+
+    /// The instance's parameters.
+    pub fn parameters(&self) -> Parameters {
+        self.parameters
+    }
+
+    /// `L_1` to `L_r`. Round `i` computes `L_i·S(state) + C_i + K_i·key`.
+    pub fn linear_layers(&self) -> &[Matrix] {
+        &self.linear_layers
+    }
+
+    /// The inverses of `L_1` to `L_r`.
+    pub fn inverse_linear_layers(&self) -> &[Matrix] {
+        self.inverse_linear_layers
+            .get_or_init(|| Box::new(self.linear_layers.iter().map(Matrix::inverse).collect()))
+    }
+
+    /// `C_1` to `C_r`, as the rows of a matrix.
+    pub fn round_constants(&self) -> &Matrix {
+        &self.round_constants
+    }
+
+    /// `K_0` to `K_r`. The first state is `plaintext + K_0·key`.
+    pub fn key_matrices(&self) -> &[Matrix] {
+        &self.key_matrices
+    }
+
+    /// The bytes of matrices and tables that the instance holds now.
+    pub fn memory(&self) -> usize {
+        let inverses = self.inverse_linear_layers.get().into_iter().flatten();
+        let matrices = self
+            .linear_layers
+            .iter()
+            .chain(&self.key_matrices)
+            .chain(inverses)
+            .chain([&self.round_constants]);
+        let programs = self.programs.iter().filter_map(OnceBox::get).map(Program::memory);
+        matrices.map(Matrix::memory).chain(programs).sum()
+    }
+
+    /// Encrypts any number of blocks, which lie end to end at any alignment.
+    pub fn encrypt(&self, keys: Keys<'_>, blocks: &mut [u8]) -> Result<(), Error> {
+        self.encrypt_with(keys, blocks, Options::new())
+    }
+
+    /// Decrypts any number of blocks, which lie end to end at any alignment.
+    pub fn decrypt(&self, keys: Keys<'_>, blocks: &mut [u8]) -> Result<(), Error> {
+        self.decrypt_with(keys, blocks, Options::new())
+    }
+
+    /// Like [`encrypt`](Self::encrypt), working as `options` say.
+    pub fn encrypt_with(
+        &self,
+        keys: Keys<'_>,
+        blocks: &mut [u8],
+        options: Options,
+    ) -> Result<(), Error> {
+        self.process(Direction::Encrypt, keys, blocks, options)
+    }
+
+    /// Like [`decrypt`](Self::decrypt), working as `options` say.
+    pub fn decrypt_with(
+        &self,
+        keys: Keys<'_>,
+        blocks: &mut [u8],
+        options: Options,
+    ) -> Result<(), Error> {
+        self.process(Direction::Decrypt, keys, blocks, options)
+    }
+
+    /// Computes the round keys of `key` once, for many calls.
+    pub fn cipher(&self, key: &[u8], options: Options) -> Result<Cipher<'_>, Error> {
+        self.check_keys(key, 1)?;
+        Ok(Cipher::new(
+            self,
+            self.program(Direction::Encrypt).schedule(options.backend, key),
+            options,
+        ))
+    }
+
+    fn process(
+        &self,
+        direction: Direction,
+        keys: Keys<'_>,
+        blocks: &mut [u8],
+        options: Options,
+    ) -> Result<(), Error> {
+        let count = self.check_blocks(blocks)?;
+        let (bytes, wanted) = match keys {
+            Keys::One(key) => (key, 1),
+            Keys::PerBlock(keys) => (keys, count),
+        };
+        self.check_keys(bytes, wanted)?;
+        let program = self.program(direction);
+        if wanted == count {
+            program.run(options, Job { keys: RoundKeys::From(bytes), blocks });
+        } else {
+            let round_keys = program.schedule(options.backend, bytes);
+            program.run(options, Job { keys: RoundKeys::Shared(&round_keys), blocks });
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn program(&self, direction: Direction) -> &Program {
+        self.programs[direction as usize]
+            .get_or_init(|| Box::new(Program::new(Circuit::new(self, direction))))
+    }
+
+    /// Returns how many blocks there are.
+    #[inline]
+    pub(crate) fn check_blocks(&self, blocks: &[u8]) -> Result<usize, Error> {
+        let (block_len, found) = (self.parameters.block_len(), blocks.len());
+        if !found.is_multiple_of(block_len) {
+            return Err(Error::DataLength { block_len, found });
+        }
+        let padded = first_padded(blocks, self.parameters.block_bits());
+        padded.map_or(Ok(found / block_len), |index| Err(Error::BlockPadding { index }))
+    }
+
+    #[inline]
+    fn check_keys(&self, keys: &[u8], count: usize) -> Result<(), Error> {
+        let (expected, found) = (count.saturating_mul(self.parameters.key_len()), keys.len());
+        if found != expected {
+            return Err(Error::KeyLength { expected, found });
+        }
+        first_padded(keys, self.parameters.key_bits())
+            .map_or(Ok(()), |index| Err(Error::KeyPadding { index }))
+    }
+}
+
+/// The first of the strings of `bits` bits that has an unused bit set.
+#[inline]
+fn first_padded(strings: &[u8], bits: usize) -> Option<usize> {
+    if bits.is_multiple_of(8) {
+        return None;
+    }
+    // Padding is no part of a secret, and is zero in all that is accepted.
+    let is_padded = |last: u8| !Mask::equal((last << (bits % 8)).into(), 0).declassify();
+    strings.iter().skip(bits / 8).step_by(bits.div_ceil(8)).position(|&last| is_padded(last))
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instance").field("parameters", &self.parameters).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Keys<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if let Self::One(_) = self { "One(..)" } else { "PerBlock(..)" })
+    }
+}

@@ -1,0 +1,74 @@
+//! Eight blocks in runs of the same byte, for CPUs that multiply bytes by 8 × 8 bit matrices.
+//!
+//! One instruction takes a byte of input to eight bytes of output, in all eight blocks.
+
+use tatu_simd_util::bytes::{Affine, Bytes};
+
+use super::byte_slices::runs_of_bytes;
+use super::machine::{Layout, Packed};
+use super::sbox::Layer;
+use super::tiles::{self, Tiled};
+use super::{Kind, transpose};
+use crate::Matrix;
+
+#[derive(Clone, Copy)]
+pub(super) struct ByteMatrices<S>(pub(super) S);
+
+impl<S: Affine> Layout for ByteMatrices<S> {
+    const KIND: Kind = Kind::Affine;
+    const BLOCKS: usize = 8;
+    const SPARE: usize = 8;
+    runs_of_bytes!();
+
+    #[inline(always)]
+    fn multiply<const GROUPS: usize>(
+        self,
+        matrix: &Packed,
+        groups: &mut [&mut [u8]; GROUPS],
+        from: usize,
+        to: usize,
+        _: usize,
+    ) {
+        tiles::multiply(self, matrix, groups, from, to);
+    }
+}
+
+impl<S: Affine> Tiled for ByteMatrices<S> {
+    type Vector = S::Bytes;
+    const ROWS: usize = S::Bytes::LEN;
+    const COLUMNS: usize = 8;
+    const ENTRY_LEN: usize = S::Bytes::LEN;
+    const OPERAND_LEN: usize = 8;
+    const OUTPUT_LEN: usize = S::Bytes::LEN;
+
+    fn write_entry(matrix: &Matrix, row: usize, column: usize, entry: &mut [u8]) {
+        for (i, byte) in entry.iter_mut().enumerate() {
+            *byte = matrix.bits(row + i, column, 8);
+        }
+    }
+
+    #[inline(always)]
+    fn zero(self) -> S::Bytes {
+        S::Bytes::splat(self.0, 0)
+    }
+
+    #[inline(always)]
+    fn load_entry(self, bytes: &[u8]) -> S::Bytes {
+        S::Bytes::load(self.0, bytes)
+    }
+
+    #[inline(always)]
+    fn load_operand(self, bytes: &[u8]) -> S::Bytes {
+        self.0.splat_group(bytes.try_into().expect("an operand is a run"))
+    }
+
+    #[inline(always)]
+    fn apply(self, matrices: S::Bytes, run: S::Bytes) -> S::Bytes {
+        self.0.multiply(matrices, run)
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
+        (sum ^ S::Bytes::load(self.0, output)).store(output);
+    }
+}

@@ -1,0 +1,133 @@
+//! As many blocks as a vector has bytes: each vector holds the same byte of them all.
+//!
+//! An entry lists the 16 things that a nibble of input can add to a byte of output, and a shuffle
+//! picks one for each block: the secret selects within a register, and never an address.
+
+use tatu_simd_util::bytes::{Bytes, Shuffle};
+
+use super::machine::{Layout, Packed};
+use super::sbox::Layer;
+use super::tiles::{self, Tiled};
+use super::{Kind, transpose};
+use crate::Matrix;
+
+/// The parts of a layout in which memory holds runs of the same byte of each block.
+macro_rules! runs_of_bytes {
+    () => {
+        #[inline(always)]
+        fn vectorize(self, work: impl FnOnce()) {
+            self.0.vectorize(work);
+        }
+
+        fn pack(matrix: &Matrix) -> Packed {
+            tiles::pack::<Self>(matrix)
+        }
+
+        #[inline(always)]
+        fn spread(bits: &[u8], memory: &mut [u8]) {
+            for (run, &byte) in memory.chunks_exact_mut(Self::BLOCKS).zip(bits) {
+                run.fill(byte);
+            }
+        }
+
+        #[inline(always)]
+        fn enter(self, strings: &[u8], length: usize, memory: &mut [u8], to: usize, spare: usize) {
+            transpose::to_runs(self.0, Self::BLOCKS, strings, length, memory, to, spare);
+        }
+
+        #[inline(always)]
+        fn leave(
+            self,
+            strings: &mut [u8],
+            length: usize,
+            memory: &mut [u8],
+            from: usize,
+            spare: usize,
+        ) {
+            transpose::from_runs(self.0, Self::BLOCKS, strings, length, memory, from, spare);
+        }
+
+        #[inline(always)]
+        fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
+            layer.on_bytes(self.0, Self::BLOCKS, memory, from, to);
+        }
+    };
+}
+
+pub(super) use runs_of_bytes;
+
+#[derive(Clone, Copy)]
+pub(super) struct ByteSlices<S>(pub(super) S);
+
+impl<S: Shuffle> Layout for ByteSlices<S> {
+    const KIND: Kind = Kind::ByteSlices(S::Bytes::LEN);
+    const BLOCKS: usize = S::Bytes::LEN;
+    const SPARE: usize = 2 * Self::OPERAND_LEN;
+    runs_of_bytes!();
+
+    #[inline(always)]
+    fn multiply<const GROUPS: usize>(
+        self,
+        matrix: &Packed,
+        groups: &mut [&mut [u8]; GROUPS],
+        from: usize,
+        to: usize,
+        spare: usize,
+    ) {
+        let (width, low) = (S::Bytes::LEN, S::Bytes::splat(self.0, 15));
+        for memory in groups.iter_mut() {
+            let (state, nibbles) = memory.split_at_mut(spare);
+            let input = &state[from..][..matrix.inputs.div_ceil(2) * width];
+            for (bytes, nibbles) in
+                input.chunks_exact(width).zip(nibbles.chunks_exact_mut(2 * width))
+            {
+                let bytes = S::Bytes::load(self.0, bytes);
+                (bytes.shift_right_u16(4) & low).store(nibbles);
+                (bytes & low).store(&mut nibbles[width..]);
+            }
+        }
+        tiles::multiply(self, matrix, groups, spare, to);
+    }
+}
+
+impl<S: Shuffle> Tiled for ByteSlices<S> {
+    type Vector = S::Bytes;
+    const ROWS: usize = 8;
+    const COLUMNS: usize = 4;
+    const ENTRY_LEN: usize = 16;
+    const OPERAND_LEN: usize = S::Bytes::LEN;
+    const OUTPUT_LEN: usize = S::Bytes::LEN;
+
+    fn write_entry(matrix: &Matrix, row: usize, column: usize, entry: &mut [u8]) {
+        let columns = transpose::bits(core::array::from_fn(|i| matrix.bits(row + i, column, 4)));
+        for nibble in 1..16usize {
+            entry[nibble] =
+                entry[nibble & (nibble - 1)] ^ columns[7 - nibble.trailing_zeros() as usize];
+        }
+    }
+
+    #[inline(always)]
+    fn zero(self) -> S::Bytes {
+        S::Bytes::splat(self.0, 0)
+    }
+
+    #[inline(always)]
+    fn load_entry(self, bytes: &[u8]) -> S::Bytes {
+        S::Bytes::splat_lane(self.0, bytes.try_into().expect("an entry is a lane"))
+    }
+
+    #[inline(always)]
+    fn load_operand(self, bytes: &[u8]) -> S::Bytes {
+        S::Bytes::load(self.0, bytes)
+    }
+
+    #[inline(always)]
+    fn apply(self, table: S::Bytes, nibbles: S::Bytes) -> S::Bytes {
+        table.shuffle(nibbles)
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
+        (sum ^ S::Bytes::load(self.0, output)).store(output);
+    }
+}

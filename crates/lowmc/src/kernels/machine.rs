@@ -1,0 +1,264 @@
+//! Running a circuit in any layout.
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::sbox::Layer;
+use super::{Job, Kind, Program, RoundKeys};
+use crate::Matrix;
+use crate::aligned::Aligned;
+use crate::circuit::{Circuit, Direction, Step};
+
+/// A way to keep a group of blocks in memory. Addresses are offsets in `memory`.
+///
+/// A method may read, and a product may add zeros to, a little beyond its region; the other
+/// methods may write nonsense there. A matrix is zero beyond its columns, so nonsense does no harm.
+pub(super) trait Layout: Copy {
+    const KIND: Kind;
+    /// The blocks in a group, and so the bytes of memory for each byte of a block.
+    const BLOCKS: usize;
+    /// The spare bytes that a product or a transposition needs for each byte of a block.
+    const SPARE: usize;
+
+    /// Calls `work`, which must be `#[inline(always)]`, compiled for the layout's instructions.
+    fn vectorize(self, work: impl FnOnce());
+
+    fn pack(matrix: &Matrix) -> Packed;
+
+    /// Writes `bits` as if every block of a group had them.
+    fn spread(bits: &[u8], memory: &mut [u8]);
+
+    /// Writes up to `BLOCKS` strings of `length` bytes to `to`.
+    fn enter(self, strings: &[u8], length: usize, memory: &mut [u8], to: usize, spare: usize);
+
+    /// Undoes `enter`, and may spoil `from`.
+    fn leave(self, strings: &mut [u8], length: usize, memory: &mut [u8], from: usize, spare: usize);
+
+    /// Adds the product of `matrix` and `from` to `to`, in each group's memory.
+    fn multiply<const GROUPS: usize>(
+        self,
+        matrix: &Packed,
+        groups: &mut [&mut [u8]; GROUPS],
+        from: usize,
+        to: usize,
+        spare: usize,
+    );
+
+    fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize);
+}
+
+/// A matrix in the order in which a layout reads it.
+pub(super) struct Packed {
+    pub(super) bytes: Aligned,
+    /// How many pieces of output it gives.
+    pub(super) outputs: usize,
+    /// How many pieces of input it takes.
+    pub(super) inputs: usize,
+    /// How many of its pieces a layout takes together.
+    pub(super) run: usize,
+}
+
+/// A circuit's public data in one layout.
+pub(super) struct Tables {
+    matrices: Vec<Packed>,
+    constants: Aligned,
+    /// Where the first, second and third bits of the S-boxes are.
+    masks: [Aligned; 3],
+}
+
+impl Tables {
+    #[cold]
+    fn new<L: Layout>(circuit: &Circuit) -> Box<Self> {
+        let masks = [0, 1, 2].map(|place| {
+            // Padded for the longest vector.
+            let mut bits = vec![0; circuit.map.layer_len + 8];
+            (place..3 * circuit.sboxes)
+                .step_by(3)
+                .for_each(|bit| bits[bit / 8] |= 0x80 >> (bit % 8));
+            spread::<L>(&bits)
+        });
+        let matrices = circuit.matrices.iter().map(L::pack).collect();
+        Box::new(Self { matrices, constants: spread::<L>(&circuit.constants), masks })
+    }
+
+    #[inline(always)]
+    fn of<L: Layout>(program: &Program) -> &Self {
+        program.tables[L::KIND.index()].get_or_init(|| Self::new::<L>(&program.circuit))
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.constants.len() + self.matrices.iter().map(|matrix| matrix.bytes.len()).sum::<usize>()
+    }
+}
+
+fn spread<L: Layout>(bits: &[u8]) -> Aligned {
+    let mut memory = Aligned::zeroed(bits.len() * L::BLOCKS);
+    L::spread(bits, &mut memory);
+    memory
+}
+
+/// Calls `work` with zeroed memory, which is wiped afterwards.
+#[inline(always)]
+fn with_memory(length: usize, work: impl FnOnce(&mut [u8])) {
+    #[repr(align(64))]
+    struct Small([u8; 448]);
+
+    let (mut small, mut large);
+    let memory = if length <= size_of::<Small>() {
+        small = Small([0; _]);
+        &mut small.0[..]
+    } else {
+        large = Aligned::zeroed(length);
+        &mut large[..]
+    };
+    work(memory);
+    memory.fill(0);
+    zeroize::optimization_barrier(memory);
+}
+
+/// Fills `slots` from one key. `L` is a layout of one block.
+#[inline(always)]
+pub(super) fn schedule<L: Layout>(layout: L, program: &Program, key: &[u8], slots: &mut [u8]) {
+    let (map, tables) = (&program.circuit.map, Tables::of::<L>(program));
+    with_memory(
+        map.end,
+        #[inline(always)]
+        |memory| {
+            memory[map.slots..][..map.slots_len].copy_from_slice(&tables.constants);
+            memory[map.key..][..map.key_len].copy_from_slice(key);
+            layout.multiply(&tables.matrices[0], &mut [&mut *memory], map.key, map.slots, map.end);
+            slots.copy_from_slice(&memory[map.slots..][..map.slots_len]);
+        },
+    );
+}
+
+/// Runs the whole job, `GROUPS` groups at a time: they share each load of a matrix.
+#[inline(never)]
+pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, job: Job<'_>) {
+    let (circuit, tables) = (&program.circuit, Tables::of::<L>(program));
+    let (map, keys) = (&circuit.map, job.keys);
+    let spare = map.end * L::BLOCKS;
+    let group_len = (spare + L::SPARE * (map.block_len.max(map.key_len) + 16)).next_multiple_of(64);
+    let (shared_len, steps) = match keys {
+        RoundKeys::From(_) => (0, &circuit.steps[..]),
+        RoundKeys::Shared(_) => (tables.constants.len(), &circuit.steps[1..]),
+    };
+    layout.vectorize(
+        #[inline(always)]
+        || {
+            with_memory(
+                GROUPS * group_len + shared_len,
+                #[inline(always)]
+                |mut memory| {
+                    let mut groups = [(); GROUPS]
+                        .map(|()| memory.split_off_mut(..group_len).expect("there is room"));
+                    let slots = match keys {
+                        RoundKeys::From(_) => &tables.constants[..],
+                        RoundKeys::Shared(round_keys) => {
+                            L::spread(round_keys, &mut memory[..shared_len]);
+                            &memory[..shared_len]
+                        }
+                    };
+                    let (blocks_len, keys_len) =
+                        (L::BLOCKS * map.block_len, L::BLOCKS * map.key_len);
+                    let (mut blocks_left, mut keys_left) = (job.blocks, keys);
+                    while !blocks_left.is_empty() {
+                        let parts = [(); GROUPS].map(|()| {
+                            blocks_left
+                                .split_off_mut(..blocks_len.min(blocks_left.len()))
+                                .expect("it is no longer")
+                        });
+                        for group in 0..GROUPS {
+                            let memory = &mut *groups[group];
+                            memory[map.slots * L::BLOCKS..][..slots.len()].copy_from_slice(slots);
+                            layout.enter(
+                                parts[group],
+                                map.block_len,
+                                memory,
+                                map.block * L::BLOCKS,
+                                spare,
+                            );
+                            if let RoundKeys::From(keys) = &mut keys_left {
+                                let part = keys
+                                    .split_off(..keys_len.min(keys.len()))
+                                    .expect("it is no longer");
+                                layout.enter(part, map.key_len, memory, map.key * L::BLOCKS, spare);
+                            }
+                        }
+                        execute(layout, circuit, tables, steps, &mut groups);
+                        for (part, memory) in parts.into_iter().zip(&mut groups) {
+                            layout.leave(
+                                part,
+                                map.block_len,
+                                memory,
+                                map.result * L::BLOCKS,
+                                spare,
+                            );
+                        }
+                    }
+                },
+            );
+        },
+    );
+}
+
+#[inline(always)]
+fn execute<L: Layout, const GROUPS: usize>(
+    layout: L,
+    circuit: &Circuit,
+    tables: &Tables,
+    steps: &[Step],
+    groups: &mut [&mut [u8]; GROUPS],
+) {
+    let (block_len, spare) = (circuit.map.block_len * L::BLOCKS, circuit.map.end * L::BLOCKS);
+    let layer = Layer {
+        masks: [&tables.masks[0], &tables.masks[1], &tables.masks[2]],
+        length: circuit.map.layer_len * L::BLOCKS,
+        is_inverse: circuit.direction == Direction::Decrypt,
+        keeps_input: !circuit.is_reduced,
+    };
+    for &step in steps {
+        match step {
+            Step::Multiply { matrix, from, to } => {
+                layout.multiply(
+                    &tables.matrices[matrix],
+                    groups,
+                    from * L::BLOCKS,
+                    to * L::BLOCKS,
+                    spare,
+                );
+            }
+            Step::Substitute { from, to } => {
+                for memory in groups.iter_mut() {
+                    layout.substitute(&layer, memory, from * L::BLOCKS, to * L::BLOCKS);
+                }
+            }
+            Step::Add { from, to } => {
+                for memory in groups.iter_mut() {
+                    let regions =
+                        [from, to].map(|start| start * L::BLOCKS..start * L::BLOCKS + block_len);
+                    let [from, to] =
+                        memory.get_disjoint_mut(regions).expect("regions do not overlap");
+                    add(from, to);
+                }
+            }
+            Step::Clear { to } => {
+                for memory in groups.iter_mut() {
+                    memory[to * L::BLOCKS..][..block_len].fill(0);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add(from: &[u8], to: &mut [u8]) {
+    let ((from_words, from_rest), (to_words, to_rest)) = (from.as_chunks(), to.as_chunks_mut());
+    for (from, to) in from_words.iter().zip(to_words) {
+        *to = (u64::from_ne_bytes(*from) ^ u64::from_ne_bytes(*to)).to_ne_bytes();
+    }
+    for (from, to) in from_rest.iter().zip(to_rest) {
+        *to ^= from;
+    }
+}

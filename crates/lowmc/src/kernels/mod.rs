@@ -1,0 +1,202 @@
+//! The ways to run a circuit, and the choice among them.
+//!
+//! A [`Layout`](machine::Layout) says how the bits of a few blocks lie in memory, and how to
+//! multiply them by a matrix. The [`machine`] runs any circuit in any layout.
+
+mod affine;
+mod bit_slices;
+mod byte_slices;
+mod eight_way;
+mod machine;
+mod sbox;
+mod single;
+mod tiles;
+mod transpose;
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use once_cell::race::OnceBox;
+use tatu_simd_util::Backend;
+use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel};
+use zeroize::Zeroizing;
+
+use crate::Options;
+use crate::circuit::Circuit;
+use machine::{Layout, Tables};
+
+/// Where a job's round keys come from.
+#[derive(Clone, Copy)]
+pub(crate) enum RoundKeys<'a> {
+    /// A key for each block.
+    From(&'a [u8]),
+    /// The filled slots of one key.
+    Shared(&'a [u8]),
+}
+
+pub(crate) struct Job<'a> {
+    pub(crate) keys: RoundKeys<'a>,
+    pub(crate) blocks: &'a mut [u8],
+}
+
+/// Which tables a layout needs. Those of vectors differ by the vector's length.
+#[derive(Clone, Copy)]
+enum Kind {
+    Words,
+    BitSlices,
+    Affine,
+    ByteSlices(usize),
+    EightWay(usize),
+    Single(usize),
+}
+
+impl Kind {
+    const COUNT: usize = 10;
+
+    const fn index(self) -> usize {
+        match self {
+            Self::Words => 0,
+            Self::BitSlices => 1,
+            Self::Affine => 2,
+            Self::ByteSlices(length) => 3 + length / 32,
+            Self::EightWay(length) => 5 + length / 32,
+            Self::Single(length) => 7 + length / 32,
+        }
+    }
+}
+
+/// A circuit, and the tables of the layouts that have run it.
+pub(crate) struct Program {
+    circuit: Circuit,
+    tables: [OnceBox<Tables>; Kind::COUNT],
+}
+
+impl Program {
+    pub(crate) fn new(circuit: Circuit) -> Self {
+        Self { circuit, tables: Default::default() }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.circuit.memory()
+            + self.tables.iter().filter_map(OnceBox::get).map(Tables::memory).sum::<usize>()
+    }
+
+    /// The filled slots of `key`.
+    pub(crate) fn schedule(&self, backend: Backend, key: &[u8]) -> Zeroizing<Vec<u8>> {
+        let mut slots = Zeroizing::new(vec![0; self.circuit.map.slots_len]);
+        if let Err(task) = backend.run_shuffles(Schedule { program: self, key, slots: &mut slots })
+        {
+            machine::schedule(single::Words, self, key, task.slots);
+        }
+        slots
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, options: Options, job: Job<'_>) {
+        #[cfg(feature = "rayon")]
+        if options.is_parallel {
+            use rayon::prelude::*;
+            // About 10 µs at the least, against 1 µs for handing it to a thread.
+            const BLOCKS: usize = 1024;
+            let map = self.circuit.map;
+            return job.blocks.par_chunks_mut(BLOCKS * map.block_len).enumerate().for_each(
+                |(part, blocks)| {
+                    self.run_here(
+                        options.backend,
+                        Job { keys: job.keys.skip(part * BLOCKS * map.key_len), blocks },
+                    );
+                },
+            );
+        }
+        self.run_here(options.backend, job);
+    }
+
+    #[inline]
+    fn run_here(&self, backend: Backend, job: Job<'_>) {
+        let left = job.blocks.len() / self.circuit.map.block_len;
+        let batch = Batch { program: self, job, left };
+        if let Err(mut batch) =
+            backend.run_affine(batch).or_else(|batch| backend.run_shuffles(batch))
+        {
+            batch.take::<_, 1>(bit_slices::BitSlices, 12);
+            batch.take::<_, 1>(single::Words, 1);
+        }
+    }
+}
+
+impl RoundKeys<'_> {
+    #[inline(always)]
+    fn skip(self, key_bytes: usize) -> Self {
+        match self {
+            Self::From(keys) => Self::From(&keys[key_bytes..]),
+            Self::Shared(_) => self,
+        }
+    }
+}
+
+/// A job, of which `left` blocks at the end are still to do.
+struct Batch<'a> {
+    program: &'a Program,
+    job: Job<'a>,
+    left: usize,
+}
+
+impl Batch<'_> {
+    /// Runs all full passes of `GROUPS` groups, and one that is not full if it has `worthwhile`
+    /// blocks or more: the number from which that beats the narrower kernels.
+    #[inline(always)]
+    fn take<L: Layout, const GROUPS: usize>(&mut self, layout: L, worthwhile: usize) {
+        let tail = self.left % (GROUPS * L::BLOCKS);
+        let count = if tail >= worthwhile { self.left } else { self.left - tail };
+        if count > 0 {
+            let map = &self.program.circuit.map;
+            let blocks =
+                self.job.blocks.split_off_mut(..count * map.block_len).expect("they are left");
+            machine::run::<L, GROUPS>(layout, self.program, Job { keys: self.job.keys, blocks });
+            self.job.keys = self.job.keys.skip(count * map.key_len);
+            self.left -= count;
+        }
+    }
+}
+
+impl AffineKernel for Batch<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Affine>(mut self, simd: S) {
+        self.take::<_, 4>(affine::ByteMatrices(simd), 25);
+        self.take::<_, 2>(affine::ByteMatrices(simd), 9);
+        self.take::<_, 1>(affine::ByteMatrices(simd), 2);
+        self.take::<_, 1>(single::Vectors(simd), 1);
+    }
+}
+
+impl ShuffleKernel for Batch<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Shuffle>(mut self, simd: S) {
+        // The backend with longer vectors has taken the affine kernels.
+        if const { S::Bytes::LEN <= 32 } {
+            self.take::<_, 2>(byte_slices::ByteSlices(simd), S::Bytes::LEN * 3 / 2 + 1);
+            self.take::<_, 2>(eight_way::EightWay(simd), 9);
+            self.take::<_, 1>(eight_way::EightWay(simd), 3);
+        }
+        self.take::<_, 1>(single::Vectors(simd), 1);
+    }
+}
+
+struct Schedule<'a> {
+    program: &'a Program,
+    key: &'a [u8],
+    slots: &'a mut [u8],
+}
+
+impl ShuffleKernel for Schedule<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Shuffle>(self, simd: S) {
+        machine::schedule(single::Vectors(simd), self.program, self.key, self.slots);
+    }
+}

@@ -1,0 +1,200 @@
+//! One block, in its own bytes. An output bit is the parity of a row AND the state.
+
+use tatu_simd_util::bytes::{Bytes, Shuffle};
+
+use super::Kind;
+use super::machine::{Layout, Packed};
+use super::sbox::Layer;
+use super::tiles::{self, Tiled};
+use crate::Matrix;
+use crate::aligned::Aligned;
+
+/// The parts of a layout that do not depend on how the product is computed.
+macro_rules! one_block {
+    () => {
+        const BLOCKS: usize = 1;
+        const SPARE: usize = 0;
+
+        #[inline(always)]
+        fn spread(bits: &[u8], memory: &mut [u8]) {
+            memory.copy_from_slice(bits);
+        }
+
+        #[inline(always)]
+        fn enter(self, string: &[u8], _: usize, memory: &mut [u8], to: usize, _: usize) {
+            memory[to..][..string.len()].copy_from_slice(string);
+        }
+
+        #[inline(always)]
+        fn leave(self, string: &mut [u8], _: usize, memory: &mut [u8], from: usize, _: usize) {
+            string.copy_from_slice(&memory[from..][..string.len()]);
+        }
+
+        #[inline(always)]
+        fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
+            substitute(layer, memory, from, to);
+        }
+    };
+}
+
+/// In 32-bit words, since a wider load would wait for the narrower stores of a product.
+#[inline(always)]
+fn substitute(layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
+    let word = |bytes: &[u8], at: usize| {
+        u32::from_be_bytes(*bytes[at..].first_chunk().expect("there is a gap"))
+    };
+    let (mut before, mut this) = (0, word(memory, from));
+    for at in (0..layer.length).step_by(4) {
+        let after = word(memory, from + at + 4);
+        let around = [
+            before << 30 | this >> 2,
+            before << 31 | this >> 1,
+            this,
+            this << 1 | after >> 31,
+            this << 2 | after >> 30,
+        ];
+        let output = layer.apply(around, layer.masks.map(|mask| word(mask, at)));
+        memory[to + at..][..4].copy_from_slice(&output.to_be_bytes());
+        (before, this) = (this, after);
+    }
+}
+
+/// The portable product: a row at a time, in 64-bit words.
+#[derive(Clone, Copy)]
+pub(super) struct Words;
+
+impl Layout for Words {
+    const KIND: Kind = Kind::Words;
+    one_block!();
+
+    #[inline(always)]
+    fn vectorize(self, work: impl FnOnce()) {
+        work();
+    }
+
+    fn pack(matrix: &Matrix) -> Packed {
+        let (outputs, inputs) = (matrix.rows().div_ceil(8), matrix.columns().div_ceil(64));
+        let mut bytes = Aligned::zeroed(64 * outputs * inputs);
+        for (i, word) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
+            *word = matrix.word(i / inputs, i % inputs).to_be_bytes();
+        }
+        Packed { bytes, outputs, inputs, run: 1 }
+    }
+
+    #[inline(always)]
+    fn multiply<const GROUPS: usize>(
+        self,
+        matrix: &Packed,
+        groups: &mut [&mut [u8]; GROUPS],
+        from: usize,
+        to: usize,
+        _: usize,
+    ) {
+        for memory in groups {
+            let regions = [from..from + 8 * matrix.inputs, to..to + matrix.outputs];
+            let [input, output] = memory.get_disjoint_mut(regions).expect("regions do not overlap");
+            let (rows, input) = (matrix.bytes.as_chunks().0, input.as_chunks().0);
+            // The usual widths get loops of their own, which keep the input in registers.
+            match input.len() {
+                1 => multiply_words(rows, &input[..1], output),
+                2 => multiply_words(rows, &input[..2], output),
+                3 => multiply_words(rows, &input[..3], output),
+                4 => multiply_words(rows, &input[..4], output),
+                _ => multiply_words(rows, input, output),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply_words(rows: &[[u8; 8]], input: &[[u8; 8]], output: &mut [u8]) {
+    for (byte, rows) in output.iter_mut().zip(rows.chunks_exact(8 * input.len())) {
+        let mut bits = 0;
+        for row in 0..8 {
+            let words = rows[row * input.len()..][..input.len()].iter().zip(input);
+            let sum = words
+                .fold(0, |sum, (a, b)| sum ^ (u64::from_ne_bytes(*a) & u64::from_ne_bytes(*b)));
+            bits = bits << 1 | sum.count_ones() & 1;
+        }
+        *byte ^= bits as u8;
+    }
+}
+
+/// The vector product: a vector holds the same byte of many rows, and meets that byte of the state.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors<S>(pub(super) S);
+
+impl<S: Shuffle> Layout for Vectors<S> {
+    const KIND: Kind = Kind::Single(S::Bytes::LEN);
+    one_block!();
+
+    #[inline(always)]
+    fn vectorize(self, work: impl FnOnce()) {
+        self.0.vectorize(work);
+    }
+
+    fn pack(matrix: &Matrix) -> Packed {
+        tiles::pack::<Self>(matrix)
+    }
+
+    #[inline(always)]
+    fn multiply<const GROUPS: usize>(
+        self,
+        matrix: &Packed,
+        groups: &mut [&mut [u8]; GROUPS],
+        from: usize,
+        to: usize,
+        _: usize,
+    ) {
+        tiles::multiply(self, matrix, groups, from, to);
+    }
+}
+
+impl<S: Shuffle> Tiled for Vectors<S> {
+    type Vector = S::Bytes;
+    const ROWS: usize = S::Bytes::LEN;
+    const COLUMNS: usize = 8;
+    const ENTRY_LEN: usize = S::Bytes::LEN;
+    const OPERAND_LEN: usize = 1;
+    const OUTPUT_LEN: usize = S::Bytes::LEN / 8;
+
+    fn write_entry(matrix: &Matrix, row: usize, column: usize, entry: &mut [u8]) {
+        for (i, byte) in entry.iter_mut().enumerate() {
+            // `top_bits` fills a byte from the bottom, and a block's bits run from the top.
+            *byte = matrix.bits(row + (i ^ 7), column, 8);
+        }
+    }
+
+    #[inline(always)]
+    fn zero(self) -> S::Bytes {
+        S::Bytes::splat(self.0, 0)
+    }
+
+    #[inline(always)]
+    fn load_entry(self, bytes: &[u8]) -> S::Bytes {
+        S::Bytes::load(self.0, bytes)
+    }
+
+    #[inline(always)]
+    fn load_operand(self, bytes: &[u8]) -> S::Bytes {
+        S::Bytes::splat(self.0, bytes[0])
+    }
+
+    #[inline(always)]
+    fn apply(self, entry: S::Bytes, operand: S::Bytes) -> S::Bytes {
+        entry & operand
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
+        // Each byte's parity gathers in its top bit, which nothing from a neighbour reaches.
+        let sum = sum ^ sum.shift_left_u16(4);
+        let sum = sum ^ sum.shift_left_u16(2);
+        let parities = (sum ^ sum.shift_left_u16(1)).top_bits();
+        let mut word = [0; 8];
+        word[..Self::OUTPUT_LEN].copy_from_slice(output);
+        output.copy_from_slice(
+            &(u64::from_le_bytes(word) ^ parities).to_le_bytes()[..Self::OUTPUT_LEN],
+        );
+    }
+}

@@ -1,0 +1,108 @@
+//! The matrix product of all vector layouts: a few vectors of output stay in registers while the
+//! whole input goes by, and the matrix is read once, in order.
+
+use tatu_simd_util::bytes::Bytes;
+
+use super::machine::Packed;
+use crate::Matrix;
+use crate::aligned::Aligned;
+
+/// The most vectors of output in a tile. Two groups of them leave room in 16 registers.
+const TALLEST: usize = 5;
+
+/// A product made of *entries*, each of which adds a few columns' share to one vector of output.
+pub(super) trait Tiled: Copy {
+    type Vector: Bytes;
+    /// The rows and columns of the matrix that an entry covers.
+    const ROWS: usize;
+    const COLUMNS: usize;
+    /// The bytes of an entry, of the input that it meets, and of the output that it adds to.
+    const ENTRY_LEN: usize;
+    const OPERAND_LEN: usize;
+    const OUTPUT_LEN: usize;
+
+    fn write_entry(matrix: &Matrix, row: usize, column: usize, entry: &mut [u8]);
+    fn zero(self) -> Self::Vector;
+    fn load_entry(self, bytes: &[u8]) -> Self::Vector;
+    fn load_operand(self, bytes: &[u8]) -> Self::Vector;
+    fn apply(self, entry: Self::Vector, operand: Self::Vector) -> Self::Vector;
+    fn add_to(self, sum: Self::Vector, output: &mut [u8]);
+}
+
+pub(super) fn pack<T: Tiled>(matrix: &Matrix) -> Packed {
+    let (outputs, inputs) =
+        (matrix.rows().div_ceil(T::ROWS), matrix.columns().div_ceil(T::COLUMNS));
+    let run = outputs.div_ceil(outputs.div_ceil(TALLEST));
+    let mut bytes = Aligned::zeroed(outputs * inputs * T::ENTRY_LEN);
+    let mut entries = bytes.chunks_exact_mut(T::ENTRY_LEN);
+    for first in (0..outputs).step_by(run) {
+        for input in 0..inputs {
+            for (output, entry) in (first..outputs.min(first + run)).zip(&mut entries) {
+                T::write_entry(matrix, output * T::ROWS, input * T::COLUMNS, entry);
+            }
+        }
+    }
+    Packed { bytes, outputs, inputs, run }
+}
+
+/// Adds the product of `matrix` and the operands at `from` to `to`.
+#[inline(always)]
+pub(super) fn multiply<T: Tiled, const GROUPS: usize>(
+    tiled: T,
+    matrix: &Packed,
+    groups: &mut [&mut [u8]; GROUPS],
+    from: usize,
+    mut to: usize,
+) {
+    let (mut entries, mut outputs) = (&matrix.bytes[..], matrix.outputs);
+    while outputs > 0 {
+        let height = outputs.min(matrix.run);
+        let tile;
+        (tile, entries) = entries.split_at(height * matrix.inputs * T::ENTRY_LEN);
+        match height {
+            1 => multiply_tile::<T, GROUPS, 1>(tiled, tile, matrix.inputs, groups, from, to),
+            2 => multiply_tile::<T, GROUPS, 2>(tiled, tile, matrix.inputs, groups, from, to),
+            3 => multiply_tile::<T, GROUPS, 3>(tiled, tile, matrix.inputs, groups, from, to),
+            4 => multiply_tile::<T, GROUPS, 4>(tiled, tile, matrix.inputs, groups, from, to),
+            _ => multiply_tile::<T, GROUPS, TALLEST>(tiled, tile, matrix.inputs, groups, from, to),
+        }
+        (outputs, to) = (outputs - height, to + height * T::OUTPUT_LEN);
+    }
+}
+
+#[inline(always)]
+fn multiply_tile<T: Tiled, const GROUPS: usize, const HEIGHT: usize>(
+    tiled: T,
+    tile: &[u8],
+    inputs: usize,
+    groups: &mut [&mut [u8]; GROUPS],
+    from: usize,
+    to: usize,
+) {
+    let mut sums = [[tiled.zero(); HEIGHT]; GROUPS];
+    // Cut to their exact lengths, so that the loop needs no bounds checks.
+    let tile = &tile[..inputs * HEIGHT * T::ENTRY_LEN];
+    let mut operands = [&[][..]; GROUPS];
+    for group in 0..GROUPS {
+        operands[group] = &groups[group][from..][..inputs * T::OPERAND_LEN];
+    }
+    for (input, entries) in tile.chunks_exact(HEIGHT * T::ENTRY_LEN).enumerate() {
+        let mut loaded = [tiled.zero(); GROUPS];
+        for group in 0..GROUPS {
+            loaded[group] =
+                tiled.load_operand(&operands[group][input * T::OPERAND_LEN..][..T::OPERAND_LEN]);
+        }
+        for row in 0..HEIGHT {
+            let entry = tiled.load_entry(&entries[row * T::ENTRY_LEN..][..T::ENTRY_LEN]);
+            for group in 0..GROUPS {
+                sums[group][row] = sums[group][row] ^ tiled.apply(entry, loaded[group]);
+            }
+        }
+    }
+    for group in 0..GROUPS {
+        let outputs = &mut groups[group][to..][..HEIGHT * T::OUTPUT_LEN];
+        for row in 0..HEIGHT {
+            tiled.add_to(sums[group][row], &mut outputs[row * T::OUTPUT_LEN..][..T::OUTPUT_LEN]);
+        }
+    }
+}

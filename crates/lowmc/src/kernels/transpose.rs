@@ -1,0 +1,90 @@
+//! Transpositions of bytes and of bits.
+//!
+//! Interleaving the two halves of an array moves the top bit of each index to the bottom. So doing
+//! that `log2(blocks)` times turns blocks that lie end to end, of any length, into runs that each
+//! hold the same byte of every block.
+
+use tatu_simd_util::bytes::{Bytes, Shuffle};
+
+/// Writes byte 0 of each of `blocks` strings to `to`, then byte 1 of each, and so on.
+#[inline(always)]
+pub(super) fn to_runs<S: Shuffle>(
+    simd: S,
+    blocks: usize,
+    strings: &[u8],
+    length: usize,
+    memory: &mut [u8],
+    to: usize,
+    spare: usize,
+) {
+    let (half, width) = (blocks * length / 2, S::Bytes::LEN);
+    let (mut source, mut target) =
+        if blocks.ilog2().is_multiple_of(2) { (to, spare) } else { (spare, to) };
+    memory[source..][..strings.len()].copy_from_slice(strings);
+    for _ in 0..blocks.ilog2() {
+        let (input, output) = regions(memory, source, target, 2 * half.next_multiple_of(width));
+        for (i, output) in output.chunks_exact_mut(2 * width).enumerate() {
+            let [first, second] = S::Bytes::load(simd, &input[i * width..])
+                .zip(S::Bytes::load(simd, &input[half + i * width..]));
+            first.store(output);
+            second.store(&mut output[width..]);
+        }
+        (source, target) = (target, source);
+    }
+}
+
+/// Undoes [`to_runs`], spoiling `from`.
+#[inline(always)]
+pub(super) fn from_runs<S: Shuffle>(
+    simd: S,
+    blocks: usize,
+    strings: &mut [u8],
+    length: usize,
+    memory: &mut [u8],
+    from: usize,
+    spare: usize,
+) {
+    let (half, width) = (blocks * length / 2, S::Bytes::LEN);
+    let (mut source, mut target) = (from, spare);
+    for _ in 0..blocks.ilog2() {
+        let (input, output) = regions(memory, source, target, 2 * half.next_multiple_of(width));
+        // Backwards, since the last vector of the first half runs into the second.
+        for (i, input) in input.chunks_exact(2 * width).enumerate().rev() {
+            let [even, odd] =
+                S::Bytes::load(simd, input).unzip(S::Bytes::load(simd, &input[width..]));
+            even.store(&mut output[i * width..]);
+            odd.store(&mut output[half + i * width..]);
+        }
+        (source, target) = (target, source);
+    }
+    strings.copy_from_slice(&memory[source..][..strings.len()]);
+}
+
+#[inline(always)]
+fn regions(memory: &mut [u8], source: usize, target: usize, length: usize) -> (&[u8], &mut [u8]) {
+    let ranges = [source..source + length, target..target + length];
+    let [input, output] = memory.get_disjoint_mut(ranges).expect("regions do not overlap");
+    (input, output)
+}
+
+/// Turns one byte of eight blocks into eight bits of the state, each for all the blocks, and back:
+/// bit `7 - i` of byte `j` changes places with bit `7 - j` of byte `i`.
+#[inline(always)]
+pub(super) fn bits(bytes: [u8; 8]) -> [u8; 8] {
+    let mut word = u64::from_le_bytes(bytes);
+    for (distance, mask) in
+        [(9, 0x0055_0055_0055_0055), (18, 0x0000_3333_0000_3333), (36, 0x0f0f_0f0f)]
+    {
+        let difference = (word ^ word >> distance) & mask;
+        word ^= difference ^ difference << distance;
+    }
+    word.to_le_bytes()
+}
+
+/// Eight bytes of zeros or ones, one for each bit of `byte` from the top.
+#[inline(always)]
+pub(super) fn widen(byte: u8) -> [u8; 8] {
+    // The copies lie nine bits apart, so they do not overlap, and bit `7 - i` of copy `i` tops byte `i`.
+    let ones = u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101;
+    ones.wrapping_mul(0xff).to_le_bytes()
+}

@@ -1,0 +1,67 @@
+//! An instance under one key.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use crate::circuit::Direction;
+use crate::kernels::{Job, RoundKeys};
+use crate::{Error, Instance, Options};
+
+/// An instance with the round keys of one key.
+///
+/// ```
+/// use tatu_lowmc::{Instance, Options, Parameters};
+///
+/// let instance = Instance::new(Parameters::new(128, 80, 31, 12)?);
+/// let cipher = instance.cipher(&[9; 10], Options::new())?;
+/// let mut blocks = [5; 100 * 16];
+/// cipher.encrypt(&mut blocks)?;
+/// cipher.decrypt(&mut blocks)?;
+/// assert_eq!(blocks, [5; 100 * 16]);
+/// # Ok::<(), tatu_lowmc::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Cipher<'a> {
+    instance: &'a Instance,
+    /// Both directions have the same slots.
+    round_keys: Zeroizing<Vec<u8>>,
+    options: Options,
+}
+
+impl<'a> Cipher<'a> {
+    pub(crate) fn new(
+        instance: &'a Instance,
+        round_keys: Zeroizing<Vec<u8>>,
+        options: Options,
+    ) -> Self {
+        Self { instance, round_keys, options }
+    }
+
+    /// Encrypts any number of blocks, which lie end to end at any alignment.
+    pub fn encrypt(&self, blocks: &mut [u8]) -> Result<(), Error> {
+        self.process(Direction::Encrypt, blocks)
+    }
+
+    /// Decrypts any number of blocks, which lie end to end at any alignment.
+    pub fn decrypt(&self, blocks: &mut [u8]) -> Result<(), Error> {
+        self.process(Direction::Decrypt, blocks)
+    }
+
+    fn process(&self, direction: Direction, blocks: &mut [u8]) -> Result<(), Error> {
+        self.instance.check_blocks(blocks)?;
+        self.instance
+            .program(direction)
+            .run(self.options, Job { keys: RoundKeys::Shared(&self.round_keys), blocks });
+        Ok(())
+    }
+}
+
+impl ZeroizeOnDrop for Cipher<'_> {}
+
+impl fmt::Debug for Cipher<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cipher").field("instance", self.instance).finish_non_exhaustive()
+    }
+}

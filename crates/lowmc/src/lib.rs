@@ -1,0 +1,71 @@
+//! LowMC, the block cipher with few AND gates, for one block or thousands at a time. No branch or
+//! address depends on a key or a block. The code is unaudited.
+//!
+//! **LowMC is no general-purpose cipher.** It is made for MPC, FHE and proofs, and **the six Picnic
+//! instances are safe for one block per key only**: the three with four rounds fall, faster than
+//! by brute force, to two chosen plaintexts.
+//!
+//! ```
+//! use tatu_lowmc::{Instance, Keys, Lowmc192_192_4, Parameters};
+//!
+//! // One of the six, with a key for each block, as Picnic needs.
+//! let (keys, mut blocks) = ([[1; 24], [2; 24]], [[0; 24]; 2]);
+//! Lowmc192_192_4::instance().encrypt(Keys::PerBlock(keys.as_flattened()), blocks.as_flattened_mut())?;
+//! Lowmc192_192_4::with_key(&keys[1])?.decrypt_one(&mut blocks[1])?;
+//! assert_eq!(blocks[1], [0; 24]);
+//!
+//! // Any other instance.
+//! let instance = Instance::new(Parameters::new(256, 80, 49, 12)?);
+//! instance.encrypt(Keys::One(&[7; 10]), &mut [0; 3 * 32])?;
+//! # Ok::<(), tatu_lowmc::Error>(())
+//! ```
+//!
+//! Bit 0 of a key or block is the top bit of its first byte. The unused low bits of the last byte
+//! must be zero.
+//!
+//! # Kernels
+//!
+//! A call takes as many blocks as it can with the widest kernel of its backend, and the rest with
+//! narrower ones.
+//!
+//! | backend | blocks at once | method |
+//! |---|---|---|
+//! | `portable`, `sse2` | 1 | the parity of a row AND the state, in 64-bit words |
+//! | | 128 | bit slices, with the method of four Russians |
+//! | all others | 1 | a byte of many rows AND that byte of the state |
+//! | SSSE3, AVX2, NEON | 8, 16 | a byte per state bit, with four Russians inside a register |
+//! | | 32 (64 on AVX2) | byte slices, whose nibbles pick from tables of the matrix |
+//! | `avx512` | 8, 16, 32 | products of bytes by 8 × 8 bit matrices |
+//!
+//! Instances with few S-boxes run with reduced round keys and linear layers.
+//!
+//! # Features
+//!
+//! The crate needs `alloc`, and nothing of `std`. The feature `rayon` adds `Options::parallel`.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod aligned;
+mod circuit;
+mod error;
+mod grain;
+mod instance;
+mod kernels;
+mod keyed;
+mod matrix;
+mod named;
+mod options;
+mod parameters;
+
+pub use error::Error;
+pub use instance::{Instance, Keys};
+pub use keyed::Cipher;
+pub use matrix::Matrix;
+pub use named::*;
+pub use options::Options;
+pub use parameters::Parameters;
+pub use tatu_simd_util::Backend;
+pub use {cipher, zeroize};
