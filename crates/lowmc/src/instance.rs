@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use once_cell::race::OnceBox;
-use tatu_simd_util::ct::Mask;
+use tatu_simd_util::valgrind::declassify;
 
 use crate::circuit::{Circuit, Direction};
 use crate::grain::Grain;
@@ -204,9 +204,13 @@ fn first_padded(strings: &[u8], bits: usize) -> Option<usize> {
     if bits.is_multiple_of(8) {
         return None;
     }
+    let length = bits.div_ceil(8);
+    let padding = |string: &[u8]| string[length - 1] << (bits % 8);
     // Padding is no part of a secret, and is zero in all that is accepted.
-    let is_padded = |last: u8| !Mask::equal((last << (bits % 8)).into(), 0).declassify();
-    strings.iter().skip(bits / 8).step_by(bits.div_ceil(8)).position(|&last| is_padded(last))
+    if declassify(strings.chunks(length).fold(0, |all, string| all | padding(string))) == 0 {
+        return None;
+    }
+    strings.chunks(length).position(|string| declassify(padding(string)) != 0)
 }
 
 impl fmt::Debug for Instance {

@@ -35,7 +35,7 @@
 //! | all others | 1 | a byte of many rows AND that byte of the state |
 //! | SSSE3, AVX2, NEON | 8, 16 | a byte per state bit, with four Russians inside a register |
 //! | | 32 (64 on AVX2) | byte slices, whose nibbles pick from tables of the matrix |
-//! | `avx512` | 8, 16, 32 | products of bytes by 8 × 8 bit matrices |
+//! | `avx512` | 8, 16, 64 | products of bytes by 8 × 8 bit matrices |
 //!
 //! Instances with few S-boxes run with reduced round keys and linear layers.
 //!

@@ -1,6 +1,7 @@
-//! Eight blocks in runs of the same byte, for CPUs that multiply bytes by 8 × 8 bit matrices.
+//! Blocks in runs of the same byte, for CPUs that multiply bytes by 8 × 8 bit matrices.
 //!
-//! One instruction takes a byte of input to eight bytes of output, in all eight blocks.
+//! One instruction takes a byte of input to eight bytes of output in 8 blocks, or to one byte of
+//! output in 64 blocks. The second wastes nothing on padding.
 
 use tatu_simd_util::bytes::{Affine, Bytes};
 
@@ -12,12 +13,23 @@ use super::{Kind, transpose};
 use crate::Matrix;
 
 #[derive(Clone, Copy)]
-pub(super) struct ByteMatrices<S>(pub(super) S);
+pub(super) struct ByteMatrices<S, const BLOCKS: usize>(pub(super) S);
 
-impl<S: Affine> Layout for ByteMatrices<S> {
-    const KIND: Kind = Kind::Affine;
-    const BLOCKS: usize = 8;
-    const SPARE: usize = 8;
+impl<S: Affine, const BLOCKS: usize> ByteMatrices<S, BLOCKS> {
+    /// Fills a vector from a vector's worth of bytes, or from eight.
+    #[inline(always)]
+    fn repeat(self, bytes: &[u8]) -> S::Bytes {
+        match bytes.try_into() {
+            Ok(group) => self.0.splat_group(group),
+            Err(_) => S::Bytes::load(self.0, bytes),
+        }
+    }
+}
+
+impl<S: Affine, const BLOCKS: usize> Layout for ByteMatrices<S, BLOCKS> {
+    const KIND: Kind = Kind::Affine(BLOCKS);
+    const BLOCKS: usize = BLOCKS;
+    const SPARE: usize = BLOCKS;
     runs_of_bytes!();
 
     #[inline(always)]
@@ -33,12 +45,12 @@ impl<S: Affine> Layout for ByteMatrices<S> {
     }
 }
 
-impl<S: Affine> Tiled for ByteMatrices<S> {
+impl<S: Affine, const BLOCKS: usize> Tiled for ByteMatrices<S, BLOCKS> {
     type Vector = S::Bytes;
-    const ROWS: usize = S::Bytes::LEN;
+    const ROWS: usize = 8 * S::Bytes::LEN / BLOCKS;
     const COLUMNS: usize = 8;
-    const ENTRY_LEN: usize = S::Bytes::LEN;
-    const OPERAND_LEN: usize = 8;
+    const ENTRY_LEN: usize = Self::ROWS;
+    const OPERAND_LEN: usize = BLOCKS;
     const OUTPUT_LEN: usize = S::Bytes::LEN;
 
     fn write_entry(matrix: &Matrix, row: usize, column: usize, entry: &mut [u8]) {
@@ -54,12 +66,12 @@ impl<S: Affine> Tiled for ByteMatrices<S> {
 
     #[inline(always)]
     fn load_entry(self, bytes: &[u8]) -> S::Bytes {
-        S::Bytes::load(self.0, bytes)
+        self.repeat(bytes)
     }
 
     #[inline(always)]
     fn load_operand(self, bytes: &[u8]) -> S::Bytes {
-        self.0.splat_group(bytes.try_into().expect("an operand is a run"))
+        self.repeat(bytes)
     }
 
     #[inline(always)]

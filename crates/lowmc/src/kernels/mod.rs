@@ -39,28 +39,28 @@ pub(crate) struct Job<'a> {
     pub(crate) blocks: &'a mut [u8],
 }
 
-/// Which tables a layout needs. Those of vectors differ by the vector's length.
+/// Which tables a layout needs. They differ by the blocks in a group, or the vector's length.
 #[derive(Clone, Copy)]
 enum Kind {
     Words,
     BitSlices,
-    Affine,
+    Affine(usize),
     ByteSlices(usize),
     EightWay(usize),
     Single(usize),
 }
 
 impl Kind {
-    const COUNT: usize = 10;
+    const COUNT: usize = 11;
 
     const fn index(self) -> usize {
         match self {
             Self::Words => 0,
             Self::BitSlices => 1,
-            Self::Affine => 2,
-            Self::ByteSlices(length) => 3 + length / 32,
-            Self::EightWay(length) => 5 + length / 32,
-            Self::Single(length) => 7 + length / 32,
+            Self::Affine(blocks) => 2 + blocks / 64,
+            Self::ByteSlices(length) => 4 + length / 32,
+            Self::EightWay(length) => 6 + length / 32,
+            Self::Single(length) => 8 + length / 32,
         }
     }
 }
@@ -164,9 +164,9 @@ impl AffineKernel for Batch<'_> {
 
     #[inline(always)]
     fn run<S: Affine>(mut self, simd: S) {
-        self.take::<_, 4>(affine::ByteMatrices(simd), 25);
-        self.take::<_, 2>(affine::ByteMatrices(simd), 9);
-        self.take::<_, 1>(affine::ByteMatrices(simd), 2);
+        self.take::<_, 1>(affine::ByteMatrices::<S, 64>(simd), 41);
+        self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), 9);
+        self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), 2);
         self.take::<_, 1>(single::Vectors(simd), 1);
     }
 }

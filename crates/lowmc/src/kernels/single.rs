@@ -1,6 +1,7 @@
 //! One block, in its own bytes. An output bit is the parity of a row AND the state.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
+use tatu_simd_util::ct::barrier;
 
 use super::Kind;
 use super::machine::{Layout, Packed};
@@ -37,24 +38,27 @@ macro_rules! one_block {
     };
 }
 
-/// In 32-bit words, since a wider load would wait for the narrower stores of a product.
 #[inline(always)]
 fn substitute(layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
-    let word = |bytes: &[u8], at: usize| {
-        u32::from_be_bytes(*bytes[at..].first_chunk().expect("there is a gap"))
-    };
-    let (mut before, mut this) = (0, word(memory, from));
-    for at in (0..layer.length).step_by(4) {
-        let after = word(memory, from + at + 4);
+    let count = layer.length.div_ceil(8);
+    let regions = [from..from + 8 * count + 8, to..to + 8 * count];
+    let [input, output] = memory.get_disjoint_mut(regions).expect("regions do not overlap");
+    let (input, output) = (input.as_chunks().0, output.as_chunks_mut().0);
+    let [at_c, at_b, at_a] = layer.masks;
+    let masks = at_c.as_chunks().0.iter().zip(at_b.as_chunks().0).zip(at_a.as_chunks().0);
+    let (mut before, mut this) = (0, u64::from_be_bytes(input[0]));
+    for ((output, after), ((at_c, at_b), at_a)) in output.iter_mut().zip(&input[1..]).zip(masks) {
+        let after = u64::from_be_bytes(*after);
         let around = [
-            before << 30 | this >> 2,
-            before << 31 | this >> 1,
+            before << 62 | this >> 2,
+            before << 63 | this >> 1,
             this,
-            this << 1 | after >> 31,
-            this << 2 | after >> 30,
+            this << 1 | after >> 63,
+            this << 2 | after >> 62,
         ];
-        let output = layer.apply(around, layer.masks.map(|mask| word(mask, at)));
-        memory[to + at..][..4].copy_from_slice(&output.to_be_bytes());
+        let masks =
+            [u64::from_be_bytes(*at_c), u64::from_be_bytes(*at_b), u64::from_be_bytes(*at_a)];
+        *output = layer.apply(around, masks).to_be_bytes();
         (before, this) = (this, after);
     }
 }
@@ -114,7 +118,8 @@ fn multiply_words(rows: &[[u8; 8]], input: &[[u8; 8]], output: &mut [u8]) {
             let words = rows[row * input.len()..][..input.len()].iter().zip(input);
             let sum = words
                 .fold(0, |sum, (a, b)| sum ^ (u64::from_ne_bytes(*a) & u64::from_ne_bytes(*b)));
-            bits = bits << 1 | sum.count_ones() & 1;
+            // The barrier keeps the compiler from vectorising this, which is slower.
+            bits = bits << 1 | barrier(sum).count_ones() & 1;
         }
         *byte ^= bits as u8;
     }

@@ -80,29 +80,51 @@ fn multiply_tile<T: Tiled, const GROUPS: usize, const HEIGHT: usize>(
     to: usize,
 ) {
     let mut sums = [[tiled.zero(); HEIGHT]; GROUPS];
-    // Cut to their exact lengths, so that the loop needs no bounds checks.
-    let tile = &tile[..inputs * HEIGHT * T::ENTRY_LEN];
     let mut operands = [&[][..]; GROUPS];
     for group in 0..GROUPS {
         operands[group] = &groups[group][from..][..inputs * T::OPERAND_LEN];
     }
-    for (input, entries) in tile.chunks_exact(HEIGHT * T::ENTRY_LEN).enumerate() {
-        let mut loaded = [tiled.zero(); GROUPS];
-        for group in 0..GROUPS {
-            loaded[group] =
-                tiled.load_operand(&operands[group][input * T::OPERAND_LEN..][..T::OPERAND_LEN]);
-        }
-        for row in 0..HEIGHT {
-            let entry = tiled.load_entry(&entries[row * T::ENTRY_LEN..][..T::ENTRY_LEN]);
-            for group in 0..GROUPS {
-                sums[group][row] = sums[group][row] ^ tiled.apply(entry, loaded[group]);
-            }
-        }
+    // Two inputs a turn halve the loop's overhead, and let a three-way XOR take both.
+    let mut tile = tile;
+    while let Some(entries) = tile.split_off(..2 * HEIGHT * T::ENTRY_LEN) {
+        accumulate::<T, GROUPS, HEIGHT, 2>(tiled, entries, &mut operands, &mut sums);
+    }
+    if !tile.is_empty() {
+        accumulate::<T, GROUPS, HEIGHT, 1>(tiled, tile, &mut operands, &mut sums);
     }
     for group in 0..GROUPS {
         let outputs = &mut groups[group][to..][..HEIGHT * T::OUTPUT_LEN];
         for row in 0..HEIGHT {
             tiled.add_to(sums[group][row], &mut outputs[row * T::OUTPUT_LEN..][..T::OUTPUT_LEN]);
+        }
+    }
+}
+
+/// Adds the share of the next `INPUTS` operands, and moves past them.
+#[inline(always)]
+fn accumulate<T: Tiled, const GROUPS: usize, const HEIGHT: usize, const INPUTS: usize>(
+    tiled: T,
+    entries: &[u8],
+    operands: &mut [&[u8]; GROUPS],
+    sums: &mut [[T::Vector; HEIGHT]; GROUPS],
+) {
+    let entries = &entries[..INPUTS * HEIGHT * T::ENTRY_LEN];
+    let mut taken = [&[][..]; GROUPS];
+    for group in 0..GROUPS {
+        (taken[group], operands[group]) = operands[group].split_at(INPUTS * T::OPERAND_LEN);
+    }
+    for input in 0..INPUTS {
+        let mut loaded = [tiled.zero(); GROUPS];
+        for group in 0..GROUPS {
+            loaded[group] =
+                tiled.load_operand(&taken[group][input * T::OPERAND_LEN..][..T::OPERAND_LEN]);
+        }
+        for row in 0..HEIGHT {
+            let entry =
+                tiled.load_entry(&entries[(input * HEIGHT + row) * T::ENTRY_LEN..][..T::ENTRY_LEN]);
+            for group in 0..GROUPS {
+                sums[group][row] = sums[group][row] ^ tiled.apply(entry, loaded[group]);
+            }
         }
     }
 }
