@@ -24,6 +24,20 @@ impl Work {
         }))
     }
 
+    /// Times copying `input` into a buffer and running `pass` there. The buffer is the output.
+    pub fn in_place(input: Vec<u8>, mut pass: impl FnMut(&mut [u8]) + Send + 'static) -> Self {
+        let mut buffer = input.clone();
+        Self(Box::new(move |passes| {
+            let start = Instant::now();
+            for _ in 0..passes {
+                buffer.copy_from_slice(black_box(&input));
+                pass(&mut buffer);
+                black_box(&mut buffer);
+            }
+            (start.elapsed(), buffer.clone())
+        }))
+    }
+
     /// Times a `pass` that uses up its state. Making and dropping the state is not timed.
     pub fn with_fresh_state<S>(
         fresh: impl Fn() -> S + Send + 'static,

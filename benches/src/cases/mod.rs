@@ -1,6 +1,9 @@
 //! The one list of cases, with a module for each crate.
 
+mod lowmc;
 mod perk;
+#[cfg(feature = "peers")]
+mod picnic;
 mod sort;
 mod xmss;
 
@@ -8,5 +11,8 @@ use crate::Case;
 
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
-    [xmss::cases, perk::cases, sort::cases].into_iter().flat_map(|cases| cases()).collect()
+    [xmss::cases, perk::cases, sort::cases, lowmc::cases]
+        .into_iter()
+        .flat_map(|cases| cases())
+        .collect()
 }
