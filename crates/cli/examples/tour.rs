@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, fs};
 
+use tatu_lowmc::{Keys, Lowmc128_128_20};
 use tatu_simd_util::Backend;
 use tatu_xmss::file::FileStore;
 use tatu_xmss::{Options, ParameterSet, SigningKey, Strategy};
@@ -29,7 +30,8 @@ fn tour(path: PathBuf) -> Result<()> {
     println!("file: {} ({} bytes)", path.display(), message.len());
     simd_util();
     xmss(&message)?;
-    perk(&message)
+    perk(&message)?;
+    lowmc(&message)
 }
 
 fn simd_util() {
@@ -62,6 +64,24 @@ fn perk(message: &[u8]) -> Result<()> {
     show_verdicts(message, signature.as_bytes(), |message, signature| {
         key.verifying_key().verify(message, signature)
     })
+}
+
+fn lowmc(message: &[u8]) -> Result<()> {
+    println!("\nLowMC-128-128-20: a research cipher, safe for one block per key only");
+    let instance = timed("generate the matrices", Lowmc128_128_20::instance);
+    let mut plaintext = message[..message.len().min(1 << 14)].to_vec();
+    plaintext.resize(plaintext.len().next_multiple_of(16), 0);
+    let mut keys = vec![0; plaintext.len()];
+    getrandom::fill(&mut keys)?;
+
+    let mut blocks = plaintext.clone();
+    timed("encrypt, with table setup", || instance.encrypt(Keys::PerBlock(&keys), &mut blocks))?;
+    timed("decrypt, with table setup", || instance.decrypt(Keys::PerBlock(&keys), &mut blocks))?;
+    if blocks != plaintext {
+        return Err("decryption did not restore the blocks".into());
+    }
+    println!("  the file's first {} blocks came back, each under its own key", blocks.len() / 16);
+    Ok(())
 }
 
 fn show_verdicts<E: Error + 'static>(

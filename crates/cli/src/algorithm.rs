@@ -49,6 +49,9 @@ impl FromStr for Algorithm {
         if let Ok(algorithm) = name.parse().map(Self::Xmss).or(name.parse().map(Self::Perk)) {
             return Ok(algorithm);
         }
+        if crate::lowmc::strip_prefix(name).is_some() {
+            return Err("LowMC is a cipher, without key files; see `tatu lowmc --help`".into());
+        }
         let letters = |name: &str| {
             name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")
         };

@@ -15,7 +15,14 @@ Example:
 
 Exit status: 0 done or valid, 1 a signature is not valid, 2 anything else.";
 
-/// Sign and verify files
+const LOWMC_HELP: &str = "\
+Example:
+  echo 80000000000000000000000000000000 abff0000000000000000000000000000 |
+    tatu lowmc encrypt --instance 128-128-20
+
+LowMC is no general-purpose cipher: Picnic's instances are safe for one block per key only.";
+
+/// Sign and verify files, and evaluate LowMC
 #[derive(Debug, Parser)]
 #[command(name = "tatu", version, after_help = AFTER_HELP)]
 pub(crate) struct Cli {
@@ -54,6 +61,28 @@ pub(crate) enum Command {
     /// Manage the state of an XMSS key
     #[command(subcommand)]
     Xmss(XmssCommand),
+    /// Run the LowMC block cipher on lines "KEYHEX BLOCKHEX" from standard input
+    #[command(subcommand, after_help = LOWMC_HELP)]
+    Lowmc(LowmcCommand),
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum LowmcCommand {
+    /// Read lines "KEYHEX PLAINTEXTHEX", and write a ciphertext in hex for each
+    Encrypt(Lowmc),
+    /// Read lines "KEYHEX CIPHERTEXTHEX", and write a plaintext in hex for each
+    Decrypt(Lowmc),
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = LOWMC_HELP)]
+pub(crate) struct Lowmc {
+    /// Block bits, key bits and rounds, such as 129-129-4; `tatu algs` lists Picnic's six
+    #[arg(long, value_name = "N-K-R")]
+    pub(crate) instance: String,
+    /// S-boxes per round; needed for any instance but those six
+    #[arg(long, value_name = "M")]
+    pub(crate) sboxes: Option<usize>,
 }
 
 #[derive(Debug, Subcommand)]

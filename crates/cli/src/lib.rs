@@ -13,6 +13,7 @@ mod guard;
 mod input;
 mod job;
 mod key_pair;
+mod lowmc;
 mod output;
 mod perk;
 mod progress;

@@ -21,41 +21,71 @@ pub struct PemBlock {
     pub der: Option<Bytes>,
 }
 
+/// How a text spells its characters.
+#[derive(Clone, Copy)]
+pub(crate) enum Charset {
+    /// UTF-8, or a one-byte code page.
+    Narrow,
+    /// UTF-16 or UTF-32.
+    Wide { width: usize, big_endian: bool },
+}
+
+impl Charset {
+    /// How many bytes [`Self::detect`] looks at.
+    pub(crate) const TELLING_LEN: usize = 4;
+
+    pub(crate) fn detect(start: &[u8]) -> Self {
+        let (width, big_endian) = match start {
+            [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => (4, false),
+            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => (4, true),
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => (2, false),
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => (2, true),
+            _ => return Self::Narrow,
+        };
+        Self::Wide { width, big_endian }
+    }
+
+    /// The length of `text` up to and including its last CR or LF.
+    pub(crate) fn whole_lines(self, text: &[u8]) -> usize {
+        let (width, big_endian) = match self {
+            Self::Narrow => (1, false),
+            Self::Wide { width, big_endian } => (width, big_endian),
+        };
+        let last = text.chunks_exact(width).rposition(|unit| is_line_end(code(unit, big_endian)));
+        last.map_or(0, |index| (index + 1) * width)
+    }
+
+    /// As [`Text::new`], but CR and LF stay.
+    pub(crate) fn decode_lines(self, text: &[u8]) -> Bytes {
+        self.decode(text, |code| if is_line_end(code) { code as u8 } else { to_ascii(code) })
+    }
+
+    fn decode(self, text: &[u8], convert: impl Fn(u32) -> u8) -> Bytes {
+        let mut ascii = Zeroizing::new(Vec::with_capacity(text.len()));
+        if let Self::Wide { width, big_endian } = self {
+            ascii.extend(text.chunks(width).map(|unit| convert(code(unit, big_endian))));
+        } else {
+            for chunk in text.utf8_chunks() {
+                ascii.extend(chunk.valid().chars().map(|c| convert(c.into())));
+                ascii.extend(chunk.invalid().iter().map(|&byte| convert(byte.into())));
+            }
+        }
+        ascii
+    }
+}
+
 impl Text {
     /// Reads UTF-8, UTF-16, UTF-32 or a one-byte code page. Invisible characters become spaces,
     /// and others outside ASCII become `?`, which no decoder takes.
     pub fn new(file: &[u8]) -> Self {
-        let mut ascii = Zeroizing::new(Vec::with_capacity(file.len()));
-        let wide = match file {
-            [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => Some((4, false)),
-            [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, ..] => Some((4, true)),
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some((2, false)),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some((2, true)),
-            _ => None,
-        };
-        if let Some((width, big_endian)) = wide {
-            let append = |code: u32, byte: &u8| code << 8 | u32::from(*byte);
-            ascii.extend(file.chunks(width).map(|unit| match big_endian {
-                true => to_ascii(unit.iter().fold(0, append)),
-                false => to_ascii(unit.iter().rev().fold(0, append)),
-            }));
-        } else {
-            for chunk in file.utf8_chunks() {
-                ascii.extend(chunk.valid().chars().map(|c| to_ascii(c.into())));
-                ascii.extend(chunk.invalid().iter().map(|&byte| to_ascii(byte.into())));
-            }
-        }
-        Self(ascii)
+        Self(Charset::detect(file).decode(file, to_ascii))
     }
 
     /// Hex in either case, with any spacing, colons between bytes, and `0x` in front.
     pub fn hex(&self) -> Option<Bytes> {
-        let digits = without(&self.0, b" >:");
-        // `x` is no digit, so asking for it first tells nothing about a secret's first digit.
-        let has_prefix = digits.get(1).is_some_and(|c| c | 0x20 == b'x') && digits[0] == b'0';
-        let digits = &digits[if has_prefix { 2 } else { 0 }..];
+        let digits = hex_digits(&self.0);
         let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
-        base16ct::mixed::decode(digits, &mut bytes).ok()?;
+        base16ct::mixed::decode(&digits, &mut bytes).ok()?;
         Some(bytes)
     }
 
@@ -100,6 +130,25 @@ pub(crate) fn encode_pem(label: &str, body: &[u8]) -> String {
     }
     pem.extend(["-----END ", label, "-----\n"]);
     pem
+}
+
+/// What should be hex digits in `ascii`: all but spacing, colons, and `0x` in front.
+pub(crate) fn hex_digits(ascii: &[u8]) -> Bytes {
+    let mut digits = without(ascii, b" >:");
+    // `x` is no digit, so asking for it first tells nothing about a secret's first digit.
+    if digits.get(1).is_some_and(|c| c | 0x20 == b'x') && digits[0] == b'0' {
+        digits.drain(..2);
+    }
+    digits
+}
+
+fn code(unit: &[u8], big_endian: bool) -> u32 {
+    let append = |code: u32, byte: &u8| code << 8 | u32::from(*byte);
+    if big_endian { unit.iter().fold(0, append) } else { unit.iter().rev().fold(0, append) }
+}
+
+fn is_line_end(code: u32) -> bool {
+    code == 0x0a || code == 0x0d
 }
 
 fn to_ascii(code: u32) -> u8 {

@@ -1,8 +1,8 @@
 //! `tatu algs`.
 
 use crate::algorithm::Algorithm;
-use crate::output;
 use crate::report::Result;
+use crate::{lowmc, output};
 
 pub(super) fn run() -> Result<()> {
     let mut table = row(["name", "key bytes", "sig bytes", "signatures", "standard"]);
@@ -20,6 +20,17 @@ pub(super) fn run() -> Result<()> {
             &algorithm.signature_len().to_string(),
             &signatures,
             standard,
+        ]);
+    }
+    table += "\n";
+    table += &row(["cipher", "key bytes", "block", "S-boxes", "standard"]);
+    for instance in tatu_lowmc::Parameters::PICNIC {
+        table += &row([
+            &format!("{}{instance}", lowmc::PREFIX),
+            &instance.key_len().to_string(),
+            &instance.block_len().to_string(),
+            &instance.sboxes().to_string(),
+            "none",
         ]);
     }
     output::print_listing(&table)

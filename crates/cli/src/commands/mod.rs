@@ -7,9 +7,9 @@ mod pubkey;
 mod sign;
 mod verify;
 
-use crate::args::{Cli, Command, XmssCommand};
+use crate::args::{Cli, Command, LowmcCommand, XmssCommand};
 use crate::report::{Failure, Result, Status};
-use crate::xmss;
+use crate::{lowmc, xmss};
 
 pub(crate) fn run(Cli { command, machine }: Cli) -> Result<Status> {
     if let Some(threads) = machine.threads {
@@ -29,6 +29,8 @@ pub(crate) fn run(Cli { command, machine }: Cli) -> Result<Status> {
         Command::Xmss(XmssCommand::Advance(args)) => xmss::advance(&args),
         Command::Xmss(XmssCommand::Split(args)) => xmss::split(&args),
         Command::Xmss(XmssCommand::Import(args)) => xmss::import(&args, machine),
+        Command::Lowmc(LowmcCommand::Encrypt(args)) => lowmc::encrypt(&args, machine),
+        Command::Lowmc(LowmcCommand::Decrypt(args)) => lowmc::decrypt(&args, machine),
     }?;
     Ok(Status::Done)
 }

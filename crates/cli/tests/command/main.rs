@@ -3,6 +3,7 @@
 mod concurrency;
 mod formats;
 mod keys;
+mod lowmc;
 mod outputs;
 mod perk;
 mod sandbox;

@@ -1,0 +1,75 @@
+//! `tatu lowmc encrypt|decrypt`: lines `KEYHEX BLOCKHEX` in, one hex block a line out.
+
+mod batch;
+mod lines;
+
+use std::io;
+use std::path::Path;
+
+use tatu_lowmc::{Error, Instance, Keys, Options, Parameters};
+
+use crate::args::{Lowmc, Machine};
+use crate::output::Output;
+use crate::report::{Failure, Result};
+use batch::Batch;
+use lines::Lines;
+
+/// What `tatu algs` puts before an instance's name, and `--instance` takes or does without.
+pub(crate) const PREFIX: &str = "LowMC-";
+
+type Direction = fn(&Instance, Keys<'_>, &mut [u8], Options) -> std::result::Result<(), Error>;
+
+pub(crate) fn encrypt(args: &Lowmc, machine: Machine) -> Result<()> {
+    run(args, machine, Instance::encrypt_with)
+}
+
+pub(crate) fn decrypt(args: &Lowmc, machine: Machine) -> Result<()> {
+    run(args, machine, Instance::decrypt_with)
+}
+
+/// What follows [`PREFIX`], in any letter case.
+pub(crate) fn strip_prefix(name: &str) -> Option<&str> {
+    let (start, rest) = name.split_at_checked(PREFIX.len())?;
+    start.eq_ignore_ascii_case(PREFIX).then_some(rest)
+}
+
+/// Each batch is whatever has arrived, so a file goes through the wide kernels, and a program that
+/// waits for each answer gets it.
+fn run(args: &Lowmc, machine: Machine, direction: Direction) -> Result<()> {
+    let parameters = parameters(args)?;
+    let generated;
+    let instance = match Instance::shared(parameters) {
+        Some(instance) => instance,
+        None => {
+            generated = Instance::new(parameters);
+            &generated
+        }
+    };
+    let options = Options::new().backend(machine.backend).parallel();
+    let mut input = Lines::new(io::stdin().lock());
+    while let Some(passage) = input.next_passage()? {
+        let mut batch = Batch::parse(&passage, parameters);
+        batch.apply(|keys, blocks| direction(instance, Keys::PerBlock(keys), blocks, options))?;
+        Output::Stdout.write(&batch.to_hex_lines())?;
+        batch.finish()?;
+    }
+    Ok(())
+}
+
+fn parameters(Lowmc { instance, sboxes }: &Lowmc) -> Result<Parameters> {
+    Parameters::from_name(strip_prefix(instance).unwrap_or(instance), *sboxes).map_err(|error| {
+        Failure::new(format_args!("--instance {instance}: {error}")).advise(
+            "Name an instance that `tatu algs` lists, or give any other as\n\
+             --instance BLOCKBITS-KEYBITS-ROUNDS --sboxes M.",
+        )
+    })
+}
+
+fn stdin_name() -> &'static Path {
+    Path::new("standard input")
+}
+
+/// `cause` must not quote the line, which holds a key.
+fn bad_line(number: u64, cause: impl std::fmt::Display) -> Failure {
+    Failure::at(stdin_name(), format_args!("line {number}: {cause}"))
+}

@@ -1,0 +1,141 @@
+//! `lowmc encrypt` and `lowmc decrypt`.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use tatu_lowmc::{Instance, Keys, Parameters};
+use tatu_testkit::{TestRng, backends};
+
+use crate::sandbox::{Outcome, Sandbox, hex};
+
+const ENCRYPT: &str = "lowmc encrypt --instance 129-129-4";
+
+/// Keys, plaintexts and the library's ciphertexts, in hex.
+fn samples(name: &str, sboxes: Option<usize>, count: usize) -> Vec<[String; 3]> {
+    let parameters = Parameters::from_name(name, sboxes).unwrap();
+    let instance = Instance::new(parameters);
+    let mut rng = TestRng::new(name);
+    let sample = |_| {
+        let [key, plaintext] = [parameters.key_bits(), parameters.block_bits()].map(|bits| {
+            let mut bytes = rng.bytes(bits.div_ceil(8));
+            *bytes.last_mut().unwrap() &= 0xff << (bits.next_multiple_of(8) - bits);
+            bytes
+        });
+        let mut block = plaintext.clone();
+        instance.encrypt(Keys::One(&key), &mut block).unwrap();
+        [hex(&key), hex(&plaintext), hex(&block)]
+    };
+    (0..count).map(sample).collect()
+}
+
+/// A line for each sample, with the given fields.
+fn lines(samples: &[[String; 3]], fields: &[usize]) -> String {
+    let line = |sample: &[String; 3]| {
+        Vec::from_iter(fields.iter().map(|&field| sample[field].as_str())).join(" ") + "\n"
+    };
+    samples.iter().map(line).collect()
+}
+
+/// Reads from a file, since a long input would fill both pipes.
+#[track_caller]
+fn feed(sandbox: &Sandbox, status: i32, line: &str, input: impl AsRef<[u8]>) -> Outcome {
+    sandbox.write("input", input);
+    let input = File::open(sandbox.path("input")).unwrap();
+    Outcome::expect(status, line, sandbox.command(line).stdin(input).output().unwrap())
+}
+
+#[test]
+fn listed_and_other_instances_work_both_ways() {
+    let sandbox = Sandbox::new();
+    let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
+    let listed = listing.lines().filter_map(|row| row.split(' ').next()?.strip_prefix("LowMC-"));
+    let listed = Vec::from_iter(listed.map(|name| (name, None, format!("lowMC-{name}"))));
+    assert_eq!(listed.len(), 6);
+    for (name, sboxes, words) in
+        listed.into_iter().chain([("21-70-3", Some(5), "21-70-3 --sboxes 5".into())])
+    {
+        let samples = samples(name, sboxes, 19);
+        for (verb, from, to) in [("encrypt", 1, 2), ("decrypt", 2, 1)] {
+            let line = format!("lowmc {verb} --instance {words}");
+            let outcome = feed(&sandbox, 0, &line, lines(&samples, &[0, from]));
+            assert_eq!(outcome.stdout, lines(&samples, &[to]).as_bytes(), "{line}");
+        }
+    }
+}
+
+#[test]
+fn long_input_is_the_same_on_every_backend_and_keeps_its_line_numbers() {
+    let (sandbox, samples) = (Sandbox::new(), samples("129-129-4", None, 101));
+    let (input, output) = (lines(&samples, &[0, 1]).repeat(160), lines(&samples, &[2]).repeat(160));
+    assert!(input.len() > 1 << 20);
+    for (backend, threads) in backends().into_iter().zip([1, 3].into_iter().cycle()) {
+        let line = format!("{ENCRYPT} --backend {backend} --threads {threads}");
+        assert!(feed(&sandbox, 0, &line, &input).stdout == output.as_bytes(), "{line}");
+    }
+    let outcome = feed(&sandbox, 2, ENCRYPT, input + "oops");
+    assert!(outcome.says("line 16161:").stdout == output.as_bytes());
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_sent() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command(ENCRYPT).stdin(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for [key, plaintext, ciphertext] in samples("129-129-4", None, 3) {
+        writeln!(child.stdin.as_ref().unwrap(), "{key} {plaintext}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), ciphertext);
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn text_reads_the_same_in_any_form() {
+    let (sandbox, samples) = (Sandbox::new(), samples("129-129-4", None, 3));
+    let plain = lines(&samples, &[0, 1]);
+    let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        plain.to_uppercase().replace('\n', "\r\n"),
+        plain.replace('\n', "\r").replace(' ', "\t"),
+        format!("\u{feff}# keys\n\n  {}", plain.trim_end().replace(' ', " \u{a0}0x")),
+        plain.replace(' ', ",").replace('\n', " # note\n\n"),
+        plain.lines().map(|line| format!("\"{}\"\n", line.replace(' ', "\";\""))).collect(),
+    ];
+    for input in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(feed(&sandbox, 0, ENCRYPT, input).stdout, lines(&samples, &[2]).as_bytes());
+    }
+    assert_eq!(sandbox.run(0, ENCRYPT).stdout, b"");
+}
+
+#[test]
+fn the_first_bad_line_is_named_and_not_quoted() {
+    let (sandbox, samples) = (Sandbox::new(), samples("129-129-4", None, 2));
+    let [key, block, _] = &samples[0];
+    let (good, start) = (lines(&samples, &[0, 1]), &key[..32]);
+    for (bad, cause) in [
+        (key.clone(), "found one field"),
+        (format!("{key} {block} {key}"), "found 3 fields"),
+        (format!("{start} {block}"), "the key has 32 characters, not 34"),
+        (format!("{key} {key}0"), "the block has 35 characters, not 34"),
+        (format!("{start}g0 {block}"), "the key is not hex"),
+        (format!("{start}40 {block}"), "the key has padding"),
+        (format!("{key} {start}01"), "the block has padding"),
+        (key.repeat(40_000), "longer than 1 MiB"),
+    ] {
+        let input = format!("\r\n{good}{bad}\n{start}01 {block}\n{good}oops\n");
+        let outcome = feed(&sandbox, 2, ENCRYPT, input);
+        outcome.says("line 4:").says(cause);
+        assert!(!outcome.stderr.contains(&key[..8]), "{}", outcome.stderr);
+        assert_eq!(outcome.stdout, lines(&samples, &[2]).as_bytes(), "{cause}");
+    }
+}
+
+#[test]
+fn impossible_instances_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("lowmc encrypt --instance 128-80-12", "--sboxes");
+    sandbox.refuses("lowmc encrypt --instance aes", "tatu algs");
+    sandbox.refuses("lowmc decrypt --instance 2000-80-12 --sboxes 1", "1024");
+    sandbox.refuses("lowmc decrypt --instance 128-80-12 --sboxes 43", "128-80-12");
+    sandbox.refuses("keygen --alg LowMC-129-129-4 --out n", "tatu lowmc");
+}
