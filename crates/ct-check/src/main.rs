@@ -5,6 +5,7 @@
 //! does it see how long an instruction takes.
 
 mod controls;
+mod lowmc;
 mod perk;
 mod sort;
 mod xmss;
@@ -28,6 +29,10 @@ const CHECKS: &[Job] = &[
     ("perk-other-ways", perk::sign_other_ways),
     ("perk-keys", perk::keys),
     ("sort", sort::networks),
+    ("lowmc-full", lowmc::full_layers),
+    ("lowmc-partial", lowmc::partial_layers),
+    ("lowmc-other", lowmc::other_parameters),
+    ("lowmc-threads", lowmc::threads),
 ];
 
 /// These leak on purpose, and valgrind must report each.
@@ -37,6 +42,7 @@ const CONTROLS: &[Job] = &[
     ("control-xmss", xmss::control),
     ("control-perk", perk::control),
     ("control-sort", sort::control),
+    ("control-lowmc", lowmc::control),
 ];
 
 fn main() -> ExitCode {

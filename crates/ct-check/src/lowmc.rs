@@ -1,0 +1,78 @@
+//! LowMC, with secret keys and blocks.
+
+use tatu_lowmc::{Instance, Keys, Options, Parameters};
+use tatu_simd_util::valgrind::mark_secret;
+
+use crate::{on_every_backend, publish};
+
+/// Each kernel's width, and lengths that leave one partly filled.
+const COUNTS: [usize; 9] = [1, 2, 5, 8, 16, 27, 32, 64, 131];
+
+/// The Picnic instances whose S-boxes cover the block.
+pub(crate) fn full_layers() {
+    picnic(|parameters| 3 * parameters.sboxes() == parameters.block_bits());
+}
+
+/// Those with ten S-boxes.
+pub(crate) fn partial_layers() {
+    picnic(|parameters| 3 * parameters.sboxes() < parameters.block_bits());
+}
+
+/// Instances built at run time, with padding in keys and blocks.
+pub(crate) fn other_parameters() {
+    for (n, k, m, r) in [(3, 1, 1, 1), (67, 141, 22, 2), (300, 77, 5, 3)] {
+        check(&Instance::new(Parameters::new(n, k, m, r).expect("valid parameters")));
+    }
+}
+
+pub(crate) fn threads() {
+    on_every_backend("LowMC on threads", |backend| {
+        both_ways(first_instance(), 4100, Options::new().backend(backend).parallel());
+    });
+}
+
+/// Leaks a block that only a secret key made secret, to show that the marks survive the cipher.
+pub(crate) fn control() {
+    let parameters = first_instance().parameters();
+    let mut block = vec![0; parameters.block_len()];
+    let key = secret(parameters.key_len());
+    first_instance().encrypt(Keys::One(&key), &mut block).expect("valid lengths");
+    publish(&block);
+}
+
+fn first_instance() -> &'static Instance {
+    Instance::shared(Parameters::PICNIC[0]).expect("a Picnic instance")
+}
+
+fn picnic(is_wanted: impl Fn(&Parameters) -> bool) {
+    Parameters::PICNIC.into_iter().filter(is_wanted).filter_map(Instance::shared).for_each(check);
+}
+
+fn check(instance: &Instance) {
+    on_every_backend(&format!("LowMC {}", instance.parameters()), |backend| {
+        for count in COUNTS {
+            both_ways(instance, count, Options::new().backend(backend));
+        }
+    });
+}
+
+fn both_ways(instance: &Instance, count: usize, options: Options) {
+    let parameters = instance.parameters();
+    let keys = secret(count * parameters.key_len());
+    let key = &keys[..parameters.key_len()];
+    let blocks = || secret(count * parameters.block_len());
+    for keys in [Keys::One(key), Keys::PerBlock(&keys)] {
+        instance.encrypt_with(keys, &mut blocks(), options).expect("valid lengths");
+        instance.decrypt_with(keys, &mut blocks(), options).expect("valid lengths");
+    }
+    let cipher = instance.cipher(key, options).expect("a valid key");
+    cipher.encrypt(&mut blocks()).expect("whole blocks");
+    cipher.decrypt(&mut blocks()).expect("whole blocks");
+}
+
+/// Zero is valid padding, and the values do not matter: valgrind follows the marks.
+fn secret(len: usize) -> Vec<u8> {
+    let mut bytes = vec![0; len];
+    mark_secret(bytes.as_mut_slice());
+    bytes
+}
