@@ -107,6 +107,18 @@ impl Backend {
         }
     }
 
+    /// Whether `mulx`, `adcx` and `adox` may be used: they go with AVX2 and later backends.
+    #[doc(hidden)]
+    pub fn has_adx(self) -> bool {
+        #[cfg(x86_backends)]
+        if let Self::Avx2(_) | Self::ShaNi(_) | Self::Avx512(_) = self {
+            cpufeatures::new!(adx, "bmi2", "adx");
+            // Valgrind runs these instructions, but does not admit it.
+            return adx::get() || crate::valgrind::is_watching();
+        }
+        false
+    }
+
     /// Runs `kernel`, compiled for this backend's vectors. Dispatch costs about 2 ns, so give the
     /// kernel a batch of work.
     #[inline]

@@ -1,0 +1,146 @@
+//! The carry-chain kernels: all of this crate's assembly, and all of its `unsafe`.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "aarch64")]
+pub(crate) mod aarch64;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod x86;
+
+use tatu_simd_util::Backend;
+use tatu_simd_util::ct::{Mask, barrier};
+
+/// Adding a multiple of `N` limbs to `N` others: the inner loop of every product.
+pub(crate) trait Rows: Copy {
+    /// Adds `limbs * factor + carry` to `sum`, and returns the limb that is carried out.
+    #[inline(always)]
+    fn add_row<const N: usize>(
+        self,
+        sum: &mut [u64; N],
+        limbs: &[u64; N],
+        factor: u64,
+        mut carry: u64,
+    ) -> u64 {
+        for i in 0..N {
+            (sum[i], carry) = limbs[i].carrying_mul_add(factor, sum[i], carry);
+        }
+        carry
+    }
+
+    /// The same with no carry in, for a `sum` so short that it stays in registers.
+    #[inline(always)]
+    fn add_short_row<const N: usize>(
+        self,
+        sum: &mut [u64; N],
+        limbs: &[u64; N],
+        factor: u64,
+    ) -> u64 {
+        Portable.add_row(sum, limbs, factor, 0)
+    }
+
+    /// Doubles `sum`, and adds the square of limb `i` at limb `2 * i`. The result must fit.
+    #[inline(always)]
+    fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
+        let (mut shifted_out, mut carry) = (0, false);
+        for (pair, &limb) in sum.as_chunks_mut().0.iter_mut().zip(limbs) {
+            let ([low, high], square) = (*pair, limb.carrying_mul(limb, 0));
+            (pair[0], carry) = add_carrying(low << 1 | shifted_out, square.0, carry);
+            (pair[1], carry) = add_carrying(high << 1 | low >> 63, square.1, carry);
+            shifted_out = high >> 63;
+        }
+    }
+}
+
+/// Plain Rust. On a 32-bit CPU each limb product is four multiply-accumulates.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Rows for Portable {}
+
+/// The [`Rows`] that a modulus works with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kernel {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Adx(x86::Adx),
+    #[cfg(target_arch = "aarch64")]
+    Umulh,
+}
+
+impl Kernel {
+    pub(crate) fn of(backend: Backend) -> Self {
+        match backend {
+            Backend::Portable => Self::Portable,
+            #[cfg(target_arch = "x86_64")]
+            _ => x86::Adx::of(backend).map_or(Self::Portable, Self::Adx),
+            #[cfg(target_arch = "aarch64")]
+            _ => Self::Umulh,
+            #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+            _ => Self::Portable,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Adx(_) => "adx",
+            #[cfg(target_arch = "aarch64")]
+            Self::Umulh => "umulh",
+        }
+    }
+}
+
+/// Evaluates `body` with `rows` bound to the kernel's [`Rows`].
+macro_rules! with_rows {
+    ($kernel:expr, |$rows:ident| $body:expr) => {
+        match $kernel {
+            $crate::arch::Kernel::Portable => {
+                let $rows = $crate::arch::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::arch::Kernel::Adx($rows) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::arch::Kernel::Umulh => {
+                let $rows = $crate::arch::aarch64::Umulh;
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) use with_rows;
+
+/// [`Mask::select`] for a limb that is in a register and wanted there: the barrier keeps the
+/// compiler from moving a few of these to vectors and back.
+#[inline(always)]
+pub(crate) fn select(condition: Mask, if_true: u64, if_false: u64) -> u64 {
+    barrier(condition.select(if_true, if_false))
+}
+
+/// `a + b + carry`, in the form that the compiler turns into a chain of `adc`.
+#[inline(always)]
+pub(crate) fn add_carrying(a: u64, b: u64, carry: bool) -> (u64, bool) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let mut sum = 0;
+        let carry = core::arch::x86_64::_addcarry_u64(carry.into(), a, b, &mut sum);
+        (sum, carry != 0)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    a.carrying_add(b, carry)
+}
+
+/// `a - b - borrow`, in the form that the compiler turns into a chain of `sbb`.
+#[inline(always)]
+pub(crate) fn sub_borrowing(a: u64, b: u64, borrow: bool) -> (u64, bool) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let mut difference = 0;
+        let borrow = core::arch::x86_64::_subborrow_u64(borrow.into(), a, b, &mut difference);
+        (difference, borrow != 0)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    a.borrowing_sub(b, borrow)
+}

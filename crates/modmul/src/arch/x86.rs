@@ -1,0 +1,159 @@
+//! Rows with `mulx`, `adcx` and `adox`. The product leaves the flags alone, so the low halves are
+//! added along the carry flag and the high halves along the overflow flag, at the same time.
+
+use core::arch::asm;
+
+use tatu_simd_util::Backend;
+
+use super::{Portable, Rows};
+
+/// Proves BMI2 and ADX.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Adx(());
+
+impl Adx {
+    pub(super) fn of(backend: Backend) -> Option<Self> {
+        backend.has_adx().then_some(Self(()))
+    }
+}
+
+/// One limb of a row in memory, at the assembler's counter `.Ltatu_at`, which it moves on. It adds
+/// the high half in `carry`, and leaves its own in `high`.
+macro_rules! limb_in_memory {
+    ($carry:literal, $high:literal) => {
+        concat!(
+            "mulx {",
+            $high,
+            "}, {low}, [{limbs} + .Ltatu_at]\n",
+            "adcx {low}, {",
+            $carry,
+            "}\n",
+            "adox {low}, [{sum} + .Ltatu_at]\n",
+            "mov [{sum} + .Ltatu_at], {low}\n",
+            ".set .Ltatu_at, .Ltatu_at + 8",
+        )
+    };
+}
+
+/// Doubles one limb of the sum along the carry flag, and adds `half` along the overflow flag.
+macro_rules! double_and_add {
+    ($half:literal, $offset:literal) => {
+        concat!(
+            "mov rdx, [{sum} + ",
+            $offset,
+            "]\n",
+            "adcx rdx, rdx\n",
+            "adox rdx, {",
+            $half,
+            "}\n",
+            "mov [{sum} + ",
+            $offset,
+            "], rdx",
+        )
+    };
+}
+
+/// A row on a sum in registers. Each step names its limb, the limb's register and the next one up;
+/// the last of those is `top`, which starts as zero.
+macro_rules! row_in_registers {
+    ($sum:ident, $limbs:ident, $factor:ident; $($i:literal $this:ident $next:ident),+) => {{
+        let top;
+        // SAFETY: the token proves the instructions, and only `limbs` is read, within its length.
+        unsafe {
+            asm!(
+                "xor {top:e}, {top:e}",
+                $(
+                    concat!("mulx {high}, {low}, [{limbs} + 8 * ", $i, "]"),
+                    concat!("adcx {", stringify!($this), "}, {low}"),
+                    concat!("adox {", stringify!($next), "}, {high}"),
+                )+
+                "adc {top}, 0",
+                $($this = inout(reg) $sum[$i],)+
+                top = out(reg) top, low = out(reg) _, high = out(reg) _,
+                limbs = in(reg) $limbs.as_ptr(), in("rdx") $factor,
+                options(pure, readonly, nostack),
+            );
+        }
+        top
+    }};
+}
+
+impl Rows for Adx {
+    #[inline(always)]
+    fn add_row<const N: usize>(
+        self,
+        sum: &mut [u64; N],
+        limbs: &[u64; N],
+        factor: u64,
+        mut carry: u64,
+    ) -> u64 {
+        // SAFETY: the token proves the instructions, and `N` limbs of each array are touched.
+        unsafe {
+            asm!(
+                "xor {low:e}, {low:e}",
+                ".set .Ltatu_at, 0",
+                ".rept {n} / 2",
+                limb_in_memory!("carry", "high"),
+                limb_in_memory!("high", "carry"),
+                ".endr",
+                ".rept {n} & 1",
+                limb_in_memory!("carry", "high"),
+                "mov {carry}, {high}",
+                ".endr",
+                "mov {low:e}, 0",
+                "adcx {carry}, {low}",
+                "adox {carry}, {low}",
+                n = const N,
+                sum = in(reg) sum.as_mut_ptr(), limbs = in(reg) limbs.as_ptr(), in("rdx") factor,
+                carry = inout(reg) carry, low = out(reg) _, high = out(reg) _,
+                options(nostack),
+            );
+        }
+        carry
+    }
+
+    #[inline(always)]
+    fn add_short_row<const N: usize>(
+        self,
+        sum: &mut [u64; N],
+        limbs: &[u64; N],
+        factor: u64,
+    ) -> u64 {
+        let slice = &mut sum[..];
+        match N {
+            3 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c top),
+            4 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c d, 3 d top),
+            5 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c d, 3 d e, 4 e top),
+            6 => {
+                row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c d, 3 d e, 4 e f, 5 f top)
+            }
+            _ => Portable.add_row(sum, limbs, factor, 0),
+        }
+    }
+
+    #[inline(always)]
+    fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
+        assert!(!limbs.is_empty() && sum.len() / 2 >= limbs.len());
+        // SAFETY: the token proves the instructions, and the lengths were just checked.
+        unsafe {
+            // `lea` and `jrcxz` run the loop without touching either flag.
+            asm!(
+                "xor {low:e}, {low:e}",
+                "2:",
+                "mov rdx, [{limbs}]",
+                "mulx {high}, {low}, rdx",
+                double_and_add!("low", 0),
+                double_and_add!("high", 8),
+                "lea {limbs}, [{limbs} + 8]",
+                "lea {sum}, [{sum} + 16]",
+                "lea rcx, [rcx - 1]",
+                "jrcxz 3f",
+                "jmp 2b",
+                "3:",
+                sum = inout(reg) sum.as_mut_ptr() => _, limbs = inout(reg) limbs.as_ptr() => _,
+                inout("rcx") limbs.len() => _, out("rdx") _, low = out(reg) _, high = out(reg) _,
+                options(nostack),
+            );
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What can go wrong.
+
+use core::fmt;
+
+/// Why a modulus or an operand was refused.
+///
+/// ```
+/// use tatu_modmul::{Error, Fixed, Modulus};
+///
+/// let refusal = Modulus::<Fixed<1>>::from_be_bytes(&[1; 9]).unwrap_err();
+/// assert_eq!(refusal, Error::ModulusTooLarge { most_bits: 64 });
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The modulus is 0 or 1.
+    ModulusTooSmall,
+    /// The modulus is even, and the method needs an odd one.
+    EvenModulus,
+    /// The modulus does not fit its size.
+    ModulusTooLarge {
+        /// The most bits that it may have.
+        most_bits: usize,
+    },
+    /// An operand is not below the modulus.
+    Unreduced,
+    /// An output has fewer bytes than the modulus.
+    OutputLength {
+        /// The fewest bytes that it may have.
+        needed: usize,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ModulusTooSmall => f.write_str("the modulus must be at least 2"),
+            Self::EvenModulus => {
+                f.write_str("this method needs an odd modulus; Barrett's takes any")
+            }
+            Self::ModulusTooLarge { most_bits } => {
+                write!(f, "the modulus has more than {most_bits} bits")
+            }
+            Self::Unreduced => {
+                f.write_str("the operand is not below the modulus; `reduce` takes any")
+            }
+            Self::OutputLength { needed } => write!(f, "the output needs at least {needed} bytes"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,67 @@
+//! Constant-time arithmetic modulo a number of up to 131,072 bits, on one core or on several.
+//! The code is unaudited.
+//!
+//! A [`Modulus`] becomes a [`Multiplier`] by a method such as [`Montgomery`] or [`Barrett`], and
+//! that makes [`Residue`]s, which have the usual operators.
+//!
+//! ```
+//! use tatu_modmul::{Fixed, Modulus, Montgomery, Multiplier};
+//!
+//! // `Fixed<4>` holds up to four 64-bit limbs, with no heap. `Dynamic` holds any number.
+//! let field = Montgomery::new(Modulus::<Fixed<4>>::from_be_bytes(&65_537u32.to_be_bytes())?)?;
+//! let (x, y) = (field.residue(&[3])?, field.residue(&[0x12, 0x34])?);
+//! assert_eq!((&x + &y) * (&x - &y), x.square() - y.square());
+//! assert_eq!(x.pow(&65_536u32.to_be_bytes()), field.one());
+//! assert_eq!(y.invert().unwrap() * &y, field.one());
+//! # Ok::<(), tatu_modmul::Error>(())
+//! ```
+//!
+//! No branch or address depends on a residue or an exponent. The exponent's length in bytes, and
+//! the modulus's length in bits and its parity, are public.
+//!
+//! No operation allocates, except to make a new [`Dynamic`] residue. Work space is on the stack,
+//! and is wiped: up to 20 times the modulus's size for a product, and 128 KiB more for a power.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | none | [`Fixed`] sizes |
+//! | `alloc`, `std` (default) | [`Dynamic`] sizes |
+//! | `num-bigint` | conversions from and to `BigUint` |
+//! | `rayon` | the module `threaded` |
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod arch;
+mod barrett;
+mod division;
+mod error;
+mod inverse;
+mod limbs;
+mod modulus;
+mod montgomery;
+mod multiplier;
+mod operators;
+mod power;
+mod product;
+mod reduction;
+mod residue;
+mod schoolbook;
+mod scratch;
+mod size;
+
+pub use barrett::Barrett;
+pub use error::Error;
+pub use modulus::Modulus;
+pub use montgomery::Montgomery;
+pub use multiplier::Multiplier;
+#[cfg(feature = "num-bigint")]
+pub use num_bigint;
+pub use residue::Residue;
+pub use size::{Dynamic, Fixed, Size};
+pub use tatu_simd_util::Backend;
+pub use {subtle, zeroize};

@@ -1,0 +1,141 @@
+//! Linear-time operations on little-endian limbs. Their time depends on lengths alone.
+
+use tatu_simd_util::ct::Mask;
+
+use crate::arch::{add_carrying, sub_borrowing};
+
+#[inline(always)]
+pub(crate) fn mask(condition: bool) -> Mask {
+    Mask::from_low_bit(condition.into())
+}
+
+/// Replaces each limb of `a` by `step` of it and `operand` of the limb of `b`, or of zero past its end.
+#[inline(always)]
+fn chain(
+    a: &mut [u64],
+    b: &[u64],
+    mut carry: bool,
+    operand: impl Fn(u64) -> u64,
+    step: impl Fn(u64, u64, bool) -> (u64, bool),
+) -> bool {
+    let (a, above) = a.split_at_mut(b.len());
+    // The carry stays in its flag only within straight code, which no other operation interrupts.
+    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks_mut::<8>(), b.as_chunks::<8>());
+    for (a, b) in a_runs.iter_mut().zip(b_runs) {
+        let b: [u64; 8] = core::array::from_fn(|i| operand(b[i]));
+        for i in 0..8 {
+            (a[i], carry) = step(a[i], b[i], carry);
+        }
+    }
+    for (a, &b) in a_rest.iter_mut().zip(b_rest) {
+        (*a, carry) = step(*a, operand(b), carry);
+    }
+    let (runs, rest) = above.as_chunks_mut::<8>();
+    for a in runs {
+        for i in 0..8 {
+            (a[i], carry) = step(a[i], operand(0), carry);
+        }
+    }
+    for a in rest {
+        (*a, carry) = step(*a, operand(0), carry);
+    }
+    carry
+}
+
+/// `a += b`, where `b` may be shorter. Returns the carry.
+#[inline]
+pub(crate) fn add(a: &mut [u64], b: &[u64]) -> bool {
+    chain(a, b, false, |limb| limb, add_carrying)
+}
+
+/// `a -= b`, where `b` may be shorter. Returns the borrow.
+#[inline]
+pub(crate) fn sub(a: &mut [u64], b: &[u64]) -> bool {
+    chain(a, b, false, |limb| limb, sub_borrowing)
+}
+
+/// `a += b` if `condition` holds. Returns the carry.
+#[inline]
+pub(crate) fn add_if(condition: Mask, a: &mut [u64], b: &[u64]) -> bool {
+    chain(a, b, false, |limb| condition.select(limb, 0), add_carrying)
+}
+
+/// `a -= b` if `subtract` holds, and `a += b` if not. Returns what that adds to a next limb up.
+#[inline]
+pub(crate) fn add_or_sub(subtract: Mask, a: &mut [u64], b: &[u64]) -> u64 {
+    let flip = subtract.select(u64::MAX, 0);
+    flip.wrapping_add(chain(a, b, flip & 1 == 1, |limb| limb ^ flip, add_carrying).into())
+}
+
+/// Two's complement, if `condition` holds.
+#[inline]
+pub(crate) fn negate_if(condition: Mask, a: &mut [u64]) {
+    let flip = condition.select(u64::MAX, 0);
+    a.iter_mut().for_each(|limb| *limb ^= flip);
+    chain(a, &[], flip & 1 == 1, |limb| limb, add_carrying);
+}
+
+/// `a = b` if `condition` holds.
+#[inline(always)]
+pub(crate) fn assign_if(condition: Mask, a: &mut [u64], b: &[u64]) {
+    a.iter_mut().zip(b).for_each(|(a, &b)| *a = condition.select(b, *a));
+}
+
+/// Whether the limbs are those of `word`.
+#[inline]
+pub(crate) fn equals_word(a: &[u64], word: u64) -> Mask {
+    Mask::equal(a[1..].iter().fold(a[0] ^ word, |all, limb| all | limb), 0)
+}
+
+/// Reduces `a`, with `top` as one more bit, from below `2 * modulus`.
+#[inline]
+pub(crate) fn reduce_once(a: &mut [u64], top: bool, modulus: &[u64]) {
+    let borrow = sub(a, modulus);
+    add_if(mask(borrow & !top), a, modulus);
+}
+
+/// Reduces `z`, of `n + 1` limbs, from below `bound * modulus`, in `ceil(log2(bound))` masked
+/// subtractions. `scratch` has `n + 1` limbs.
+pub(crate) fn ladder(z: &mut [u64], modulus: &[u64], bound: usize, scratch: &mut [u64]) {
+    let multiple = &mut scratch[..z.len()];
+    for bits in (0..bound.next_power_of_two().ilog2()).rev() {
+        shift_left(multiple, modulus, bits);
+        reduce_once(z, false, multiple);
+    }
+}
+
+/// `output = a << bits`, for a public count below 64, cut or padded to the output's length.
+pub(crate) fn shift_left(output: &mut [u64], a: &[u64], bits: u32) {
+    let mut below = 0;
+    for (output, &limb) in output.iter_mut().zip(a.iter().chain(core::iter::repeat(&0))) {
+        (*output, below) = (limb << bits | below >> 1 >> (63 - bits), limb);
+    }
+}
+
+/// Reads a big-endian number, and says whether it fits.
+pub(crate) fn read_be_bytes(limbs: &mut [u64], bytes: &[u8]) -> Mask {
+    let (excess, bytes) = bytes.split_at(bytes.len().saturating_sub(8 * limbs.len()));
+    limbs.fill(0);
+    for (limb, chunk) in limbs.iter_mut().zip(bytes.rchunks(8)) {
+        *limb = chunk.iter().fold(0, |high, &byte| high << 8 | u64::from(byte));
+    }
+    Mask::equal(excess.iter().fold(0, |all, byte| all | byte).into(), 0)
+}
+
+/// Fills `bytes` with the low end of a number, big-endian.
+pub(crate) fn write_be_bytes(limbs: &[u64], bytes: &mut [u8]) {
+    bytes.fill(0);
+    for (limb, chunk) in limbs.iter().zip(bytes.rchunks_mut(8)) {
+        chunk.copy_from_slice(&limb.to_be_bytes()[8 - chunk.len()..]);
+    }
+}
+
+/// `1 / odd` modulo 2^64. Each Newton step doubles the bits that are right, from five.
+pub(crate) const fn invert_word(odd: u64) -> u64 {
+    let (mut inverse, mut steps) = (odd.wrapping_mul(3) ^ 2, 0);
+    while steps < 4 {
+        inverse = inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)));
+        steps += 1;
+    }
+    inverse
+}

@@ -1,0 +1,165 @@
+//! A modulus and its constants. Throughout the crate `r` is 2^64, and `n` the modulus's limbs.
+
+use core::fmt;
+
+use tatu_simd_util::Backend;
+use tatu_simd_util::ct::Mask;
+use tatu_simd_util::valgrind::declassify;
+
+use crate::arch::Kernel;
+use crate::scratch::{wipe, with_scratch};
+use crate::{Dynamic, Error, Size, division, limbs};
+
+/// A number from 2 up to 131,072 bits, with the constants that reduce by it.
+///
+/// It may be secret but for its length in bits and its parity: it is set up in constant time,
+/// hidden from `Debug` and wiped on drop. The [crate's front page](crate) has an example.
+#[derive(Clone)]
+pub struct Modulus<Z: Size = Dynamic> {
+    limbs: Z::Limbs,
+    /// `-1 / M` modulo `r^n`, if `M` is odd.
+    mu: Z::Limbs,
+    /// `floor((r^(2n) - 1) / M)`.
+    nu: Z::Wide,
+    length: usize,
+    bits: usize,
+    is_odd: bool,
+    kernel: Kernel,
+    pub(crate) backend: Backend,
+}
+
+impl<Z: Size> Modulus<Z> {
+    /// Reads a big-endian number, which may have leading zeros.
+    pub fn from_be_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        // The length in bits is public, and so are the zeros above it.
+        let is_zero = |byte: &u8| Mask::equal((*byte).into(), 0).declassify();
+        let bytes = &bytes[bytes.iter().take_while(|byte| is_zero(byte)).count()..];
+        let top_bits =
+            bytes.first().map_or(0, |top| (0..8).take_while(|bit| !is_zero(&(top >> bit))).count());
+        let bits = bytes.len().saturating_sub(1).saturating_mul(8).saturating_add(top_bits);
+        if bits < 2 {
+            return Err(Error::ModulusTooSmall);
+        } else if bits > 64 * Z::MOST_LIMBS {
+            return Err(Error::ModulusTooLarge { most_bits: 64 * Z::MOST_LIMBS });
+        }
+        let (n, backend) = (bits.div_ceil(64), Backend::detect());
+        let (mut limbs, mut mu, kernel) = (Z::zeroed(n), Z::zeroed(n), Kernel::of(backend));
+        limbs::read_be_bytes(limbs.as_mut(), bytes);
+        let modulus = &limbs.as_ref()[..n];
+        let is_odd = declassify(modulus[0] & 1) == 1;
+        if is_odd {
+            mu.as_mut()[0] = 1;
+            division::negated_exact_quotient(kernel, &mut mu.as_mut()[..n], modulus);
+        }
+        let nu = with_scratch(n + 1, |nu| {
+            division::reciprocal(kernel, nu, modulus, (64 * n - bits) as u32);
+            Z::wide_from(nu)
+        });
+        Ok(Self { limbs, mu, nu, length: n, bits, is_odd, kernel, backend })
+    }
+
+    /// Takes a `BigUint`, which is not constant-time.
+    #[cfg(feature = "num-bigint")]
+    pub fn from_biguint(modulus: &num_bigint::BigUint) -> Result<Self, Error> {
+        Self::from_be_bytes(&modulus.to_bytes_be())
+    }
+
+    /// Multiplies with `backend` instead of the fastest one. The ADX instructions go with `avx2` and
+    /// later backends, and Arm's `umulh` with all but `portable`.
+    #[must_use]
+    pub fn with_backend(mut self, backend: Backend) -> Self {
+        (self.backend, self.kernel) = (backend, Kernel::of(backend));
+        self
+    }
+
+    /// The instructions that multiply: `portable`, `adx` or `umulh`.
+    pub fn kernel_name(&self) -> &'static str {
+        self.kernel.name()
+    }
+
+    /// The length in bits.
+    pub fn bits(&self) -> usize {
+        self.bits
+    }
+
+    /// The length in bytes.
+    pub fn byte_len(&self) -> usize {
+        self.bits.div_ceil(8)
+    }
+
+    /// Whether the modulus is odd.
+    pub fn is_odd(&self) -> bool {
+        self.is_odd
+    }
+
+    /// The modulus as a `BigUint`, which is not constant-time.
+    #[cfg(feature = "num-bigint")]
+    pub fn to_biguint(&self) -> num_bigint::BigUint {
+        let mut bytes = alloc::vec![0; self.byte_len()];
+        limbs::write_be_bytes(self.limbs(), &mut bytes);
+        num_bigint::BigUint::from_bytes_be(&bytes)
+    }
+
+    /// The top one is not zero.
+    #[inline]
+    pub(crate) fn limbs(&self) -> &[u64] {
+        &self.limbs.as_ref()[..self.length]
+    }
+
+    #[inline]
+    pub(crate) fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    /// `n` limbs. Its low `u` are the constant for `u` limbs.
+    #[inline]
+    pub(crate) fn mu(&self) -> &[u64] {
+        &self.mu.as_ref()[..self.length]
+    }
+
+    /// `n + 1` limbs. Its top `u + 1` are the constant for `u` limbs.
+    #[inline]
+    pub(crate) fn nu(&self) -> &[u64] {
+        &Z::wide_limbs(&self.nu)[..=self.length]
+    }
+
+    /// `r^exponent` modulo `M`, for an exponent of `2n` at most.
+    pub(crate) fn power_of_radix(&self, exponent: usize) -> Z::Limbs {
+        let (mut power, n) = (Z::zeroed(self.length), self.length);
+        self.with_double_width(|wide, scratch| {
+            // In two steps, since `r^(2n)` has a limb too many.
+            let first = exponent.min(2 * n - 1);
+            wide[first] = 1;
+            self.reduce_fully(wide, scratch);
+            wide.rotate_right(exponent - first);
+            self.reduce_fully(wide, scratch);
+            power.as_mut()[..n].copy_from_slice(&wide[..n]);
+        });
+        power
+    }
+}
+
+impl<Z: Size> PartialEq for Modulus<Z> {
+    fn eq(&self, other: &Self) -> bool {
+        let differences =
+            self.limbs().iter().zip(other.limbs()).fold(0, |all, (a, b)| all | (a ^ b));
+        // The answer is the point of the call; where they differ stays hidden.
+        self.bits == other.bits && Mask::equal(differences, 0).declassify()
+    }
+}
+
+impl<Z: Size> Eq for Modulus<Z> {}
+
+impl<Z: Size> Drop for Modulus<Z> {
+    fn drop(&mut self) {
+        wipe(self.limbs.as_mut());
+        wipe(self.mu.as_mut());
+        wipe(Z::wide_limbs_mut(&mut self.nu));
+    }
+}
+
+impl<Z: Size> fmt::Debug for Modulus<Z> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Modulus").field("bits", &self.bits).finish_non_exhaustive()
+    }
+}

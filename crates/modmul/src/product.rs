@@ -1,0 +1,120 @@
+//! Products of any length: Karatsuba's method above the sizes where rows are faster.
+//!
+//! The signs of the halves' differences are masks, so the time depends on lengths alone.
+
+use tatu_simd_util::ct::Mask;
+
+use crate::arch::{Kernel, with_rows};
+use crate::{limbs, schoolbook};
+
+// The fewest limbs for which splitting pays, as measured with ADX.
+const SPLIT_PRODUCT: usize = 32;
+const SPLIT_SQUARE: usize = 64;
+const SPLIT_LOW: usize = 80;
+
+/// The work space for a whole product whose shorter operand has `n` limbs, or for a square.
+/// Operands of different lengths need [`unbalanced_scratch_len`].
+pub(crate) const fn scratch_len(n: usize) -> usize {
+    // Each level takes four halves, rounded up.
+    if n < SPLIT_PRODUCT { 0 } else { 4 * n.div_ceil(2) + scratch_len(n.div_ceil(2)) }
+}
+
+/// The work space for any product, or any low product, whose shorter operand has `n` limbs at most.
+pub(crate) const fn unbalanced_scratch_len(n: usize) -> usize {
+    // Pieces of `2 * n` limbs nest as Euclid's remainders do, which sum to less than `3 * n`.
+    if n < SPLIT_PRODUCT { 0 } else { 8 * n + 64 }
+}
+
+impl Kernel {
+    /// `product = a * b`, which has the limbs of both.
+    pub(crate) fn multiply(self, product: &mut [u64], a: &[u64], b: &[u64], scratch: &mut [u64]) {
+        let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+        if short.len() < SPLIT_PRODUCT {
+            with_rows!(self, |rows| schoolbook::multiply(rows, product, long, short));
+        } else if long.len() == short.len() {
+            self.karatsuba(product, a, Some(b), scratch);
+        } else {
+            let n = short.len();
+            self.multiply(&mut product[..2 * n], &long[..n], short, scratch);
+            product[2 * n..].fill(0);
+            for (i, piece) in long.chunks(n).enumerate().skip(1) {
+                let (part, scratch) = scratch.split_at_mut(piece.len() + n);
+                self.multiply(part, piece, short, scratch);
+                limbs::add(&mut product[i * n..][..part.len()], part);
+            }
+        }
+    }
+
+    /// `product = a * a`.
+    pub(crate) fn square(self, product: &mut [u64], a: &[u64], scratch: &mut [u64]) {
+        if a.len() < SPLIT_SQUARE {
+            with_rows!(self, |rows| schoolbook::square(rows, product, a));
+        } else {
+            self.karatsuba(product, a, None, scratch);
+        }
+    }
+
+    /// `product = a * b`, cut to the product's length.
+    pub(crate) fn multiply_low(
+        self,
+        product: &mut [u64],
+        a: &[u64],
+        b: &[u64],
+        scratch: &mut [u64],
+    ) {
+        let length = product.len();
+        let (a, b) = (&a[..a.len().min(length)], &b[..b.len().min(length)]);
+        // A whole product of the low three quarters, and two small corners (Mulders).
+        let cut = length - length / 4;
+        if length < SPLIT_LOW || a.len().min(b.len()) < cut {
+            return with_rows!(self, |rows| schoolbook::multiply_low(rows, product, a, b));
+        }
+        let (part, scratch) = scratch.split_at_mut(2 * cut);
+        self.multiply(part, &a[..cut], &b[..cut], scratch);
+        product.copy_from_slice(&part[..length]);
+        for (upper, other) in [(&a[cut..], b), (&b[cut..], a)] {
+            self.multiply_low(&mut part[..length - cut], upper, other, scratch);
+            limbs::add(&mut product[cut..], &part[..length - cut]);
+        }
+    }
+
+    /// `a * b`, or `a * a` if there is no `b`. The middle term is
+    /// `a0·b0 + a1·b1 - (a0 - a1)(b0 - b1)`.
+    fn karatsuba(self, product: &mut [u64], a: &[u64], b: Option<&[u64]>, scratch: &mut [u64]) {
+        let half = a.len().div_ceil(2);
+        let (differences, scratch) = scratch.split_at_mut(2 * half);
+        let (cross, scratch) = scratch.split_at_mut(2 * half);
+        let (low, high) = product.split_at_mut(2 * half);
+        let (a_difference, b_difference) = differences.split_at_mut(half);
+        let a_is_negative = absolute_difference(a_difference, a);
+        let b_is_negative = if let Some(b) = b {
+            let b_is_negative = absolute_difference(b_difference, b);
+            self.multiply(low, &a[..half], &b[..half], scratch);
+            self.multiply(high, &a[half..], &b[half..], scratch);
+            self.multiply(cross, a_difference, b_difference, scratch);
+            b_is_negative
+        } else {
+            self.square(low, &a[..half], scratch);
+            self.square(high, &a[half..], scratch);
+            self.square(cross, a_difference, scratch);
+            a_is_negative
+        };
+        let middle = differences;
+        middle.copy_from_slice(low);
+        let same_signs = (a_is_negative & b_is_negative) | !(a_is_negative | b_is_negative);
+        let top = u64::from(limbs::add(middle, high))
+            .wrapping_add(limbs::add_or_sub(same_signs, middle, cross));
+        let (under_middle, above) = product[half..].split_at_mut(2 * half);
+        let top = top.wrapping_add(limbs::add(under_middle, middle).into());
+        limbs::add(above, &[top]);
+    }
+}
+
+/// Sets `difference` to the distance between the halves of `a`, and says whether the upper is larger.
+fn absolute_difference(difference: &mut [u64], a: &[u64]) -> Mask {
+    let (low, high) = a.split_at(difference.len());
+    difference.copy_from_slice(low);
+    let is_negative = limbs::mask(limbs::sub(difference, high));
+    limbs::negate_if(is_negative, difference);
+    is_negative
+}

@@ -1,0 +1,209 @@
+//! Numbers modulo a modulus.
+
+use core::fmt;
+
+use subtle::{Choice, ConstantTimeEq};
+use tatu_simd_util::ct::Mask;
+
+use crate::scratch::{wipe, with_scratch};
+use crate::size::Storage;
+use crate::{Error, Multiplier, inverse, limbs, power};
+
+/// A number modulo the modulus of the [`Multiplier`] that made it.
+///
+/// `+`, `-` and `*` take residues or references to them, and reuse the memory of an operand that
+/// they are given to keep. The [crate's front page](crate) has an example.
+///
+/// # Panics
+///
+/// Combining residues of different moduli, or of different forms, panics.
+pub struct Residue<'a, M: Multiplier> {
+    pub(crate) multiplier: &'a M,
+    limbs: <M::Size as Storage>::Limbs,
+}
+
+impl<'a, M: Multiplier> Residue<'a, M> {
+    pub(crate) fn zero(multiplier: &'a M) -> Self {
+        Self { multiplier, limbs: M::Size::zeroed(multiplier.modulus().limbs().len()) }
+    }
+
+    /// The residue of the reduced number that `write` puts into `n` zero limbs.
+    pub(crate) fn from_plain(multiplier: &'a M, write: impl FnOnce(&mut [u64])) -> Self {
+        let mut residue = Self::zero(multiplier);
+        write(residue.limbs_mut());
+        if multiplier.scale() > 0 {
+            multiplier.multiply(residue.limbs_mut(), multiplier.entry_factor());
+        }
+        residue
+    }
+
+    /// The multiplier that made this residue.
+    pub fn multiplier(&self) -> &'a M {
+        self.multiplier
+    }
+
+    /// `self * self`, faster.
+    #[must_use]
+    #[inline]
+    pub fn square(&self) -> Self {
+        let mut square = self.clone();
+        square.square_in_place();
+        square
+    }
+
+    /// Replaces `self` with its square.
+    #[inline]
+    pub fn square_in_place(&mut self) {
+        self.multiplier.square(self.limbs_mut());
+    }
+
+    /// `self` to the power of a big-endian number. The time depends on its length, not its value.
+    #[must_use]
+    pub fn pow(&self, exponent: &[u8]) -> Self {
+        let mut power = self.multiplier.one();
+        power::raise(self.multiplier, power.limbs_mut(), self.limbs(), exponent);
+        power
+    }
+
+    /// The inverse, if `self` has no factor in common with the modulus. Whether it has is not hidden.
+    pub fn invert(&self) -> Option<Self> {
+        let mut exists = false;
+        let inverse = self.with_plain(|plain| {
+            Self::from_plain(self.multiplier, |inverse| {
+                exists = inverse::invert(inverse, plain, self.multiplier.modulus()).declassify();
+                if !exists {
+                    inverse.fill(0);
+                }
+            })
+        });
+        exists.then_some(inverse)
+    }
+
+    /// Whether this is 0.
+    pub fn is_zero(&self) -> Choice {
+        choice(limbs::equals_word(self.limbs(), 0))
+    }
+
+    /// Replaces `self` with `other` if `choice` is true.
+    pub fn conditional_assign(&mut self, other: &Self, choice: Choice) {
+        let other = self.operand(other);
+        limbs::assign_if(Mask::from_low_bit(choice.unwrap_u8().into()), self.limbs_mut(), other);
+    }
+
+    /// Writes the number, big-endian, with leading zeros to fill `bytes`.
+    pub fn write_be_bytes(&self, bytes: &mut [u8]) -> Result<(), Error> {
+        let needed = self.multiplier.modulus().byte_len();
+        if bytes.len() < needed {
+            return Err(Error::OutputLength { needed });
+        }
+        self.with_plain(|plain| limbs::write_be_bytes(plain, bytes));
+        Ok(())
+    }
+
+    /// The number, big-endian, in as many bytes as the modulus has.
+    #[cfg(feature = "alloc")]
+    pub fn to_be_bytes(&self) -> alloc::vec::Vec<u8> {
+        let mut bytes = alloc::vec![0; self.multiplier.modulus().byte_len()];
+        self.with_plain(|plain| limbs::write_be_bytes(plain, &mut bytes));
+        bytes
+    }
+
+    /// The number as a `BigUint`, which is not constant-time.
+    #[cfg(feature = "num-bigint")]
+    pub fn to_biguint(&self) -> num_bigint::BigUint {
+        num_bigint::BigUint::from_bytes_be(&self.to_be_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn limbs(&self) -> &[u64] {
+        &self.limbs.as_ref()[..self.multiplier.modulus().limbs().len()]
+    }
+
+    #[inline]
+    pub(crate) fn limbs_mut(&mut self) -> &mut [u64] {
+        &mut self.limbs.as_mut()[..self.multiplier.modulus().limbs().len()]
+    }
+
+    /// The limbs of `other`, which must be of the same modulus and form.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn operand<'b>(&self, other: &'b Residue<'_, M>) -> &'b [u64] {
+        #[cold]
+        #[track_caller]
+        fn check<M: Multiplier>(a: &M, b: &M) {
+            assert!(a.modulus() == b.modulus(), "residues of different moduli were combined");
+            assert!(a.scale() == b.scale(), "residues of different forms were combined");
+        }
+        if !core::ptr::eq(self.multiplier, other.multiplier) {
+            check(self.multiplier, other.multiplier);
+        }
+        other.limbs()
+    }
+
+    fn with_plain<R>(&self, read: impl FnOnce(&[u64]) -> R) -> R {
+        if self.multiplier.scale() == 0 {
+            return read(self.limbs());
+        }
+        with_scratch(self.limbs().len(), |plain| {
+            plain[0] = 1;
+            self.multiplier.multiply(plain, self.limbs());
+            read(plain)
+        })
+    }
+}
+
+fn choice(condition: Mask) -> Choice {
+    (condition.select(1, 0) as u8).into()
+}
+
+impl<M: Multiplier> Clone for Residue<'_, M> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { multiplier: self.multiplier, limbs: self.limbs.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        if self.limbs.as_ref().len() == source.limbs.as_ref().len() {
+            self.multiplier = source.multiplier;
+            self.limbs.as_mut().copy_from_slice(source.limbs.as_ref());
+        } else {
+            *self = source.clone();
+        }
+    }
+}
+
+impl<M: Multiplier> ConstantTimeEq for Residue<'_, M> {
+    #[track_caller]
+    fn ct_eq(&self, other: &Self) -> Choice {
+        let pairs = self.limbs().iter().zip(self.operand(other));
+        choice(Mask::equal(pairs.fold(0, |all, (a, b)| all | (a ^ b)), 0))
+    }
+}
+
+/// Only the answer shows, not where they differ.
+impl<M: Multiplier> PartialEq for Residue<'_, M> {
+    #[track_caller]
+    fn eq(&self, other: &Self) -> bool {
+        Mask::from_low_bit(self.ct_eq(other).unwrap_u8().into()).declassify()
+    }
+}
+
+impl<M: Multiplier> Eq for Residue<'_, M> {}
+
+impl<M: Multiplier> Drop for Residue<'_, M> {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(self.limbs.as_mut());
+    }
+}
+
+impl<M: Multiplier> zeroize::ZeroizeOnDrop for Residue<'_, M> {}
+
+impl<M: Multiplier> fmt::Debug for Residue<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Residue")
+            .field("modulus", self.multiplier.modulus())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,183 @@
+//! Quadratic products, as rows.
+
+use crate::arch::{Rows, add_carrying, sub_borrowing};
+use crate::limbs;
+
+/// Evaluates `body` with `length` bound, as a constant where it is a usual size of a modulus or of
+/// half of one: the rows are then straight code.
+macro_rules! with_usual_lengths {
+    ($value:expr, |$length:ident| $body:expr) => {
+        with_usual_lengths!($value, $length, $body, 16 24 32 64)
+    };
+    ($value:expr, $length:ident, $body:expr, $($usual:literal)+) => {
+        match $value {
+            $($usual => {
+                let $length: usize = $usual;
+                $body
+            })+
+            $length => $body,
+        }
+    };
+}
+
+/// Adds `limbs * factor` to the start of `sum`, and returns the limb that is carried out.
+#[inline(always)]
+pub(crate) fn add_row<R: Rows>(rows: R, sum: &mut [u64], mut limbs: &[u64], factor: u64) -> u64 {
+    let (mut sum, mut carry) = (&mut sum[..limbs.len()], 0);
+    macro_rules! take {
+        ($repeat:ident $count:literal) => {
+            $repeat let Some((part, rest)) = limbs.split_first_chunk::<$count>() {
+                let (part_sum, rest_sum) = sum.split_first_chunk_mut().expect("it is as long");
+                carry = rows.add_row(part_sum, part, factor, carry);
+                (sum, limbs) = (rest_sum, rest);
+            }
+        };
+    }
+    take!(while 16);
+    take!(if 8);
+    take!(if 4);
+    take!(if 2);
+    if let (Some(sum), Some(last)) = (sum.first_chunk_mut::<1>(), limbs.first_chunk()) {
+        carry = rows.add_row(sum, last, factor, carry);
+    }
+    carry
+}
+
+/// `product = long * short`, which has the limbs of both.
+#[inline(never)]
+pub(crate) fn multiply<R: Rows>(rows: R, product: &mut [u64], long: &[u64], short: &[u64]) {
+    with_usual_lengths!(long.len(), |n| {
+        product[..n].fill(0);
+        for (i, &factor) in short.iter().enumerate() {
+            let sum = &mut product[i..][..n + 1];
+            sum[n] = add_row(rows, sum, &long[..n], factor);
+        }
+    });
+}
+
+/// `product = a * a`: each product of two different limbs once, doubled, and then the squares.
+#[inline(never)]
+pub(crate) fn square<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
+    product[..a.len()].fill(0);
+    match a.len() {
+        32 => square_into_zeros(rows, &mut product[..64], &a[..32]),
+        _ => square_into_zeros(rows, product, a),
+    }
+}
+
+/// [`square`], where the low half of `product` is zero already.
+#[inline(always)]
+pub(crate) fn square_into_zeros<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
+    let n = a.len();
+    // The row of limb `i` has the `n - 1 - i` limbs above it.
+    let mut i = 0;
+    while !(n - i).is_multiple_of(8) {
+        product[n + i] = add_row(rows, &mut product[2 * i + 1..], &a[i + 1..], a[i]);
+        i += 1;
+    }
+    // From here, what each of eight rows has beyond a multiple of eight limbs is a constant.
+    for i in (i..n).step_by(8) {
+        let (block, above) = a[i..].split_first_chunk::<8>().expect("eight limbs are left");
+        let sums = &mut product[2 * i..][..16 + above.len()];
+        macro_rules! block_rows {
+            ($($row:literal)+) => {$({
+                let (head, tail) = sums[2 * $row + 1..].split_first_chunk_mut().expect("there is room");
+                let within = block.last_chunk::<{ 7 - $row }>().expect("it is shorter");
+                let mut carry = rows.add_row(head, within, block[$row], 0);
+                for (sum, limbs) in tail.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks().0) {
+                    carry = rows.add_row(sum, limbs, block[$row], carry);
+                }
+                tail[above.len()] = carry;
+            })+};
+        }
+        block_rows!(0 1 2 3 4 5 6 7);
+    }
+    rows.double_and_add_squares(product, a);
+}
+
+/// `product = a * b`, cut to the product's length.
+#[inline(never)]
+pub(crate) fn multiply_low<R: Rows>(rows: R, product: &mut [u64], a: &[u64], b: &[u64]) {
+    product.fill(0);
+    for (i, &factor) in b.iter().take(product.len()).enumerate() {
+        let sum = &mut product[i..];
+        let carry = add_row(rows, sum, &a[..a.len().min(sum.len())], factor);
+        if let Some(next) = sum.get_mut(a.len()) {
+            *next = carry;
+        }
+    }
+}
+
+/// `product = a * b`, less the limb products of weight below `r^lowest`.
+#[inline(never)]
+pub(crate) fn multiply_high<R: Rows>(
+    rows: R,
+    product: &mut [u64],
+    a: &[u64],
+    b: &[u64],
+    lowest: usize,
+) {
+    product.fill(0);
+    for (i, &factor) in b.iter().enumerate() {
+        let skipped = lowest.saturating_sub(i).min(a.len());
+        product[i + a.len()] = add_row(rows, &mut product[i + skipped..], &a[skipped..], factor);
+    }
+}
+
+/// Adds the multiple of `modulus` that clears the low `count` limbs of `value`, and returns the
+/// carry. Those limbs are left as nonsense. `mu` is `-1 / modulus` modulo `r`.
+#[inline(never)]
+pub(crate) fn clear_low_limbs<R: Rows>(
+    rows: R,
+    value: &mut [u64],
+    count: usize,
+    modulus: &[u64],
+    mu: u64,
+) -> bool {
+    with_usual_lengths!(modulus.len(), |n| {
+        for i in 0..count {
+            // The cleared limb keeps its row's carry, which belongs `n` limbs up.
+            let sum = &mut value[i..][..n];
+            sum[0] = add_row(rows, sum, &modulus[..n], sum[0].wrapping_mul(mu));
+        }
+    });
+    let (carries, above) = value.split_at_mut(modulus.len());
+    limbs::add(above, &carries[..count])
+}
+
+/// `a * b / r^N` modulo `modulus`, alternating rows of product and of reduction in registers.
+#[inline(always)]
+pub(crate) fn montgomery_product<R: Rows, const N: usize>(
+    rows: R,
+    a: &[u64; N],
+    b: &[u64; N],
+    modulus: &[u64; N],
+    mu: u64,
+) -> [u64; N] {
+    // With `top` as one more bit, `sum` stays below twice the modulus.
+    let (mut sum, mut top) = ([0; N], false);
+    for i in 0..N {
+        let product_carry = rows.add_short_row(&mut sum, b, a[i]);
+        let factor = sum[0].wrapping_mul(mu);
+        let reduction_carry = rows.add_short_row(&mut sum, modulus, factor);
+        let highest;
+        (highest, top) = add_carrying(product_carry, reduction_carry, top);
+        sum = core::array::from_fn(|i| if i + 1 < N { sum[i + 1] } else { highest });
+    }
+    reduce_short(sum, top, modulus)
+}
+
+/// [`limbs::reduce_once`] in registers.
+#[inline(always)]
+pub(crate) fn reduce_short<const N: usize>(
+    value: [u64; N],
+    top: bool,
+    modulus: &[u64; N],
+) -> [u64; N] {
+    let (mut difference, mut borrow) = (value, false);
+    for i in 0..N {
+        (difference[i], borrow) = sub_borrowing(value[i], modulus[i], borrow);
+    }
+    let was_reduced = limbs::mask(sub_borrowing(top.into(), 0, borrow).1);
+    core::array::from_fn(|i| crate::arch::select(was_reduced, value[i], difference[i]))
+}
