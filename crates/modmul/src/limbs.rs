@@ -1,6 +1,6 @@
 //! Linear-time operations on little-endian limbs. Their time depends on lengths alone.
 
-use tatu_simd_util::ct::Mask;
+use tatu_simd_util::ct::{Mask, barrier};
 
 use crate::arch::{add_carrying, sub_borrowing};
 
@@ -54,6 +54,42 @@ pub(crate) fn sub(a: &mut [u64], b: &[u64]) -> bool {
     chain(a, b, false, |limb| limb, sub_borrowing)
 }
 
+/// Sets `output` to `step` of `a` and of `b`, which may be shorter, and returns the carry.
+#[inline(always)]
+fn chain_into(
+    output: &mut [u64],
+    a: &[u64],
+    b: &[u64],
+    step: impl Fn(u64, u64, bool) -> (u64, bool),
+) -> bool {
+    let (b_runs, b_rest) = b.as_chunks::<8>();
+    let (output, above) = output.split_at_mut(8 * b_runs.len());
+    let mut carry = false;
+    for ((output, a), b) in
+        output.as_chunks_mut::<8>().0.iter_mut().zip(a.as_chunks::<8>().0).zip(b_runs)
+    {
+        for i in 0..8 {
+            (output[i], carry) = step(a[i], b[i], carry);
+        }
+    }
+    for (i, (above, &a)) in above.iter_mut().zip(&a[output.len()..]).enumerate() {
+        (*above, carry) = step(a, b_rest.get(i).copied().unwrap_or(0), carry);
+    }
+    carry
+}
+
+/// `sum = a + b`, where `b` may be shorter. Returns the carry.
+#[inline]
+pub(crate) fn sum_of(sum: &mut [u64], a: &[u64], b: &[u64]) -> bool {
+    chain_into(sum, a, b, add_carrying)
+}
+
+/// `difference = a - b`, where `b` may be shorter. Returns the borrow.
+#[inline]
+pub(crate) fn difference_of(difference: &mut [u64], a: &[u64], b: &[u64]) -> bool {
+    chain_into(difference, a, b, sub_borrowing)
+}
+
 /// `a += b` if `condition` holds. Returns the carry.
 #[inline]
 pub(crate) fn add_if(condition: Mask, a: &mut [u64], b: &[u64]) -> bool {
@@ -71,8 +107,17 @@ pub(crate) fn add_or_sub(subtract: Mask, a: &mut [u64], b: &[u64]) -> u64 {
 #[inline]
 pub(crate) fn negate_if(condition: Mask, a: &mut [u64]) {
     let flip = condition.select(u64::MAX, 0);
-    a.iter_mut().for_each(|limb| *limb ^= flip);
-    chain(a, &[], flip & 1 == 1, |limb| limb, add_carrying);
+    let ((runs, rest), mut carry) = (a.as_chunks_mut::<8>(), flip & 1 == 1);
+    for a in runs {
+        // The barrier keeps this out of vectors, whose loads would wait for the last pass's stores.
+        let flipped: [u64; 8] = core::array::from_fn(|i| barrier(a[i]) ^ flip);
+        for i in 0..8 {
+            (a[i], carry) = add_carrying(flipped[i], 0, carry);
+        }
+    }
+    for a in rest {
+        (*a, carry) = add_carrying(*a ^ flip, 0, carry);
+    }
 }
 
 /// `a = b` if `condition` holds.

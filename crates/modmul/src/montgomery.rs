@@ -55,8 +55,7 @@ impl<Z: Size> Montgomery<Z> {
                 None => modulus.kernel().square(wide, a, scratch),
             }
             let top = modulus.reduce_low(wide, n, scratch);
-            a.copy_from_slice(&wide[n..]);
-            let was_reduced = limbs::sub(a, modulus.limbs()) & !top;
+            let was_reduced = limbs::difference_of(a, &wide[n..], modulus.limbs()) & !top;
             limbs::assign_if(limbs::mask(was_reduced), a, &wide[n..]);
         });
     }
@@ -96,7 +95,7 @@ fn interleaved<R: Rows, const N: usize>(
     // Below this, the squares of the limbs and the doubling eat up what a square saves.
     let factor = b.or((N < 12).then_some(a)).map(array::<N>);
     if factor.is_none() {
-        schoolbook::square_into_zeros(rows, wide, array::<N>(a));
+        schoolbook::square(rows, wide, array::<N>(a));
     }
     let mut top = false;
     for i in 0..N {

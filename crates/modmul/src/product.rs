@@ -48,6 +48,7 @@ impl Kernel {
     /// `product = a * a`.
     pub(crate) fn square(self, product: &mut [u64], a: &[u64], scratch: &mut [u64]) {
         if a.len() < SPLIT_SQUARE {
+            product[..a.len()].fill(0);
             with_rows!(self, |rows| schoolbook::square(rows, product, a));
         } else {
             self.karatsuba(product, a, None, scratch);
@@ -100,9 +101,8 @@ impl Kernel {
             a_is_negative
         };
         let middle = differences;
-        middle.copy_from_slice(low);
         let same_signs = (a_is_negative & b_is_negative) | !(a_is_negative | b_is_negative);
-        let top = u64::from(limbs::add(middle, high))
+        let top = u64::from(limbs::sum_of(middle, low, high))
             .wrapping_add(limbs::add_or_sub(same_signs, middle, cross));
         let (under_middle, above) = product[half..].split_at_mut(2 * half);
         let top = top.wrapping_add(limbs::add(under_middle, middle).into());
@@ -113,8 +113,7 @@ impl Kernel {
 /// Sets `difference` to the distance between the halves of `a`, and says whether the upper is larger.
 fn absolute_difference(difference: &mut [u64], a: &[u64]) -> Mask {
     let (low, high) = a.split_at(difference.len());
-    difference.copy_from_slice(low);
-    let is_negative = limbs::mask(limbs::sub(difference, high));
+    let is_negative = limbs::mask(limbs::difference_of(difference, low, high));
     limbs::negate_if(is_negative, difference);
     is_negative
 }

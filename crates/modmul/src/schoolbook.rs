@@ -33,7 +33,8 @@ pub(crate) fn add_row<R: Rows>(rows: R, sum: &mut [u64], mut limbs: &[u64], fact
             }
         };
     }
-    take!(while 16);
+    take!(while 32);
+    take!(if 16);
     take!(if 8);
     take!(if 4);
     take!(if 2);
@@ -56,42 +57,26 @@ pub(crate) fn multiply<R: Rows>(rows: R, product: &mut [u64], long: &[u64], shor
 }
 
 /// `product = a * a`: each product of two different limbs once, doubled, and then the squares.
+/// The low half of `product` must be zero.
 #[inline(never)]
 pub(crate) fn square<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
-    product[..a.len()].fill(0);
-    match a.len() {
-        32 => square_into_zeros(rows, &mut product[..64], &a[..32]),
-        _ => square_into_zeros(rows, product, a),
-    }
-}
-
-/// [`square`], where the low half of `product` is zero already.
-#[inline(always)]
-pub(crate) fn square_into_zeros<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
     let n = a.len();
-    // The row of limb `i` has the `n - 1 - i` limbs above it.
-    let mut i = 0;
-    while !(n - i).is_multiple_of(8) {
+    let product = &mut product[..2 * n];
+    product[2 * n - 1] = 0;
+    // The row of limb `i` has the `n - 1 - i` limbs above it. The last 31 rows are straight code.
+    for i in 0..n.saturating_sub(32) {
         product[n + i] = add_row(rows, &mut product[2 * i + 1..], &a[i + 1..], a[i]);
-        i += 1;
     }
-    // From here, what each of eight rows has beyond a multiple of eight limbs is a constant.
-    for i in (i..n).step_by(8) {
-        let (block, above) = a[i..].split_first_chunk::<8>().expect("eight limbs are left");
-        let sums = &mut product[2 * i..][..16 + above.len()];
-        macro_rules! block_rows {
-            ($($row:literal)+) => {$({
-                let (head, tail) = sums[2 * $row + 1..].split_first_chunk_mut().expect("there is room");
-                let within = block.last_chunk::<{ 7 - $row }>().expect("it is shorter");
-                let mut carry = rows.add_row(head, within, block[$row], 0);
-                for (sum, limbs) in tail.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks().0) {
-                    carry = rows.add_row(sum, limbs, block[$row], carry);
-                }
-                tail[above.len()] = carry;
-            })+};
-        }
-        block_rows!(0 1 2 3 4 5 6 7);
+    macro_rules! short_rows {
+        ($($length:literal)+) => {$(
+            if let Some(([.., factor], limbs)) = a.split_last_chunk::<$length>() {
+                let above = product.last_chunk_mut::<{ 2 * $length + 1 }>().expect("it is longer");
+                let (sum, above) = above.split_first_chunk_mut().expect("it is longer");
+                above[0] = rows.add_row(sum, limbs, *factor, 0);
+            }
+        )+};
     }
+    short_rows!(31 30 29 28 27 26 25 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1);
     rows.double_and_add_squares(product, a);
 }
 

@@ -19,15 +19,12 @@ impl Adx {
 
 /// One limb of a row in memory, at the assembler's counter `.Ltatu_at`, which it moves on. It adds
 /// the high half in `carry`, and leaves its own in `high`.
+#[rustfmt::skip]
 macro_rules! limb_in_memory {
     ($carry:literal, $high:literal) => {
         concat!(
-            "mulx {",
-            $high,
-            "}, {low}, [{limbs} + .Ltatu_at]\n",
-            "adcx {low}, {",
-            $carry,
-            "}\n",
+            "mulx {", $high, "}, {low}, [{limbs} + .Ltatu_at]\n",
+            "adcx {low}, {", $carry, "}\n",
             "adox {low}, [{sum} + .Ltatu_at]\n",
             "mov [{sum} + .Ltatu_at], {low}\n",
             ".set .Ltatu_at, .Ltatu_at + 8",
@@ -37,18 +34,13 @@ macro_rules! limb_in_memory {
 
 /// Doubles one limb of the sum along the carry flag, and adds `half` along the overflow flag.
 macro_rules! double_and_add {
-    ($half:literal, $offset:literal) => {
+    ($half:literal) => {
         concat!(
-            "mov rdx, [{sum} + ",
-            $offset,
-            "]\n",
+            "mov rdx, [{sum} + .Ltatu_at]\n",
             "adcx rdx, rdx\n",
-            "adox rdx, {",
-            $half,
-            "}\n",
-            "mov [{sum} + ",
-            $offset,
-            "], rdx",
+            concat!("adox rdx, {", $half, "}\n"),
+            "mov [{sum} + .Ltatu_at], rdx\n",
+            ".set .Ltatu_at, .Ltatu_at + 8",
         )
     };
 }
@@ -133,27 +125,52 @@ impl Rows for Adx {
 
     #[inline(always)]
     fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
-        assert!(!limbs.is_empty() && sum.len() / 2 >= limbs.len());
-        // SAFETY: the token proves the instructions, and the lengths were just checked.
+        let (sum, mut carry) = (&mut sum[..2 * limbs.len()], 0);
+        let ((sums, sum_rest), (runs, rest)) = (sum.as_chunks_mut::<16>(), limbs.as_chunks::<8>());
+        for (sum, run) in sums.iter_mut().zip(runs) {
+            carry = self.double_and_add_run(sum, run, carry);
+        }
+        for (sum, limb) in sum_rest.as_chunks_mut::<2>().0.iter_mut().zip(rest) {
+            carry = self.double_and_add_run(sum, &[*limb], carry);
+        }
+    }
+}
+
+impl Adx {
+    /// `carry` is what the limbs below carried out, by doubling and adding together: 2 at most.
+    #[inline(always)]
+    fn double_and_add_run<const N: usize, const TWICE: usize>(
+        self,
+        sum: &mut [u64; TWICE],
+        limbs: &[u64; N],
+        mut carry: u64,
+    ) -> u64 {
+        const { assert!(TWICE == 2 * N) };
+        // SAFETY: the token proves the instructions, and each array is touched within its length.
         unsafe {
-            // `lea` and `jrcxz` run the loop without touching either flag.
             asm!(
-                "xor {low:e}, {low:e}",
-                "2:",
                 "mov rdx, [{limbs}]",
                 "mulx {high}, {low}, rdx",
-                double_and_add!("low", 0),
-                double_and_add!("high", 8),
-                "lea {limbs}, [{limbs} + 8]",
-                "lea {sum}, [{sum} + 16]",
-                "lea rcx, [rcx - 1]",
-                "jrcxz 3f",
-                "jmp 2b",
-                "3:",
-                sum = inout(reg) sum.as_mut_ptr() => _, limbs = inout(reg) limbs.as_ptr() => _,
-                inout("rcx") limbs.len() => _, out("rdx") _, low = out(reg) _, high = out(reg) _,
+                // No square is -1 or -2 modulo 2^64, so this does not overflow.
+                "add {low}, {carry}",
+                "xor {carry:e}, {carry:e}",
+                ".set .Ltatu_at, 0",
+                double_and_add!("low"),
+                double_and_add!("high"),
+                ".rept {n} - 1",
+                "mov rdx, [{limbs} + .Ltatu_at / 2]",
+                "mulx {high}, {low}, rdx",
+                double_and_add!("low"),
+                double_and_add!("high"),
+                ".endr",
+                "seto {carry:l}",
+                "adc {carry}, 0",
+                n = const N,
+                sum = in(reg) sum.as_mut_ptr(), limbs = in(reg) limbs.as_ptr(),
+                carry = inout(reg) carry, out("rdx") _, low = out(reg) _, high = out(reg) _,
                 options(nostack),
             );
         }
+        carry
     }
 }
