@@ -29,6 +29,13 @@ pub enum Error {
         /// The fewest bytes that it may have.
         needed: usize,
     },
+    /// A multipartite method was given fewer than 2 parts or more than 8.
+    PartsOutOfRange {
+        /// How many it was given.
+        parts: usize,
+    },
+    /// A threaded multiplier was given no threads.
+    NoThreads,
 }
 
 impl fmt::Display for Error {
@@ -45,6 +52,10 @@ impl fmt::Display for Error {
                 f.write_str("the operand is not below the modulus; `reduce` takes any")
             }
             Self::OutputLength { needed } => write!(f, "the output needs at least {needed} bytes"),
+            Self::PartsOutOfRange { parts } => {
+                write!(f, "a multipartite method takes 2 to 8 parts, not {parts}")
+            }
+            Self::NoThreads => f.write_str("at least one thread is needed; the caller counts"),
         }
     }
 }

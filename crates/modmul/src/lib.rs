@@ -53,6 +53,8 @@ mod residue;
 mod schoolbook;
 mod scratch;
 mod size;
+#[cfg(feature = "rayon")]
+pub mod threaded;
 
 pub use barrett::Barrett;
 pub use error::Error;

@@ -137,6 +137,14 @@ impl<Z: Size> Modulus<Z> {
         });
         power
     }
+
+    /// A copy on the heap.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn to_dynamic(&self) -> Modulus {
+        let Self { length, bits, is_odd, kernel, backend, .. } = *self;
+        let (limbs, mu, nu) = (self.limbs().into(), self.mu().into(), self.nu().into());
+        Modulus { limbs, mu, nu, length, bits, is_odd, kernel, backend }
+    }
 }
 
 impl<Z: Size> PartialEq for Modulus<Z> {

@@ -1,0 +1,179 @@
+//! One product on several threads, for moduli of thousands of bits.
+//!
+//! Handing a job to rayon takes longer than most products do. So a chain of products goes inside
+//! [`Threaded::scope`], where threads of the current pool stay awake and take their shares through
+//! shared memory. Independent products are better spread over the pool whole.
+//!
+//! ```
+//! use tatu_modmul::threaded::Threaded;
+//! use tatu_modmul::{Dynamic, Modulus, Multiplier};
+//!
+//! let ring = Threaded::automatic(Modulus::<Dynamic>::from_be_bytes(&[0xfd; 1024])?)?;
+//! let x = ring.reduce(b"any number");
+//! let cube = ring.scope(|| x.pow(&[3]));
+//! assert_eq!(cube, x.square() * &x);
+//! # Ok::<(), tatu_modmul::Error>(())
+//! ```
+//!
+//! Which thread does what depends on lengths and on the scheduler, never on a value.
+
+mod alone;
+mod board;
+mod layout;
+mod method;
+mod plan;
+mod round;
+mod scope;
+mod sync;
+mod term;
+
+use core::fmt;
+use std::sync::Arc;
+
+use alone::{Alone, with_multiplier};
+pub use method::Method;
+use plan::Plan;
+use scope::Workshop;
+
+use crate::multiplier::Products;
+use crate::{Dynamic, Error, Modulus, Multiplier, Size};
+
+/// A product is cut into no more shares than this.
+const MOST_THREADS: usize = 64;
+
+/// The fewest limbs for which two threads beat one, as measured with ADX.
+const BIPARTITE_WINS: usize = 64;
+
+/// A multiplier that shares each product among threads, within a [`scope`](Self::scope).
+///
+/// ```
+/// use tatu_modmul::threaded::{Method, Threaded};
+/// use tatu_modmul::{Dynamic, Modulus, Multiplier};
+///
+/// let modulus = Modulus::<Dynamic>::from_be_bytes(&[0xfd; 512])?;
+/// let ring = Threaded::new(modulus, Method::MultipartiteV2 { parts: 2 }, 3)?;
+/// let x = ring.residue(&[12])?;
+/// assert_eq!(ring.scope(|| x.square()), ring.residue(&[144])?);
+/// # Ok::<(), tatu_modmul::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Threaded<Z: Size = Dynamic> {
+    alone: Alone<Z>,
+    /// None if the automatic choice is a sequential method.
+    workshop: Option<Arc<Workshop>>,
+    method: Method,
+    threads: usize,
+}
+
+impl<Z: Size> Threaded<Z> {
+    /// Cuts products by `method` into shares for up to `threads` threads, the caller included,
+    /// whether or not that is faster.
+    ///
+    /// Fails for no threads, for parts other than 2 to 8, and for an even modulus unless the method
+    /// is Barrett's.
+    pub fn new(modulus: Modulus<Z>, method: Method, threads: usize) -> Result<Self, Error> {
+        if let Method::MultipartiteV1 { parts } | Method::MultipartiteV2 { parts } = method
+            && !(2..=8).contains(&parts)
+        {
+            return Err(Error::PartsOutOfRange { parts });
+        } else if threads == 0 {
+            return Err(Error::NoThreads);
+        }
+        let plan = Plan::new(modulus.to_dynamic(), method, threads.min(MOST_THREADS));
+        let (alone, threads) = (Alone::new(modulus, plan.scale)?, plan.shares());
+        Ok(Self { alone, workshop: Some(Workshop::new(plan)), method, threads })
+    }
+
+    /// Uses threads only where they win: from 4096 bits, if the current pool and the machine both
+    /// have two. Otherwise it is [`Montgomery`](crate::Montgomery), or for an even modulus
+    /// [`Barrett`](crate::Barrett), and a scope costs nothing.
+    pub fn automatic(modulus: Modulus<Z>) -> Result<Self, Error> {
+        let n = modulus.limbs().len();
+        let has_two_threads = || {
+            rayon::current_num_threads() > 1
+                && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
+        };
+        if modulus.is_odd() && n >= BIPARTITE_WINS && has_two_threads() {
+            return Self::new(modulus, Method::Bipartite, 2);
+        }
+        let (method, scale) =
+            if modulus.is_odd() { (Method::Montgomery, n) } else { (Method::Barrett, 0) };
+        Ok(Self { alone: Alone::new(modulus, scale)?, workshop: None, method, threads: 1 })
+    }
+
+    /// The method, as given or chosen.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The most threads that a product has work for, the caller included. It can be fewer than
+    /// were asked for, and is 64 at most.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Runs `work` on this thread, with threads of the current rayon pool helping in the products
+    /// that it does by this multiplier. Outside a scope, and on other threads, the same products
+    /// are done sequentially. Residues pass freely in and out.
+    ///
+    /// The caller does whatever share no helper has claimed, so the pool may be small or busy.
+    /// Scopes may nest, call rayon, and be open on several threads at once.
+    ///
+    /// A helper spins between products, and leaves when the scope ends or unwinds, or after half a
+    /// millisecond without work. Opening a scope allocates, and so does calling a helper back;
+    /// products do not. The shared memory is wiped as the scope ends, and a helper's as it leaves.
+    pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
+        match &self.workshop {
+            Some(workshop) => workshop.scope(work),
+            None => work(),
+        }
+    }
+
+    #[inline]
+    fn product_in_scope(&self, a: &mut [u64], b: Option<&[u64]>) -> bool {
+        self.workshop.as_ref().is_some_and(|workshop| workshop.product_in_scope(a, b))
+    }
+}
+
+impl<Z: Size> Products for Threaded<Z> {
+    #[inline]
+    fn multiply(&self, a: &mut [u64], b: &[u64]) {
+        if !self.product_in_scope(a, Some(b)) {
+            with_multiplier!(&self.alone, |alone| alone.multiply(a, b));
+        }
+    }
+
+    #[inline]
+    fn square(&self, a: &mut [u64]) {
+        if !self.product_in_scope(a, None) {
+            with_multiplier!(&self.alone, |alone| alone.square(a));
+        }
+    }
+
+    fn scale(&self) -> usize {
+        with_multiplier!(&self.alone, |alone| alone.scale())
+    }
+
+    fn entry_factor(&self) -> &[u64] {
+        with_multiplier!(&self.alone, |alone| alone.entry_factor())
+    }
+}
+
+impl<Z: Size> Multiplier for Threaded<Z> {
+    type Size = Z;
+
+    #[inline]
+    fn modulus(&self) -> &Modulus<Z> {
+        with_multiplier!(&self.alone, |alone| alone.modulus())
+    }
+}
+
+impl<Z: Size> fmt::Debug for Threaded<Z> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Threaded")
+            .field("modulus", self.modulus())
+            .field("method", &self.method)
+            .field("threads", &self.threads)
+            .finish()
+    }
+}

@@ -1,0 +1,188 @@
+//! The scopes that are open on a thread, and the pool jobs that help them.
+//!
+//! Helpers are detached: nobody waits for one to start, so a busy pool delays nothing.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::board::Board;
+use super::plan::Plan;
+use super::sync::SPINS;
+use super::term::add_at;
+use crate::scratch::wipe;
+
+/// How long a helper waits for work before it gives its thread back to the pool: several times
+/// what it takes to call it again.
+const IDLE_LIMIT: Duration = Duration::from_micros(500);
+
+/// A helper that has not started keeps its board alive, so a busy pool may collect only so many.
+const MOST_QUEUED: usize = 256;
+
+thread_local! {
+    /// Innermost last. It is borrowed only during a product, which runs no job of the pool's.
+    static OPEN: RefCell<Vec<Scope>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What all scopes of one multiplier have in common.
+pub(super) struct Workshop {
+    plan: Plan,
+    /// Helpers that have not started.
+    queued: AtomicUsize,
+}
+
+impl Workshop {
+    pub(super) fn new(plan: Plan) -> Arc<Self> {
+        Arc::new(Self { plan, queued: AtomicUsize::new(0) })
+    }
+
+    /// Runs `work` with a scope open on this thread.
+    pub(super) fn scope<R>(self: &Arc<Self>, work: impl FnOnce() -> R) -> R {
+        struct Closer;
+        impl Drop for Closer {
+            fn drop(&mut self) {
+                OPEN.with_borrow_mut(Vec::pop);
+            }
+        }
+        let opened = OPEN.try_with(|open| {
+            let mut open = open.borrow_mut();
+            let is_new = !open.iter().any(|scope| scope.is_of(self));
+            is_new.then(|| {
+                open.push(Scope::new(self));
+                Closer
+            })
+        });
+        let result = work();
+        drop(opened);
+        result
+    }
+
+    /// Does the product and returns true, if a scope is open on this thread.
+    pub(super) fn product_in_scope(self: &Arc<Self>, a: &mut [u64], b: Option<&[u64]>) -> bool {
+        let is_done = OPEN.try_with(|open| {
+            let mut open = open.borrow_mut();
+            open.iter_mut().find(|scope| scope.is_of(self)).map(|scope| scope.product(a, b))
+        });
+        matches!(is_done, Ok(Some(())))
+    }
+}
+
+/// What one scope shares with its helpers.
+struct Crew {
+    workshop: Arc<Workshop>,
+    board: Board,
+    /// Helpers that are queued or running.
+    enlisted: AtomicUsize,
+}
+
+impl Crew {
+    /// Brings the helpers up to `wanted`.
+    fn enlist(self: &Arc<Self>, wanted: usize) {
+        let queued = &self.workshop.queued;
+        for _ in self.enlisted.load(Relaxed)..wanted {
+            if queued.load(Relaxed) >= MOST_QUEUED {
+                return;
+            }
+            queued.fetch_add(1, Relaxed);
+            self.enlisted.fetch_add(1, Relaxed);
+            let crew = Arc::clone(self);
+            rayon::spawn(move || {
+                crew.workshop.queued.fetch_sub(1, Relaxed);
+                // A caller that waits for other jobs may pick this one up, and has better to do.
+                if OPEN.with_borrow(Vec::is_empty) {
+                    crew.help();
+                }
+                crew.enlisted.fetch_sub(1, Relaxed);
+            });
+        }
+    }
+
+    fn help(&self) {
+        let plan = &self.workshop.plan;
+        let mut memory = Memory::new(plan);
+        let (input, rest) = memory.0.split_at_mut(plan.register_len());
+        let (room, scratch) = rest.split_at_mut(plan.register_len());
+        let mut idle_since = Instant::now();
+        self.board.serve(
+            |round, share, posted, output| {
+                let share = &plan.rounds[round].shares[share];
+                posted.read(&mut input[..share.input_len]);
+                output.write(share.subtotal(room, &plan.modulus, input, scratch));
+            },
+            |polls| {
+                if polls == SPINS {
+                    idle_since = Instant::now();
+                }
+                polls <= SPINS || idle_since.elapsed() < IDLE_LIMIT
+            },
+        );
+    }
+}
+
+/// One thread's work space.
+struct Memory(Box<[u64]>);
+
+impl Memory {
+    fn new(plan: &Plan) -> Self {
+        Self(vec![0; plan.memory_len()].into())
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        wipe(&mut self.0);
+    }
+}
+
+struct Scope {
+    crew: Arc<Crew>,
+    helpers: usize,
+    memory: Memory,
+}
+
+impl Scope {
+    fn new(workshop: &Arc<Workshop>) -> Self {
+        let (plan, shares) = (&workshop.plan, workshop.plan.shares());
+        // The caller counts as one of the pool's threads, even if it is not.
+        let helpers = if shares > 1 { shares.min(rayon::current_num_threads()) - 1 } else { 0 };
+        let board = Board::new(shares, plan.register_len(), plan.register_len());
+        let crew = Crew { workshop: Arc::clone(workshop), board, enlisted: AtomicUsize::new(0) };
+        let crew = Arc::new(crew);
+        crew.enlist(helpers);
+        Self { crew, helpers, memory: Memory::new(plan) }
+    }
+
+    fn is_of(&self, workshop: &Arc<Workshop>) -> bool {
+        Arc::ptr_eq(&self.crew.workshop, workshop)
+    }
+
+    fn product(&mut self, a: &mut [u64], b: Option<&[u64]>) {
+        let (crew, plan) = (&self.crew, &self.crew.workshop.plan);
+        crew.enlist(self.helpers);
+        plan.product(a, b, &mut self.memory.0, |index, input, sum, scratch| {
+            let (round, posted) = (&plan.rounds[index], &input[..plan.rounds[index].posted_len]);
+            crew.board.share_out(index, round.shares.len(), posted, |share, output| {
+                let share = &round.shares[share];
+                match output {
+                    None => share.add_to(sum, &plan.modulus, input, scratch),
+                    Some(output) => {
+                        let subtotal = &mut scratch[..share.span.len()];
+                        output.read(subtotal);
+                        add_at(sum, share.span.start, subtotal);
+                    }
+                }
+            });
+        });
+    }
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        self.crew.board.close();
+    }
+}
+
+#[cfg(test)]
+mod tests;
