@@ -70,6 +70,8 @@ impl AffineKernel for Check<'_> {
 
     #[inline(always)]
     fn run<S: Affine>(self, simd: S) {
+        assert_eq!(2 * <S::Half as Shuffle>::Bytes::LEN, S::Bytes::LEN);
+        ShuffleKernel::run(Check(self.0), simd.half());
         let (matrices, group) = (self.0.bytes(S::Bytes::LEN), self.0.word().to_le_bytes());
         let product = simd.multiply(S::Bytes::load(simd, &matrices), simd.splat_group(group));
         let times = |rows: &[u8], byte: u8| {

@@ -128,6 +128,12 @@ pub trait ShuffleKernel {
 
 /// A token whose instruction set multiplies bytes by 8 × 8 bit matrices: AVX-512 with GFNI.
 pub trait Affine: Shuffle {
+    /// The token for vectors of half the length.
+    type Half: Shuffle;
+
+    /// For work that cannot fill a whole vector.
+    fn half(self) -> Self::Half;
+
     /// Puts `bytes` in every group of eight.
     fn splat_group(self, bytes: [u8; 8]) -> Self::Bytes;
 

@@ -37,8 +37,10 @@ bytes! {
     min_u16(a, b) = _mm_sub_epi16(a, _mm_subs_epu16(a, b));
 }
 
-/// Swaps the middle two quarters, since packing and unpacking work within each half.
-const ACROSS_HALVES: i32 = 0b11_01_10_00;
+// Packing and unpacking work within each half. Exchanging whole halves makes up for that, and on
+// Zen 3 costs less than a permutation of quarters.
+const LOW_HALVES: i32 = 0x20;
+const HIGH_HALVES: i32 = 0x31;
 
 bytes! {
     Bytes32(__m256i) by Avx2;
@@ -48,15 +50,19 @@ bytes! {
     splat_lane(lane) = _mm256_broadcastsi128_si256(_mm_loadu_si128(lane.cast()));
     top_bits(a) = (_mm256_movemask_epi8(a) as u32).into();
     unzip(a, b) = {
+        let (a, b) = (
+            _mm256_permute2x128_si256::<LOW_HALVES>(a, b),
+            _mm256_permute2x128_si256::<HIGH_HALVES>(a, b),
+        );
         let low = _mm256_set1_epi16(0xff);
-        let even = _mm256_packus_epi16(_mm256_and_si256(a, low), _mm256_and_si256(b, low));
-        let odd = _mm256_packus_epi16(_mm256_srli_epi16::<8>(a), _mm256_srli_epi16::<8>(b));
-        [_mm256_permute4x64_epi64::<ACROSS_HALVES>(even), _mm256_permute4x64_epi64::<ACROSS_HALVES>(odd)]
+        [
+            _mm256_packus_epi16(_mm256_and_si256(a, low), _mm256_and_si256(b, low)),
+            _mm256_packus_epi16(_mm256_srli_epi16::<8>(a), _mm256_srli_epi16::<8>(b)),
+        ]
     };
     zip(even, odd) = {
-        let even = _mm256_permute4x64_epi64::<ACROSS_HALVES>(even);
-        let odd = _mm256_permute4x64_epi64::<ACROSS_HALVES>(odd);
-        [_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd)]
+        let (a, b) = (_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd));
+        [_mm256_permute2x128_si256::<LOW_HALVES>(a, b), _mm256_permute2x128_si256::<HIGH_HALVES>(a, b)]
     };
     lookup(indices, table, part of 16, found) = {
         let within = _mm256_xor_si256(indices, _mm256_set1_epi8((16 * part) as i8));
@@ -113,6 +119,13 @@ bytes! {
 }
 
 impl super::Affine for Avx512 {
+    type Half = Avx2;
+
+    #[inline(always)]
+    fn half(self) -> Avx2 {
+        Avx2::detect().expect("this token's features include those of AVX2")
+    }
+
     #[inline(always)]
     fn splat_group(self, bytes: [u8; 8]) -> Bytes64 {
         // SAFETY: `self` proves the instructions.
