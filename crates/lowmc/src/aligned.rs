@@ -1,10 +1,13 @@
 //! Heap bytes that start on a cache line, so that no vector straddles two.
 
-use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
 const LINE: usize = 64;
+
+/// The most to fill in one call. From 2 KiB, glibc uses x86's string instructions, which start so
+/// slowly on Zen 3 that they cost a batch of eight blocks 5%.
+pub(crate) const PIECE: usize = 1024;
 
 pub(crate) struct Aligned {
     bytes: Vec<u8>,
@@ -13,9 +16,11 @@ pub(crate) struct Aligned {
 
 impl Aligned {
     pub(crate) fn zeroed(length: usize) -> Self {
-        let mut bytes = vec![0; length + LINE - 1];
+        let mut bytes = Vec::<u8>::with_capacity(length + LINE - 1);
         let start = bytes.as_ptr().addr().wrapping_neg() % LINE;
-        bytes.truncate(start + length);
+        while bytes.len() < start + length {
+            bytes.resize((bytes.len() + PIECE).min(start + length), 0);
+        }
         Self { bytes, start }
     }
 }

@@ -9,6 +9,10 @@
 //! constants alone would make of a zero block if there were no S-boxes. The state after `i` rounds
 //! is kept as a `u` with `P_i·u + e_i`. A round then computes just the S-boxes' `3m` inputs, and
 //! adds their change to `u` through the first `3m` columns of `P_i⁻¹`.
+//!
+//! A product costs a kernel time for each byte of input and of output, besides the matrix itself.
+//! So a *stage* of several rounds reads `u` once and writes it once, and within it each round adds
+//! its change straight to the inputs of the later ones.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -17,6 +21,9 @@ use crate::{Instance, Matrix};
 
 /// Kernels read and write whole vectors, so each region has this much room on either side.
 const GAP: usize = 16;
+
+/// The most rounds in a stage: the products within one grow with the square of that.
+const LONGEST_STAGE: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Direction {
@@ -56,7 +63,10 @@ pub(crate) struct Map {
 pub(crate) struct Circuit {
     pub(crate) direction: Direction,
     pub(crate) is_reduced: bool,
+    pub(crate) block_bits: usize,
     pub(crate) sboxes: usize,
+    /// The rounds in a stage of a reduced circuit. The last stage may have fewer.
+    pub(crate) stage_rounds: usize,
     pub(crate) map: Map,
     /// The first is the key schedule: the linear part of all slots.
     pub(crate) matrices: Vec<Matrix>,
@@ -64,6 +74,15 @@ pub(crate) struct Circuit {
     pub(crate) constants: Vec<u8>,
     /// The first is the key schedule, which is left out where the slots hold round keys already.
     pub(crate) steps: Vec<Step>,
+}
+
+/// A round of a reduced circuit.
+struct Round {
+    slot: usize,
+    /// Gives the S-boxes' inputs, in whole bytes.
+    to_boxes: Matrix,
+    /// Takes their change.
+    from_boxes: Matrix,
 }
 
 impl Circuit {
@@ -94,7 +113,9 @@ impl Circuit {
         let mut circuit = Self {
             direction,
             is_reduced,
+            block_bits: n,
             sboxes,
+            stage_rounds: (block_len / (2 * layer_len)).clamp(1, LONGEST_STAGE),
             map,
             matrices: vec![Matrix::zero(0, k)],
             constants: Vec::new(),
@@ -147,11 +168,11 @@ impl Circuit {
         let mut rounds = Vec::new();
         for (round, linear) in instance.linear_layers().iter().enumerate() {
             self.add_slot(width, &of_key, &of_constants);
-            rounds.push((
-                map.slots + round * map.layer_len,
-                forwards.resized(width, n),
-                backwards.resized(n, width),
-            ));
+            rounds.push(Round {
+                slot: map.slots + round * map.layer_len,
+                to_boxes: forwards.resized(width, n).resized(8 * map.layer_len, n),
+                from_boxes: backwards.resized(n, width),
+            });
             forwards = linear.times(&forwards);
             backwards = backwards.times(&instance.inverse_linear_layers()[round]);
             let earlier =
@@ -169,18 +190,45 @@ impl Circuit {
             self.steps
                 .extend([Step::Add { from: map.block, to: last }, Step::Clear { to: map.block }]);
             self.multiply(backwards, last, map.block);
-            rounds.reverse();
-        }
-        // Backwards, the same product gives the S-boxes' outputs, and the inverse boxes' change undoes them.
-        for (slot, to_boxes, from_boxes) in rounds {
-            self.multiply(to_boxes, map.block, slot);
-            self.steps.push(Step::Substitute { from: slot, to: map.temporary });
-            self.multiply(from_boxes, map.temporary, map.block);
-        }
-        if self.direction == Direction::Encrypt {
+            rounds.chunks(self.stage_rounds).rev().for_each(|stage| self.plan_stage(stage));
+        } else {
+            rounds.chunks(self.stage_rounds).for_each(|stage| self.plan_stage(stage));
             self.multiply(forwards, map.block, last);
             self.map.result = last;
         }
+    }
+
+    /// Adds a matrix for each round, and one more. Backwards, the first product gives the S-boxes'
+    /// outputs, and the inverse boxes' change undoes them.
+    fn plan_stage(&mut self, stage: &[Round]) {
+        let (map, n) = (self.map, self.block_bits);
+        let to_boxes = |rounds: &[Round]| {
+            let mut stacked = Matrix::zero(0, n);
+            rounds.iter().for_each(|round| stacked.append(&round.to_boxes));
+            stacked
+        };
+        self.multiply(to_boxes(stage), map.block, stage[0].slot);
+        let (mut waiting, mut done) = (stage, Vec::new());
+        while let Some(round) = match self.direction {
+            Direction::Encrypt => waiting.split_off_first(),
+            Direction::Decrypt => waiting.split_off_last(),
+        } {
+            let change = map.temporary + done.len() * map.layer_len;
+            self.steps.push(Step::Substitute { from: round.slot, to: change });
+            if let Some(first) = waiting.first() {
+                self.multiply(to_boxes(waiting).times(&round.from_boxes), change, first.slot);
+            }
+            done.push(&round.from_boxes);
+        }
+        let side_by_side =
+            Matrix::from_words(n, 8 * map.layer_len * done.len(), |row, position| {
+                u64::from_be_bytes(core::array::from_fn(|i| {
+                    let (part, byte) =
+                        ((8 * position + i) / map.layer_len, (8 * position + i) % map.layer_len);
+                    done.get(part).map_or(0, |part| part.bits(row, 8 * byte, 8))
+                }))
+            });
+        self.multiply(side_by_side, map.temporary, map.block);
     }
 
     /// Adds a slot for the first `bits` of a round key.

@@ -205,12 +205,13 @@ fn first_padded(strings: &[u8], bits: usize) -> Option<usize> {
         return None;
     }
     let length = bits.div_ceil(8);
-    let padding = |string: &[u8]| string[length - 1] << (bits % 8);
+    let last_bytes = || strings.chunks_exact(length).map(|string| string[length - 1]);
     // Padding is no part of a secret, and is zero in all that is accepted.
-    if declassify(strings.chunks(length).fold(0, |all, string| all | padding(string))) == 0 {
+    let is_padded = |byte: u8| declassify(byte << (bits % 8)) != 0;
+    if !is_padded(last_bytes().fold(0, |all, byte| all | byte)) {
         return None;
     }
-    strings.chunks(length).position(|string| declassify(padding(string)) != 0)
+    last_bytes().position(is_padded)
 }
 
 impl fmt::Debug for Instance {

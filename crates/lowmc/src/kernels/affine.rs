@@ -33,6 +33,11 @@ impl<S: Affine, const BLOCKS: usize> Layout for ByteMatrices<S, BLOCKS> {
     runs_of_bytes!();
 
     #[inline(always)]
+    fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
+        layer.on_bytes(self.0, Self::BLOCKS, memory, from, to);
+    }
+
+    #[inline(always)]
     fn multiply<const GROUPS: usize>(
         self,
         matrix: &Packed,

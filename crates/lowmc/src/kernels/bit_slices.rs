@@ -27,7 +27,7 @@ pub(super) struct BitSlices;
 impl Layout for BitSlices {
     const KIND: Kind = Kind::BitSlices;
     const BLOCKS: usize = 8 * SLICE_LEN;
-    const SPARE: usize = (8 * SLICE_LEN << WIDEST).div_ceil(WIDEST);
+    const SPARE: usize = ((8 * SLICE_LEN) << WIDEST).div_ceil(WIDEST);
 
     #[inline(always)]
     fn vectorize(self, work: impl FnOnce()) {

@@ -46,11 +46,6 @@ macro_rules! runs_of_bytes {
         ) {
             transpose::from_runs(self.0, Self::BLOCKS, strings, length, memory, from, spare);
         }
-
-        #[inline(always)]
-        fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
-            layer.on_bytes(self.0, Self::BLOCKS, memory, from, to);
-        }
     };
 }
 
@@ -63,7 +58,13 @@ impl<S: Shuffle> Layout for ByteSlices<S> {
     const KIND: Kind = Kind::ByteSlices(S::Bytes::LEN);
     const BLOCKS: usize = S::Bytes::LEN;
     const SPARE: usize = 2 * Self::OPERAND_LEN;
+    const SPREADS_QUICKLY: bool = true;
     runs_of_bytes!();
+
+    #[inline(always)]
+    fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
+        layer.on_byte_triples(self.0, memory, from, to);
+    }
 
     #[inline(always)]
     fn multiply<const GROUPS: usize>(

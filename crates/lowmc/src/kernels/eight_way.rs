@@ -5,26 +5,31 @@
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
-use super::machine::{Layout, Packed};
-use super::sbox::Layer;
+use super::machine::{Layout, Packed, regions};
+use super::sbox::{Layer, load_masks};
 use super::tiles::{self, Tiled};
 use super::{Kind, transpose};
 use crate::Matrix;
 
-/// For each of the four terms of a sum, the shuffle that puts it where it is wanted and zeros
-/// elsewhere. A second lane makes the next table.
-const TERMS: [[u8; 32]; 4] = {
-    let mut terms = [[0x80; 32]; 4];
+/// The shuffles that make two vectors of tables, if a vector has `lanes` lanes.
+///
+/// The sum of the first two gives each lane 0, `b`, `a` and `a + b` for four pairs of bytes. Each
+/// further two pick from two of those pairs, and their sum is a table in each lane.
+const fn table_shuffles(lanes: usize) -> [[u8; 32]; 6] {
+    const ZERO: u8 = 0x80;
+    let mut shuffles = [[ZERO; 32]; 6];
     let mut i = 0;
-    while i < 4 * 32 {
-        let (term, lane, nibble) = (i / 32, i / 16 % 2, i % 16);
-        if nibble & (8 >> term) != 0 {
-            terms[term][i % 32] = (4 * lane + term) as u8;
-        }
+    while i < 16 * lanes {
+        let (lane, place) = (i / 16, i as u8 % 16);
+        let pair = 4 * (place / 8 * lanes as u8 + lane as u8) + place / 4 % 2 * 2;
+        shuffles[0][i] = if place & 2 != 0 { pair } else { ZERO };
+        shuffles[1][i] = if place & 1 != 0 { pair + 1 } else { ZERO };
+        (shuffles[2][i], shuffles[3][i]) = (place / 4, 4 + place % 4);
+        (shuffles[4][i], shuffles[5][i]) = (8 + place / 4, 12 + place % 4);
         i += 1;
     }
-    terms
-};
+    shuffles
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct EightWay<S>(pub(super) S);
@@ -79,19 +84,23 @@ impl<S: Shuffle> Layout for EightWay<S> {
         spare: usize,
     ) {
         let (simd, width) = (self.0, S::Bytes::LEN);
-        let mut terms = [self.zero(); 4];
-        for term in 0..4 {
-            terms[term] = S::Bytes::load(simd, &TERMS[term]);
+        let indices = const { &table_shuffles(if S::Bytes::LEN == 16 { 1 } else { 2 }) };
+        let mut shuffles = [self.zero(); 6];
+        for i in 0..6 {
+            shuffles[i] = S::Bytes::load(simd, &indices[i]);
         }
+        let turns = matrix.inputs.div_ceil(width / 8);
         for memory in groups.iter_mut() {
             let (state, tables) = memory.split_at_mut(spare);
-            let tables = &mut tables[..(16 * matrix.inputs).next_multiple_of(width)];
-            for (input, tables) in
-                state[from..].windows(16).step_by(width / 4).zip(tables.chunks_exact_mut(width))
-            {
-                let input = S::Bytes::splat_lane(simd, input.try_into().expect("a window of 16"));
-                let first_half = input.shuffle(terms[0]) ^ input.shuffle(terms[1]);
-                (first_half ^ input.shuffle(terms[2]) ^ input.shuffle(terms[3])).store(tables);
+            let inputs = state[from..][..turns * width / 2].chunks_exact(width / 2);
+            for (input, tables) in inputs.zip(tables.chunks_exact_mut(2 * width)) {
+                let mut lane = [0; 16];
+                lane[..input.len()].copy_from_slice(input);
+                let input = S::Bytes::splat_lane(simd, &lane);
+                let pairs = input.shuffle(shuffles[0]) ^ input.shuffle(shuffles[1]);
+                (pairs.shuffle(shuffles[2]) ^ pairs.shuffle(shuffles[3])).store(tables);
+                (pairs.shuffle(shuffles[4]) ^ pairs.shuffle(shuffles[5]))
+                    .store(&mut tables[width..]);
             }
         }
         tiles::multiply(self, matrix, groups, spare, to);
@@ -99,13 +108,21 @@ impl<S: Shuffle> Layout for EightWay<S> {
 
     #[inline(always)]
     fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
-        for at in (0..layer.length).step_by(S::Bytes::LEN) {
-            let window = &memory[from + at - 2..][..4 + S::Bytes::LEN];
+        let width = S::Bytes::LEN;
+        let length = layer.length.next_multiple_of(width);
+        let (input, output) = regions(memory, from - 2..from + length + 2, to..to + length);
+        let [at_c, at_b, at_a] = layer.masks;
+        let masks = at_c.chunks_exact(width).zip(at_b.chunks_exact(width));
+        let masks = masks.zip(at_a.chunks_exact(width));
+        for (i, (output, ((at_c, at_b), at_a))) in
+            output.chunks_exact_mut(width).zip(masks).enumerate()
+        {
+            let window = &input[i * width..][..4 + width];
             let mut around = [self.zero(); 5];
             for offset in 0..5 {
                 around[offset] = S::Bytes::load(self.0, &window[offset..]);
             }
-            layer.apply(around, layer.vector_masks(self.0, at)).store(&mut memory[to + at..]);
+            layer.apply(around, load_masks(self.0, [at_c, at_b, at_a], 0)).store(output);
         }
     }
 }

@@ -3,11 +3,12 @@
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::sbox::Layer;
 use super::{Job, Kind, Program, RoundKeys};
 use crate::Matrix;
-use crate::aligned::Aligned;
+use crate::aligned::{Aligned, PIECE};
 use crate::circuit::{Circuit, Direction, Step};
 
 /// A way to keep a group of blocks in memory. Addresses are offsets in `memory`.
@@ -20,6 +21,8 @@ pub(super) trait Layout: Copy {
     const BLOCKS: usize;
     /// The spare bytes that a product or a transposition needs for each byte of a block.
     const SPARE: usize;
+    /// Whether [`spread`](Self::spread) is faster than copying its result.
+    const SPREADS_QUICKLY: bool = false;
 
     /// Calls `work`, which must be `#[inline(always)]`, compiled for the layout's instructions.
     fn vectorize(self, work: impl FnOnce());
@@ -98,6 +101,17 @@ fn spread<L: Layout>(bits: &[u8]) -> Aligned {
     memory
 }
 
+/// A region to read and another to write.
+#[inline(always)]
+pub(super) fn regions(
+    memory: &mut [u8],
+    input: Range<usize>,
+    output: Range<usize>,
+) -> (&[u8], &mut [u8]) {
+    let [input, output] = memory.get_disjoint_mut([input, output]).expect("regions do not overlap");
+    (input, output)
+}
+
 /// Calls `work` with zeroed memory, which is wiped afterwards.
 #[inline(always)]
 fn with_memory(length: usize, work: impl FnOnce(&mut [u8])) {
@@ -113,7 +127,7 @@ fn with_memory(length: usize, work: impl FnOnce(&mut [u8])) {
         &mut large[..]
     };
     work(memory);
-    memory.fill(0);
+    memory.chunks_mut(PIECE).for_each(|piece| piece.fill(0));
     zeroize::optimization_barrier(memory);
 }
 
@@ -142,6 +156,7 @@ pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, 
     let group_len = (spare + L::SPARE * (map.block_len.max(map.key_len) + 16)).next_multiple_of(64);
     let (shared_len, steps) = match keys {
         RoundKeys::From(_) => (0, &circuit.steps[..]),
+        RoundKeys::Shared(_) if L::SPREADS_QUICKLY => (0, &circuit.steps[1..]),
         RoundKeys::Shared(_) => (tables.constants.len(), &circuit.steps[1..]),
     };
     layout.vectorize(
@@ -154,6 +169,8 @@ pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, 
                     let mut groups = [(); GROUPS]
                         .map(|()| memory.split_off_mut(..group_len).expect("there is room"));
                     let slots = match keys {
+                        RoundKeys::From(_) if L::SPREADS_QUICKLY => &circuit.constants[..],
+                        RoundKeys::Shared(round_keys) if L::SPREADS_QUICKLY => round_keys,
                         RoundKeys::From(_) => &tables.constants[..],
                         RoundKeys::Shared(round_keys) => {
                             L::spread(round_keys, &mut memory[..shared_len]);
@@ -171,7 +188,13 @@ pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, 
                         });
                         for group in 0..GROUPS {
                             let memory = &mut *groups[group];
-                            memory[map.slots * L::BLOCKS..][..slots.len()].copy_from_slice(slots);
+                            let room =
+                                &mut memory[map.slots * L::BLOCKS..][..map.slots_len * L::BLOCKS];
+                            if L::SPREADS_QUICKLY {
+                                L::spread(slots, room)
+                            } else {
+                                room.copy_from_slice(slots)
+                            }
                             layout.enter(
                                 parts[group],
                                 map.block_len,
@@ -236,10 +259,8 @@ fn execute<L: Layout, const GROUPS: usize>(
             }
             Step::Add { from, to } => {
                 for memory in groups.iter_mut() {
-                    let regions =
-                        [from, to].map(|start| start * L::BLOCKS..start * L::BLOCKS + block_len);
-                    let [from, to] =
-                        memory.get_disjoint_mut(regions).expect("regions do not overlap");
+                    let (from, to) = (from * L::BLOCKS, to * L::BLOCKS);
+                    let (from, to) = regions(memory, from..from + block_len, to..to + block_len);
                     add(from, to);
                 }
             }

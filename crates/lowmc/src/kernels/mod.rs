@@ -1,12 +1,14 @@
 //! The ways to run a circuit, and the choice among them.
 //!
 //! A [`Layout`](machine::Layout) says how the bits of a few blocks lie in memory, and how to
-//! multiply them by a matrix. The [`machine`] runs any circuit in any layout.
+//! multiply them by a matrix. The [`machine`] runs any circuit in any layout. One block of a Picnic
+//! size has a shorter way, in [`fixed`].
 
 mod affine;
 mod bit_slices;
 mod byte_slices;
 mod eight_way;
+mod fixed;
 mod machine;
 mod sbox;
 mod single;
@@ -69,15 +71,21 @@ impl Kind {
 pub(crate) struct Program {
     circuit: Circuit,
     tables: [OnceBox<Tables>; Kind::COUNT],
+    shape: Option<fixed::Shape>,
+    /// For vectors of 32 and of 64 bytes.
+    streams: [OnceBox<fixed::Stream>; 2],
 }
 
 impl Program {
     pub(crate) fn new(circuit: Circuit) -> Self {
-        Self { circuit, tables: Default::default() }
+        let shape = fixed::Shape::of(&circuit);
+        Self { circuit, shape, tables: Default::default(), streams: Default::default() }
     }
 
     pub(crate) fn memory(&self) -> usize {
+        let streams = self.streams.iter().filter_map(OnceBox::get);
         self.circuit.memory()
+            + streams.map(|stream| stream.matrices.len()).sum::<usize>()
             + self.tables.iter().filter_map(OnceBox::get).map(Tables::memory).sum::<usize>()
     }
 
@@ -114,10 +122,8 @@ impl Program {
     #[inline]
     fn run_here(&self, backend: Backend, job: Job<'_>) {
         let left = job.blocks.len() / self.circuit.map.block_len;
-        let batch = Batch { program: self, job, left };
-        if let Err(mut batch) =
-            backend.run_affine(batch).or_else(|batch| backend.run_shuffles(batch))
-        {
+        let batch = &mut Batch { program: self, job, left };
+        if let Err(batch) = backend.run_affine(batch).or_else(|batch| backend.run_shuffles(batch)) {
             batch.take::<_, 1>(bit_slices::BitSlices, 12);
             batch.take::<_, 1>(single::Words, 1);
         }
@@ -141,7 +147,17 @@ struct Batch<'a> {
     left: usize,
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    /// The next `count` blocks, which are then no longer left.
+    #[inline(always)]
+    fn split_off(&mut self, count: usize) -> Job<'a> {
+        let (map, keys) = (&self.program.circuit.map, self.job.keys);
+        let blocks = self.job.blocks.split_off_mut(..count * map.block_len).expect("they are left");
+        self.job.keys = keys.skip(count * map.key_len);
+        self.left -= count;
+        Job { keys, blocks }
+    }
+
     /// Runs all full passes of `GROUPS` groups, and one that is not full if it has `worthwhile`
     /// blocks or more: the number from which that beats the narrower kernels.
     #[inline(always)]
@@ -149,40 +165,54 @@ impl Batch<'_> {
         let tail = self.left % (GROUPS * L::BLOCKS);
         let count = if tail >= worthwhile { self.left } else { self.left - tail };
         if count > 0 {
-            let map = &self.program.circuit.map;
-            let blocks =
-                self.job.blocks.split_off_mut(..count * map.block_len).expect("they are left");
-            machine::run::<L, GROUPS>(layout, self.program, Job { keys: self.job.keys, blocks });
-            self.job.keys = self.job.keys.skip(count * map.key_len);
-            self.left -= count;
+            machine::run::<L, GROUPS>(layout, self.program, self.split_off(count));
+        }
+    }
+
+    /// Runs all that is left, a block at a time. `narrow` has vectors of at most 32 bytes.
+    #[inline(always)]
+    fn finish<S: Shuffle, N: Shuffle>(&mut self, simd: S, narrow: N) {
+        let program = self.program;
+        // With shorter vectors, the sums of a whole block do not fit the registers.
+        if const { N::Bytes::LEN == 32 }
+            && let Some(shape) = program.shape
+        {
+            while self.left > 0 {
+                let job = self.split_off(1);
+                fixed::encrypt(simd, narrow, shape, program, job.keys, job.blocks);
+            }
+        } else if program.circuit.is_reduced {
+            self.take::<_, 1>(single::Vectors(narrow), 1);
+        } else {
+            self.take::<_, 1>(single::Vectors(simd), 1);
         }
     }
 }
 
-impl AffineKernel for Batch<'_> {
+impl AffineKernel for &mut Batch<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Affine>(mut self, simd: S) {
+    fn run<S: Affine>(self, simd: S) {
         self.take::<_, 1>(affine::ByteMatrices::<S, 64>(simd), 41);
         self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), 9);
         self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), 2);
-        self.take::<_, 1>(single::Vectors(simd), 1);
+        self.finish(simd, simd.half());
     }
 }
 
-impl ShuffleKernel for Batch<'_> {
+impl ShuffleKernel for &mut Batch<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Shuffle>(mut self, simd: S) {
+    fn run<S: Shuffle>(self, simd: S) {
         // The backend with longer vectors has taken the affine kernels.
         if const { S::Bytes::LEN <= 32 } {
             self.take::<_, 2>(byte_slices::ByteSlices(simd), S::Bytes::LEN * 3 / 2 + 1);
             self.take::<_, 2>(eight_way::EightWay(simd), 9);
             self.take::<_, 1>(eight_way::EightWay(simd), 3);
         }
-        self.take::<_, 1>(single::Vectors(simd), 1);
+        self.finish(simd, simd);
     }
 }
 

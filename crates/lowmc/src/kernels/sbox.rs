@@ -8,6 +8,8 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
+use super::machine::regions;
+
 pub(super) struct Layer<'a> {
     /// The places of the `c`, `b` and `a` bits.
     pub(super) masks: [&'a [u8]; 3],
@@ -18,19 +20,29 @@ pub(super) struct Layer<'a> {
     pub(super) keeps_input: bool,
 }
 
+/// What the S-boxes add to each bit. `around` holds, in each bit's place, the bits from two before
+/// it to two after it.
+#[inline(always)]
+pub(super) fn change<T>(is_inverse: bool, around: [T; 5], [at_c, at_b, at_a]: [T; 3]) -> T
+where
+    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
+{
+    let [second_last, last, _, next, second_next] = around;
+    let (a_and_c, b_and_c) = (next & last, last & second_last);
+    let (of_b, of_a) =
+        if is_inverse { (a_and_c, b_and_c ^ last) } else { (a_and_c ^ next, b_and_c) };
+    (at_c & (next | second_next)) | (at_b & of_b) | (at_a & of_a)
+}
+
 impl Layer<'_> {
-    /// `around` holds, in each bit's place, the bits from two before it to two after it.
+    /// The layer's result, from the arguments of [`change`].
     #[inline(always)]
     pub(super) fn apply<T>(&self, around: [T; 5], masks: [T; 3]) -> T
     where
         T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
     {
-        let ([second_last, last, this, next, second_next], [at_c, at_b, at_a]) = (around, masks);
-        let (a_and_c, b_and_c) = (next & last, last & second_last);
-        let (of_b, of_a) =
-            if self.is_inverse { (a_and_c, b_and_c ^ last) } else { (a_and_c ^ next, b_and_c) };
-        let change = (at_c & (next | second_next)) | (at_b & of_b) | (at_a & of_a);
-        if self.keeps_input { this ^ change } else { change }
+        let change = change(self.is_inverse, around, masks);
+        if self.keeps_input { around[2] ^ change } else { change }
     }
 
     /// For layouts in which a byte of memory is a byte of one block, and that block's next byte is
@@ -56,19 +68,52 @@ impl Layer<'_> {
                 join(simd, this, after, 1),
                 join(simd, this, after, 2),
             ];
-            self.apply(around, self.vector_masks(simd, at)).store(&mut memory[to + at..]);
+            self.apply(around, load_masks(simd, self.masks, at)).store(&mut memory[to + at..]);
         }
     }
 
+    /// Like [`on_bytes`](Self::on_bytes) at a distance of one vector, in about half the operations.
+    ///
+    /// Three bytes hold eight boxes, and no two of their `c` bits have the same place in a byte. So
+    /// those merge into one byte, as do the `b` and the `a` bits, and a rotation lines them up.
     #[inline(always)]
-    pub(super) fn vector_masks<S: Shuffle>(&self, simd: S, at: usize) -> [S::Bytes; 3] {
-        let [c, b, a] = self.masks;
-        [
-            S::Bytes::load(simd, &c[at..]),
-            S::Bytes::load(simd, &b[at..]),
-            S::Bytes::load(simd, &a[at..]),
-        ]
+    pub(super) fn on_byte_triples<S: Shuffle>(
+        &self,
+        simd: S,
+        memory: &mut [u8],
+        from: usize,
+        to: usize,
+    ) {
+        let (width, zero) = (S::Bytes::LEN, S::Bytes::splat(simd, 0));
+        let length = self.length.next_multiple_of(3 * width);
+        let (input, output) = regions(memory, from..from + length, to..to + length);
+        let [at_c, at_b, at_a] = self.masks;
+        for (i, output) in output.chunks_exact_mut(3 * width).enumerate() {
+            let triple = 3 * width * i..3 * width * (i + 1);
+            let places = [&at_c[triple.clone()], &at_b[triple.clone()], &at_a[triple.clone()]];
+            let input = &input[triple];
+            let [mut c, mut b, mut a] = [zero; 3];
+            for at in [0, width, 2 * width] {
+                let bytes = S::Bytes::load(simd, &input[at..]);
+                let [at_c, at_b, at_a] = load_masks(simd, places, at);
+                [c, b, a] = [c | (bytes & at_c), b | (bytes & at_b), a | (bytes & at_a)];
+            }
+            let (c, a) = (join(simd, c, c, 7), join(simd, a, a, 1));
+            let (of_b, of_a) =
+                if self.is_inverse { (a & c, (b & c) ^ b) } else { ((a & c) ^ a, b & c) };
+            let (of_c, of_a) = (join(simd, a | b, a | b, 1), join(simd, of_a, of_a, 7));
+            for at in [0, width, 2 * width] {
+                let [at_c, at_b, at_a] = load_masks(simd, places, at);
+                let kept = if self.keeps_input { S::Bytes::load(simd, &input[at..]) } else { zero };
+                (kept ^ ((at_c & of_c) | (at_b & of_b) | (at_a & of_a))).store(&mut output[at..]);
+            }
+        }
     }
+}
+
+#[inline(always)]
+pub(super) fn load_masks<S: Shuffle>(simd: S, [c, b, a]: [&[u8]; 3], at: usize) -> [S::Bytes; 3] {
+    [S::Bytes::load(simd, &c[at..]), S::Bytes::load(simd, &b[at..]), S::Bytes::load(simd, &a[at..])]
 }
 
 /// In each byte, the eight bits that start `skipped` bits into `first` followed by `second`.

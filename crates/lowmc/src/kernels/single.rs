@@ -4,7 +4,7 @@ use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;
 
 use super::Kind;
-use super::machine::{Layout, Packed};
+use super::machine::{Layout, Packed, regions};
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
 use crate::Matrix;
@@ -41,26 +41,40 @@ macro_rules! one_block {
 #[inline(always)]
 fn substitute(layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
     let count = layer.length.div_ceil(8);
-    let regions = [from..from + 8 * count + 8, to..to + 8 * count];
-    let [input, output] = memory.get_disjoint_mut(regions).expect("regions do not overlap");
+    let (input, output) = regions(memory, from..from + 8 * count + 8, to..to + 8 * count);
     let (input, output) = (input.as_chunks().0, output.as_chunks_mut().0);
     let [at_c, at_b, at_a] = layer.masks;
     let masks = at_c.as_chunks().0.iter().zip(at_b.as_chunks().0).zip(at_a.as_chunks().0);
     let (mut before, mut this) = (0, u64::from_be_bytes(input[0]));
     for ((output, after), ((at_c, at_b), at_a)) in output.iter_mut().zip(&input[1..]).zip(masks) {
         let after = u64::from_be_bytes(*after);
-        let around = [
-            before << 62 | this >> 2,
-            before << 63 | this >> 1,
-            this,
-            this << 1 | after >> 63,
-            this << 2 | after >> 62,
-        ];
+        let around = neighbours(before, this, after);
         let masks =
             [u64::from_be_bytes(*at_c), u64::from_be_bytes(*at_b), u64::from_be_bytes(*at_a)];
         *output = layer.apply(around, masks).to_be_bytes();
         (before, this) = (this, after);
     }
+}
+
+/// What [`change`](super::sbox::change) needs for the word `this`.
+#[inline(always)]
+pub(super) fn neighbours(before: u64, this: u64, after: u64) -> [u64; 5] {
+    [
+        before << 62 | this >> 2,
+        before << 63 | this >> 1,
+        this,
+        this << 1 | after >> 63,
+        this << 2 | after >> 62,
+    ]
+}
+
+/// Bit `i` is the parity of byte `i`.
+#[inline(always)]
+pub(super) fn parities<B: Bytes>(sum: B) -> u64 {
+    // Each byte's parity gathers in its top bit, which nothing from a neighbour reaches.
+    let sum = sum ^ sum.shift_left_u16(4);
+    let sum = sum ^ sum.shift_left_u16(2);
+    (sum ^ sum.shift_left_u16(1)).top_bits()
 }
 
 /// The portable product: a row at a time, in 64-bit words.
@@ -95,8 +109,8 @@ impl Layout for Words {
         _: usize,
     ) {
         for memory in groups {
-            let regions = [from..from + 8 * matrix.inputs, to..to + matrix.outputs];
-            let [input, output] = memory.get_disjoint_mut(regions).expect("regions do not overlap");
+            let (input, output) =
+                regions(memory, from..from + 8 * matrix.inputs, to..to + matrix.outputs);
             let (rows, input) = (matrix.bytes.as_chunks().0, input.as_chunks().0);
             // The usual widths get loops of their own, which keep the input in registers.
             match input.len() {
@@ -192,14 +206,10 @@ impl<S: Shuffle> Tiled for Vectors<S> {
 
     #[inline(always)]
     fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
-        // Each byte's parity gathers in its top bit, which nothing from a neighbour reaches.
-        let sum = sum ^ sum.shift_left_u16(4);
-        let sum = sum ^ sum.shift_left_u16(2);
-        let parities = (sum ^ sum.shift_left_u16(1)).top_bits();
         let mut word = [0; 8];
         word[..Self::OUTPUT_LEN].copy_from_slice(output);
         output.copy_from_slice(
-            &(u64::from_le_bytes(word) ^ parities).to_le_bytes()[..Self::OUTPUT_LEN],
+            &(u64::from_le_bytes(word) ^ parities(sum)).to_le_bytes()[..Self::OUTPUT_LEN],
         );
     }
 }

@@ -6,6 +6,8 @@
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
+use super::machine::regions;
+
 /// Writes byte 0 of each of `blocks` strings to `to`, then byte 1 of each, and so on.
 #[inline(always)]
 pub(super) fn to_runs<S: Shuffle>(
@@ -18,11 +20,12 @@ pub(super) fn to_runs<S: Shuffle>(
     spare: usize,
 ) {
     let (half, width) = (blocks * length / 2, S::Bytes::LEN);
+    let span = 2 * half.next_multiple_of(width);
     let (mut source, mut target) =
         if blocks.ilog2().is_multiple_of(2) { (to, spare) } else { (spare, to) };
     memory[source..][..strings.len()].copy_from_slice(strings);
     for _ in 0..blocks.ilog2() {
-        let (input, output) = regions(memory, source, target, 2 * half.next_multiple_of(width));
+        let (input, output) = regions(memory, source..source + span, target..target + span);
         for (i, output) in output.chunks_exact_mut(2 * width).enumerate() {
             let [first, second] = S::Bytes::load(simd, &input[i * width..])
                 .zip(S::Bytes::load(simd, &input[half + i * width..]));
@@ -45,9 +48,10 @@ pub(super) fn from_runs<S: Shuffle>(
     spare: usize,
 ) {
     let (half, width) = (blocks * length / 2, S::Bytes::LEN);
+    let span = 2 * half.next_multiple_of(width);
     let (mut source, mut target) = (from, spare);
     for _ in 0..blocks.ilog2() {
-        let (input, output) = regions(memory, source, target, 2 * half.next_multiple_of(width));
+        let (input, output) = regions(memory, source..source + span, target..target + span);
         // Backwards, since the last vector of the first half runs into the second.
         for (i, input) in input.chunks_exact(2 * width).enumerate().rev() {
             let [even, odd] =
@@ -58,13 +62,6 @@ pub(super) fn from_runs<S: Shuffle>(
         (source, target) = (target, source);
     }
     strings.copy_from_slice(&memory[source..][..strings.len()]);
-}
-
-#[inline(always)]
-fn regions(memory: &mut [u8], source: usize, target: usize, length: usize) -> (&[u8], &mut [u8]) {
-    let ranges = [source..source + length, target..target + length];
-    let [input, output] = memory.get_disjoint_mut(ranges).expect("regions do not overlap");
-    (input, output)
 }
 
 /// Turns one byte of eight blocks into eight bits of the state, each for all the blocks, and back:

@@ -116,6 +116,17 @@ fn wide_parameters_at_the_kernels_edges() {
     }
 }
 
+/// One block of a Picnic size has its own kernel, whatever the rounds and the bits of the key.
+#[test]
+fn neighbours_of_the_picnic_instances() {
+    let dense = [[129, 136, 40, 1], [192, 185, 63, 2], [255, 249, 80, 2]];
+    let reduced = [[128, 121, 9, 1], [192, 192, 9, 4], [256, 250, 10, 5]];
+    let just_outside = [[129, 128, 43, 2], [128, 128, 8, 3], [128, 128, 11, 3]];
+    for shape in [dense, reduced, just_outside].concat() {
+        check_lengths(&generate(shape), &[1, 2, 10, 66]);
+    }
+}
+
 #[test]
 fn the_limits_themselves() {
     for shape in [[1024, 1024, 341, 1], [1024, 1, 1, 1], [7, 4, 1, 1024]] {

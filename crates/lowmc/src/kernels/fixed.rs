@@ -1,0 +1,291 @@
+//! Encrypting one block of a Picnic size, with every length known to the compiler.
+//!
+//! One block waits on each product's result, so the state stays in registers, and each round's
+//! share of the key schedule is computed in that round, where it fills the wait. The product is
+//! that of [`Vectors`](super::single::Vectors), and all matrices lie in the order of reading.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::hint::black_box;
+use core::ops::Range;
+
+use tatu_simd_util::bytes::{Bytes, Shuffle};
+use tatu_simd_util::ct::barrier;
+use zeroize::optimization_barrier;
+
+use super::sbox::change;
+use super::single::{neighbours, parities};
+use super::{Program, RoundKeys};
+use crate::Matrix;
+use crate::aligned::Aligned;
+use crate::circuit::{Circuit, Direction};
+
+/// Up to 256 bits, the first of them at the top of the first word.
+type State = [u64; 4];
+
+/// The rows and columns that the S-boxes of a reduced round take.
+const LAYER_BITS: usize = 32;
+
+/// The room for row 128 of 129, which would otherwise cost a whole vector for each byte of input.
+const ODD_ROW_LEN: usize = 64;
+
+pub(super) struct Stream {
+    pub(super) matrices: Aligned,
+    /// Where the first, second and third bits of the S-boxes are, in each word.
+    masks: [[u64; 3]; 4],
+}
+
+/// The circuits that have a fixed form, by the bits of a block.
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Dense129,
+    Dense192,
+    Dense255,
+    Reduced128,
+    Reduced192,
+    Reduced256,
+}
+
+impl Shape {
+    pub(super) fn of(circuit: &Circuit) -> Option<Self> {
+        let map = &circuit.map;
+        if circuit.direction == Direction::Decrypt || map.key_len != map.block_len {
+            return None;
+        }
+        match (circuit.is_reduced.then_some(8 * map.layer_len), circuit.block_bits) {
+            (None, 129) => Some(Self::Dense129),
+            (None, 192) => Some(Self::Dense192),
+            (None, 255) => Some(Self::Dense255),
+            (Some(LAYER_BITS), 128) => Some(Self::Reduced128),
+            (Some(LAYER_BITS), 192) => Some(Self::Reduced192),
+            (Some(LAYER_BITS), 256) => Some(Self::Reduced256),
+            _ => None,
+        }
+    }
+}
+
+/// Encrypts `block`. `narrow` has vectors of 32 bytes, which a reduced round just fills.
+#[inline(always)]
+pub(super) fn encrypt<S: Shuffle, N: Shuffle>(
+    simd: S,
+    narrow: N,
+    shape: Shape,
+    program: &Program,
+    keys: RoundKeys<'_>,
+    block: &mut [u8],
+) {
+    match shape {
+        Shape::Dense129 => run::<S, S, 129, 17, false>(simd, simd, program, keys, block),
+        Shape::Dense192 => run::<S, S, 192, 24, false>(simd, simd, program, keys, block),
+        Shape::Dense255 => run::<S, S, 256, 32, false>(simd, simd, program, keys, block),
+        Shape::Reduced128 => run::<S, N, 128, 16, true>(simd, narrow, program, keys, block),
+        Shape::Reduced192 => run::<S, N, 192, 24, true>(simd, narrow, program, keys, block),
+        Shape::Reduced256 => run::<S, N, 256, 32, true>(simd, narrow, program, keys, block),
+    }
+}
+
+/// Computes with the vectors of `simd`, and with all the instructions of `widest`. A block
+/// and a key have `LEN` bytes, and a product that gives a block has `ROWS` rows.
+#[inline(never)]
+fn run<W: Shuffle, S: Shuffle, const ROWS: usize, const LEN: usize, const IS_REDUCED: bool>(
+    widest: W,
+    simd: S,
+    program: &Program,
+    keys: RoundKeys<'_>,
+    block: &mut [u8],
+) {
+    let (circuit, width) = (&program.circuit, S::Bytes::LEN);
+    let stream = program.streams[width / 64].get_or_init(|| Stream::new(circuit, ROWS, width));
+    let (key, slots) = match keys {
+        RoundKeys::From(key) => (key.first_chunk::<LEN>(), &circuit.constants[..]),
+        RoundKeys::Shared(slots) => (None, slots),
+    };
+    widest.vectorize(
+        #[inline(always)]
+        || {
+            let mut operand = [0; 32];
+            let mut reader = Reader { simd, matrices: &stream.matrices, slots, key };
+            let mut state = to_state(&block[..LEN]);
+            if IS_REDUCED {
+                while reader.slots.len() > LEN {
+                    let sum = reader.round_key::<LAYER_BITS>();
+                    let inputs = reader.add_product(sum, spill::<LEN>(state, &mut operand)).fold();
+                    let around = neighbours(0, inputs[0], 0);
+                    let changes = [change(false, around, stream.masks[0]), 0, 0, 0];
+                    let changes = spill::<{ LAYER_BITS / 8 }>(changes, &mut operand);
+                    state = reader.add_product(Sum::<_, ROWS>::new(simd, state), changes).fold();
+                }
+                let sum = reader.round_key::<ROWS>();
+                state = reader.add_product(sum, spill::<LEN>(state, &mut operand)).fold();
+            } else {
+                let whitening = reader.round_key::<ROWS>().fold();
+                state = core::array::from_fn(|i| state[i] ^ whitening[i]);
+                while !reader.slots.is_empty() {
+                    let sum = reader.round_key::<ROWS>();
+                    let padded = [0, state[0], state[1], state[2], state[3], 0];
+                    for i in 0..LEN.div_ceil(8) {
+                        let around = neighbours(padded[i], padded[i + 1], padded[i + 2]);
+                        state[i] ^= change(false, around, stream.masks[i]);
+                    }
+                    state = reader.add_product(sum, spill::<LEN>(state, &mut operand)).fold();
+                }
+            }
+            block.copy_from_slice(spill::<LEN>(state, &mut operand));
+            operand.fill(0);
+            optimization_barrier(&operand);
+        },
+    );
+}
+
+/// A state plus products whose parities are still to take, so that two products share that work.
+struct Sum<B, const ROWS: usize> {
+    state: State,
+    /// A byte for each row.
+    rows: [B; 8],
+    odd_row: u64,
+}
+
+impl<B: Bytes, const ROWS: usize> Sum<B, ROWS> {
+    #[inline(always)]
+    fn new(simd: B::Token, state: State) -> Self {
+        Self { state, rows: [B::splat(simd, 0); 8], odd_row: 0 }
+    }
+
+    #[inline(always)]
+    fn fold(self) -> State {
+        let mut state = self.state;
+        for i in 0..ROWS / B::LEN {
+            // The barrier keeps the compiler from moving the words back into vectors.
+            let bits = barrier(parities(self.rows[i]));
+            state[i * B::LEN / 64] ^= bits << (64 - B::LEN - i * B::LEN % 64);
+        }
+        if ROWS % 2 == 1 {
+            state[ROWS / 64] ^= u64::from(self.odd_row.count_ones()) << 63;
+        }
+        state
+    }
+}
+
+/// What is still to be read of the matrices and slots.
+struct Reader<'a, S, const LEN: usize> {
+    simd: S,
+    matrices: &'a [u8],
+    slots: &'a [u8],
+    /// `None` if the slots hold round keys already.
+    key: Option<&'a [u8; LEN]>,
+}
+
+impl<'a, S: Shuffle, const LEN: usize> Reader<'a, S, LEN> {
+    #[inline(always)]
+    fn round_key<const ROWS: usize>(&mut self) -> Sum<S::Bytes, ROWS> {
+        let slot = self.slots.split_off(..ROWS.div_ceil(8)).expect("a slot is left");
+        let sum = Sum::new(self.simd, to_state(slot));
+        let Some(key) = self.key else {
+            self.next_matrix(ROWS, LEN);
+            return sum;
+        };
+        // Keeps the compiler from holding a vector for each byte of the key on the stack.
+        let key = black_box(key);
+        self.add_product(sum, key)
+    }
+
+    #[inline(always)]
+    fn next_matrix(&mut self, rows: usize, input_len: usize) -> &'a [u8] {
+        let length = rows / 2 * 2 * input_len + rows % 2 * ODD_ROW_LEN;
+        self.matrices.split_off(..length).expect("a matrix is left")
+    }
+
+    #[inline(always)]
+    fn add_product<const ROWS: usize>(
+        &mut self,
+        mut sum: Sum<S::Bytes, ROWS>,
+        input: &[u8],
+    ) -> Sum<S::Bytes, ROWS> {
+        let (simd, width) = (self.simd, S::Bytes::LEN);
+        let (matrix, height) = (self.next_matrix(ROWS, input.len()), ROWS / width);
+        for (entries, &byte) in matrix.chunks_exact(height * width).zip(input) {
+            let byte = S::Bytes::splat(simd, byte);
+            for i in 0..height {
+                sum.rows[i] = sum.rows[i] ^ (S::Bytes::load(simd, &entries[i * width..]) & byte);
+            }
+        }
+        if ROWS % 2 == 1 {
+            let row = to_state(&matrix[height * width * input.len()..][..input.len()]);
+            let input = to_state(input);
+            sum.odd_row = (0..4).fold(sum.odd_row, |sum, i| sum ^ (row[i] & input[i]));
+        }
+        sum
+    }
+}
+
+impl Stream {
+    #[cold]
+    fn new(circuit: &Circuit, rows: usize, width: usize) -> Box<Self> {
+        let mut bytes = Vec::new();
+        let mut push = |matrix: &Matrix, first: usize, rows: usize, columns: Range<usize>| {
+            let columns = columns.step_by(8);
+            for column in columns.clone() {
+                // `parities` fills a word from the bottom, and the state runs from the top.
+                let order = (0..rows / 2 * 2).map(|row| first + (row ^ (width - 1)));
+                bytes.extend(order.map(|row| matrix.bits(row, column, 8)));
+            }
+            if rows % 2 == 1 {
+                let end = bytes.len() + ODD_ROW_LEN;
+                bytes.extend(columns.map(|column| matrix.bits(first + rows - 1, column, 8)));
+                bytes.resize(end, 0);
+            }
+        };
+        let (schedule, layers) = circuit.matrices.split_first().expect("there is a key schedule");
+        let slot = |round: usize| 8 * circuit.map.layer_len * round;
+        let whole = || 0..8 * circuit.map.block_len;
+        if circuit.is_reduced {
+            let (last, stages) = layers.split_last().expect("there is a last product");
+            let mut round = 0;
+            // Here each round updates the state, so the products within a stage are left out.
+            for stage in stages.chunks(circuit.stage_rounds + 1) {
+                let (to_boxes, from_boxes) = (&stage[0], &stage[stage.len() - 1]);
+                for first in (0..to_boxes.rows()).step_by(LAYER_BITS) {
+                    push(schedule, slot(round), LAYER_BITS, whole());
+                    push(to_boxes, first, LAYER_BITS, whole());
+                    push(from_boxes, 0, rows, first..first + LAYER_BITS);
+                    round += 1;
+                }
+            }
+            push(schedule, slot(round), rows, whole());
+            push(last, 0, rows, whole());
+        } else {
+            push(schedule, 0, rows, whole());
+            for (round, linear) in layers.iter().enumerate() {
+                push(schedule, slot(round + 1), rows, whole());
+                push(linear, 0, rows, whole());
+            }
+        }
+        let mut matrices = Aligned::zeroed(bytes.len());
+        matrices.copy_from_slice(&bytes);
+        let mut masks = [[0; 3]; 4];
+        for bit in 0..3 * circuit.sboxes {
+            masks[bit / 64][bit % 3] |= 1 << (63 - bit % 64);
+        }
+        Box::new(Self { matrices, masks })
+    }
+}
+
+#[inline(always)]
+fn to_state(bytes: &[u8]) -> State {
+    let mut state = [0; 4];
+    for (word, bytes) in state.iter_mut().zip(bytes.chunks(8)) {
+        let mut padded = [0; 8];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        *word = u64::from_be_bytes(padded);
+    }
+    state
+}
+
+/// The first `LEN` bytes of `state`, in memory: from there a byte fills a vector in one instruction.
+#[inline(always)]
+fn spill<const LEN: usize>(state: State, memory: &mut [u8; 32]) -> &[u8] {
+    for (bytes, word) in memory.as_chunks_mut().0.iter_mut().zip(state).take(LEN.div_ceil(8)) {
+        *bytes = barrier(word).to_be_bytes();
+    }
+    &black_box(memory)[..LEN]
+}
