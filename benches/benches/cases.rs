@@ -1,9 +1,10 @@
-//! `cargo bench [-- FILTER]`: every case under criterion, on the detected backend.
+//! `cargo bench [-- FILTER]`: every case and the table of multipliers under criterion,
+//! on the detected backend.
 
 use std::time::Duration;
 
-use criterion::Criterion;
-use tatu_benches::{all_cases, pool};
+use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode};
+use tatu_benches::{ModmulRow, all_cases, pool};
 use tatu_simd_util::Backend;
 
 fn main() {
@@ -24,5 +25,29 @@ fn main() {
             bencher.iter_custom(|passes| pool.install(|| work.time(passes)) / case.operations());
         });
     }
+    modmul_methods(&mut criterion);
     criterion.final_summary();
+}
+
+/// The group's report plots time against size, with a line for each row.
+fn modmul_methods(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("modmul-methods");
+    group
+        .plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic))
+        .sampling_mode(SamplingMode::Flat)
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(500));
+    for row in ModmulRow::all() {
+        let pool = pool(row.threads());
+        for bits in ModmulRow::BITS {
+            let mut prepared = None;
+            group.bench_function(BenchmarkId::new(row.to_string(), bits), |bencher| {
+                let work = prepared.get_or_insert_with(|| row.work(bits, Backend::detect()));
+                let products = ModmulRow::products(bits);
+                bencher.iter_custom(|passes| pool.install(|| work.time(passes)) / products);
+            });
+        }
+    }
+    group.finish();
 }

@@ -5,6 +5,7 @@
 //! | `cargo bench` | every case, with criterion's statistics and plots |
 //! | `cargo compare` | every case against its peers |
 //! | `cargo bench-threads` | XMSS key generation by strategy and thread count |
+//! | `cargo bench-modmul` | a modular product by method, thread count and size |
 //! | `cargo bench-command` | the `tatu` binary, from fresh processes |
 //!
 //! A crate's cases are a module of `cases`, and its peers sit behind the feature `peers`.
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use case::{Case, Peer};
-pub use cases::all_cases;
+pub use cases::{ModmulRow, all_cases};
 pub use work::Work;
 
 /// A runner's result. The error is a message for the user.

@@ -1,17 +1,20 @@
 //! The one list of cases, with a module for each crate.
 
 mod lowmc;
+mod modmul;
 mod perk;
 #[cfg(feature = "peers")]
 mod picnic;
 mod sort;
 mod xmss;
 
+pub use modmul::ModmulRow;
+
 use crate::Case;
 
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
-    [xmss::cases, perk::cases, sort::cases, lowmc::cases]
+    [xmss::cases, perk::cases, sort::cases, lowmc::cases, modmul::cases]
         .into_iter()
         .flat_map(|cases| cases())
         .collect()

@@ -1,0 +1,85 @@
+//! `cargo bench-modmul`: a modular product by method, thread count and size.
+
+use std::num::NonZeroU32;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use tatu_benches::{ModmulRow, Result, Work, exit_status, pool};
+use tatu_modmul::Backend;
+
+/// A cell repeats its chain until it has had this long, and then it is the next cell's turn.
+const TURN: Duration = Duration::from_millis(10);
+
+/// Times a chain of products with every method at each size, in alternating rounds, after checking
+/// that their outputs agree. Prints Markdown: the least time of Montgomery's method on one thread,
+/// and each other row's speed-up over that.
+#[derive(Parser)]
+#[command(bin_name = "cargo bench-modmul")]
+struct Arguments {
+    /// The instruction set
+    #[arg(long, value_name = "NAME", default_value_t)]
+    backend: Backend,
+    /// How many turns each cell gets
+    #[arg(long, value_name = "N", default_value = "5")]
+    rounds: NonZeroU32,
+}
+
+fn main() -> ExitCode {
+    exit_status(run(&Arguments::parse()))
+}
+
+fn run(&Arguments { backend, rounds }: &Arguments) -> Result<()> {
+    let expected = ModmulRow::BITS.map(|bits| ModmulRow::Montgomery.work(bits, backend).output());
+    let mut table = Vec::new();
+    for row in ModmulRow::all() {
+        let pool = pool(row.threads());
+        let mut cells = ModmulRow::BITS.map(|bits| Cell::new(row, bits, backend));
+        for (cell, expected) in cells.iter_mut().zip(&expected) {
+            if pool.install(|| cell.work.output()) != *expected {
+                return Err(format!("{row} gives another output at {} bits", cell.bits).into());
+            }
+        }
+        table.push((row, pool, cells));
+    }
+    for _ in 0..rounds.get() {
+        for (_, pool, cells) in &mut table {
+            pool.install(|| cells.iter_mut().for_each(Cell::take_turn));
+        }
+    }
+
+    let ((baseline_row, _, baseline), others) = table.split_first().expect("there are rows");
+    println!("Backend `{backend}`. A `*` marks more threads than cores.\n");
+    print_row("bits", ModmulRow::BITS.iter().map(usize::to_string));
+    println!("|---|{}", "---:|".repeat(baseline.len()));
+    let times = baseline.iter().map(|cell| format!("{:.0}", cell.best_ns));
+    print_row(&format!("{baseline_row}, in ns"), times);
+    for (row, _, cells) in others {
+        let speed_ups = baseline.iter().zip(cells).map(|(base, cell)| base.best_ns / cell.best_ns);
+        print_row(&row.to_string(), speed_ups.map(|speed_up| format!("{speed_up:.2}")));
+    }
+    Ok(())
+}
+
+fn print_row(label: &str, cells: impl Iterator<Item = String>) {
+    println!("| {label} | {} |", cells.collect::<Vec<_>>().join(" | "));
+}
+
+struct Cell {
+    bits: usize,
+    work: Work,
+    best_ns: f64,
+}
+
+impl Cell {
+    fn new(row: ModmulRow, bits: usize, backend: Backend) -> Self {
+        Self { bits, work: row.work(bits, backend), best_ns: f64::INFINITY }
+    }
+
+    fn take_turn(&mut self) {
+        let (start, products) = (Instant::now(), f64::from(ModmulRow::products(self.bits)));
+        while start.elapsed() < TURN {
+            self.best_ns = self.best_ns.min(self.work.time(1).as_nanos() as f64 / products);
+        }
+    }
+}
