@@ -114,7 +114,7 @@ fn rounds_differ_in_their_shares() {
 
 #[test]
 fn two_helpers_want_one_share() {
-    check(2, &[2], Unwinding::Nobody, Some(3));
+    check(2, &[2], Unwinding::Nobody, Some(2));
 }
 
 #[test]

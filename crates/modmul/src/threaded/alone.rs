@@ -1,8 +1,9 @@
 //! Products outside a scope, by the fastest sequential way to each form.
 
+use super::reduction;
 use crate::multiplier::Products;
 use crate::scratch::wipe;
-use crate::{Barrett, Error, Modulus, Montgomery, Multiplier, Size, limbs};
+use crate::{Barrett, Error, Modulus, Montgomery, Multiplier, Size};
 
 #[derive(Clone)]
 pub(super) enum Alone<Z: Size> {
@@ -56,10 +57,10 @@ impl<Z: Size> BothEnds<Z> {
                 Some(b) => modulus.kernel().multiply(wide, a, b, scratch),
                 None => modulus.kernel().square(wide, a, scratch),
             }
-            modulus.reduce_fully(&mut wide[t..], scratch);
-            let top = modulus.reduce_low(&mut wide[..n + t], t, scratch);
+            reduction::reduce_high(modulus, &mut wide[t..], scratch);
+            reduction::reduce_low(modulus, &mut wide[..=n + t], t, scratch);
+            reduction::reduce_near(modulus, &mut wide[t..=n + t], scratch);
             a.copy_from_slice(&wide[t..n + t]);
-            limbs::reduce_once(a, top, modulus.limbs());
         });
     }
 }

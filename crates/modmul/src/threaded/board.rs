@@ -36,6 +36,17 @@ impl SharedLimbs {
         Self((0..length.div_ceil(BLOCK)).map(block).collect())
     }
 
+    /// One limb in each cache line of the first `length`. A copy asks for only a few lines at a
+    /// time, and a line takes up to 200 ns to change cores; going over these asks for all at once.
+    fn line_starts(&self, length: usize) -> impl Iterator<Item = &AtomicU64> {
+        (0..length.div_ceil(8)).map(|line| &self.0[8 * line / BLOCK].0[8 * line % BLOCK])
+    }
+
+    /// Speeds up a later [`write`](Self::write), and spoils the limbs.
+    pub(super) fn prepare_write(&self, length: usize) {
+        self.line_starts(length).for_each(|cell| cell.store(0, Relaxed));
+    }
+
     pub(super) fn write(&self, limbs: &[u64]) {
         for (block, limbs) in self.0.iter().zip(limbs.chunks(BLOCK)) {
             block.0.iter().zip(limbs).for_each(|(cell, &limb)| cell.store(limb, Relaxed));
@@ -43,6 +54,9 @@ impl SharedLimbs {
     }
 
     pub(super) fn read(&self, limbs: &mut [u64]) {
+        for (cell, line) in self.line_starts(limbs.len()).zip(limbs.chunks_mut(8)) {
+            line[0] = cell.load(Relaxed);
+        }
         for (block, limbs) in self.0.iter().zip(limbs.chunks_mut(BLOCK)) {
             block.0.iter().zip(limbs).for_each(|(cell, limb)| *limb = cell.load(Relaxed));
         }
@@ -115,6 +129,7 @@ impl Board {
         mut gather: impl FnMut(usize, Option<&SharedLimbs>),
     ) {
         let slots = &self.slots[..shares - 1];
+        self.input.prepare_write(input.len());
         self.input.write(input);
         slots.iter().for_each(|slot| slot.state.0.store(POSTED + round, Release));
         gather(0, None);

@@ -75,7 +75,8 @@ impl Layout {
             } else if weight + 2 * d <= n + t {
                 (Finish::Plain { at: if reduces { weight - t } else { weight } }, 0)
             } else {
-                let u = (weight + 2 * d + 1 - n - t).min(n - t);
+                // A limb for the carries, and one to keep it below `M·r^u` if `M`'s top limb is small.
+                let u = (weight + 2 * d + 2 - n - t).min(n - t);
                 let quotient = Finish::HighQuotient { u, at: t, quotient_at: 2 * n + t + 1 };
                 (if reduces { Finish::High { u } } else { quotient }, weight - t)
             };

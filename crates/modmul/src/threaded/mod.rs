@@ -22,6 +22,7 @@ mod board;
 mod layout;
 mod method;
 mod plan;
+mod reduction;
 mod round;
 mod scope;
 mod sync;
@@ -41,8 +42,9 @@ use crate::{Dynamic, Error, Modulus, Multiplier, Size};
 /// A product is cut into no more shares than this.
 const MOST_THREADS: usize = 64;
 
-/// The fewest limbs for which two threads beat one, as measured with ADX.
+// The fewest limbs for which two threads beat one, as measured with ADX.
 const BIPARTITE_WINS: usize = 64;
+const BARRETT_WINS: usize = 256;
 
 /// A multiplier that shares each product among threads, within a [`scope`](Self::scope).
 ///
@@ -84,20 +86,24 @@ impl<Z: Size> Threaded<Z> {
         Ok(Self { alone, workshop: Some(Workshop::new(plan)), method, threads })
     }
 
-    /// Uses threads only where they win: from 4096 bits, if the current pool and the machine both
-    /// have two. Otherwise it is [`Montgomery`](crate::Montgomery), or for an even modulus
-    /// [`Barrett`](crate::Barrett), and a scope costs nothing.
+    /// Uses two threads where they win, if the current pool and the machine both have two:
+    /// [`Method::Bipartite`] from 4096 bits, or for an even modulus [`Method::Barrett`] from 16,384.
+    /// Outside a scope, the former is up to a fifth slower than [`Montgomery`](crate::Montgomery).
+    ///
+    /// Otherwise it is that, or for an even modulus [`Barrett`](crate::Barrett), and a scope costs
+    /// nothing.
     pub fn automatic(modulus: Modulus<Z>) -> Result<Self, Error> {
         let n = modulus.limbs().len();
-        let has_two_threads = || {
-            rayon::current_num_threads() > 1
-                && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
+        let (threaded, crossover, method, scale) = match modulus.is_odd() {
+            true => (Method::Bipartite, BIPARTITE_WINS, Method::Montgomery, n),
+            false => (Method::Barrett, BARRETT_WINS, Method::Barrett, 0),
         };
-        if modulus.is_odd() && n >= BIPARTITE_WINS && has_two_threads() {
-            return Self::new(modulus, Method::Bipartite, 2);
+        if n >= crossover
+            && rayon::current_num_threads() > 1
+            && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
+        {
+            return Self::new(modulus, threaded, 2);
         }
-        let (method, scale) =
-            if modulus.is_odd() { (Method::Montgomery, n) } else { (Method::Barrett, 0) };
         Ok(Self { alone: Alone::new(modulus, scale)?, workshop: None, method, threads: 1 })
     }
 

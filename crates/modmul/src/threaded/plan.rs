@@ -2,6 +2,7 @@
 
 use super::Method;
 use super::layout::Layout;
+use super::reduction::reduce_near;
 use super::round::Round;
 use super::term::{Term, add_at};
 use crate::{Modulus, limbs};
@@ -113,29 +114,10 @@ impl Plan {
             &mut first[..=n]
         };
         if self.ends_near {
-            reduce_near(unreduced, &self.modulus, scratch);
+            reduce_near(&self.modulus, unreduced, scratch);
         } else {
             self.modulus.reduce_fully(unreduced, scratch);
         }
         a.copy_from_slice(&unreduced[..n]);
     }
-}
-
-/// Reduces `z`, of `n + 1` limbs, from below `8M`. Other threads are idle meanwhile, so in place of
-/// three masked subtractions it takes one, after a quotient estimated from the top 24 bits of `M`.
-fn reduce_near(z: &mut [u64], modulus: &Modulus, scratch: &mut [u64]) {
-    let (n, shift) = (modulus.limbs().len(), modulus.bits().saturating_sub(24));
-    // `2^(shift + 48) / M`. The two floors lose less than 2^-19 of a unit, and the last less than 1.
-    let reciprocal = word_from_bit(modulus.nu(), 128 * n - shift - 48);
-    let quotient = word_from_bit(z, shift).wrapping_mul(reciprocal) >> 48;
-    let (multiple, scratch) = scratch.split_at_mut(n + 1);
-    modulus.kernel().multiply(multiple, modulus.limbs(), &[quotient], scratch);
-    limbs::sub(z, multiple);
-    let (z, top) = z.split_at_mut(n);
-    limbs::reduce_once(z, top[0] & 1 == 1, modulus.limbs());
-}
-
-fn word_from_bit(limbs: &[u64], bit: usize) -> u64 {
-    let limb = |index: usize| u128::from(limbs.get(index).copied().unwrap_or(0));
-    ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64
 }

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::reduction;
 use crate::{Modulus, limbs};
 
 /// Where a factor's limbs come from.
@@ -113,7 +114,7 @@ pub(super) enum Finish {
     Plain { at: usize },
     /// Montgomery's partial reduction of `C` by `u` limbs.
     Low { u: usize },
-    /// Barrett's partial reduction of `C`, which has `n + u` limbs.
+    /// Barrett's partial reduction of `C`, which is below `M·r^u`.
     High { u: usize },
     /// `C` from limb `at`, and the quotient of `Low` from limb `quotient_at`.
     LowQuotient { u: usize, at: usize, quotient_at: usize },
@@ -203,11 +204,11 @@ impl Term {
         match self.finish {
             Finish::Plain { at } => add_at(sum, at, value),
             Finish::Low { u } => {
-                modulus.reduce_low(value, u, scratch);
+                reduction::reduce_low(modulus, value, u, scratch);
                 add_at(sum, 0, &value[u..]);
             }
             Finish::High { .. } => {
-                modulus.reduce_high(value, scratch);
+                reduction::reduce_high(modulus, value, scratch);
                 add_at(sum, 0, &value[..=n]);
             }
             Finish::LowQuotient { u, at, quotient_at } => {

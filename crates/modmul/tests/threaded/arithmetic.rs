@@ -60,7 +60,8 @@ fn check<Z: Size>(ring: &Threaded<Z>, cases: &[Case]) {
         }
     };
     ring.scope(|| multiply_all("in a scope"));
-    if ring.threads() == 1 {
+    // These have all the forms between them.
+    if matches!(ring.method(), Method::Montgomery | Method::Barrett | Method::Bipartite) {
         multiply_all("outside a scope");
     }
 }

@@ -18,6 +18,10 @@ use crate::scratch::wipe;
 /// what it takes to call it again.
 const IDLE_LIMIT: Duration = Duration::from_micros(500);
 
+/// The fewest times that it looks in that while. On the caller's core it would otherwise sleep
+/// through the limit and leave, before the system saw a reason to move it.
+const IDLE_POLLS: u32 = 8;
+
 /// A helper that has not started keeps its board alive, so a busy pool may collect only so many.
 const MOST_QUEUED: usize = 256;
 
@@ -108,6 +112,7 @@ impl Crew {
         self.board.serve(
             |round, share, posted, output| {
                 let share = &plan.rounds[round].shares[share];
+                output.prepare_write(share.span.len());
                 posted.read(&mut input[..share.input_len]);
                 output.write(share.subtotal(room, &plan.modulus, input, scratch));
             },
@@ -115,7 +120,7 @@ impl Crew {
                 if polls == SPINS {
                     idle_since = Instant::now();
                 }
-                polls <= SPINS || idle_since.elapsed() < IDLE_LIMIT
+                polls <= SPINS + IDLE_POLLS || idle_since.elapsed() < IDLE_LIMIT
             },
         );
     }

@@ -91,6 +91,27 @@ fn a_scope_that_ends_or_unwinds_leaves_no_limbs_and_no_helper() {
 }
 
 #[test]
+fn a_helper_that_its_own_caller_picks_up_does_nothing() {
+    let (ring, barrier) = (ring(), std::sync::Barrier::new(2));
+    let call = || {
+        let (crew, mut was_helped) = (current_crew(), false);
+        let before = crew.enlisted.load(Relaxed);
+        crew.board.share_out(0, 2, &[], |_, output| {
+            was_helped |= output.is_some();
+            rayon::yield_now();
+        });
+        (before, was_helped, crew.enlisted.load(Relaxed))
+    };
+    let outcomes = pool_of_two().broadcast(|context| {
+        barrier.wait();
+        let outcome = (context.index() == 0).then(|| ring.scope(call));
+        barrier.wait();
+        outcome
+    });
+    assert_eq!(outcomes[0], Some((1, false, 0)));
+}
+
+#[test]
 fn a_busy_pool_collects_only_so_many_helpers() {
     let (ring, barrier) = (ring(), std::sync::Barrier::new(2));
     let queued = || ring.workshop.as_ref().unwrap().queued.load(Relaxed);
