@@ -6,6 +6,7 @@
 
 mod controls;
 mod lowmc;
+mod modmul;
 mod perk;
 mod sort;
 mod xmss;
@@ -33,6 +34,9 @@ const CHECKS: &[Job] = &[
     ("lowmc-partial", lowmc::partial_layers),
     ("lowmc-other", lowmc::other_parameters),
     ("lowmc-threads", lowmc::threads),
+    ("modmul-small", modmul::small),
+    ("modmul-large", modmul::large),
+    ("modmul-threads", modmul::threads),
 ];
 
 /// These leak on purpose, and valgrind must report each.
@@ -43,6 +47,7 @@ const CONTROLS: &[Job] = &[
     ("control-perk", perk::control),
     ("control-sort", sort::control),
     ("control-lowmc", lowmc::control),
+    ("control-modmul", modmul::control),
 ];
 
 fn main() -> ExitCode {
