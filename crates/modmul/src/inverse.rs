@@ -8,7 +8,7 @@
 
 use tatu_simd_util::ct::{Mask, barrier};
 
-use crate::scratch::with_scratch;
+use crate::scratch::{wipe, with_scratch};
 use crate::{Modulus, Size, division, limbs};
 
 const DIGIT: u32 = 62;
@@ -205,4 +205,24 @@ fn from_digits(limbs: &mut [u64], digits: &[u64]) {
         }
         (*limb, pending, bits) = (pending as u64, pending >> 64, bits - 64);
     }
+}
+
+/// [`invert_modulo_odd`] for a length that the compiler knows.
+#[inline(always)]
+pub(crate) fn invert_fixed<const N: usize>(
+    value: &[u64; N],
+    prime: &[u64; N],
+    bits: usize,
+) -> [u64; N] {
+    const { assert!(scratch_len(N) <= 7 * N) };
+    let (mut inverse, mut scratch) = ([0; N], [[0; N]; 7]);
+    invert_modulo_odd(
+        &mut inverse,
+        value,
+        prime,
+        Schedule::reduced(bits),
+        scratch.as_flattened_mut(),
+    );
+    wipe(scratch.as_flattened_mut());
+    inverse
 }

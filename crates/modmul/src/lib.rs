@@ -40,6 +40,8 @@ mod arch;
 mod barrett;
 mod division;
 mod error;
+#[doc(hidden)]
+pub mod fields;
 mod inverse;
 mod limbs;
 mod modulus;

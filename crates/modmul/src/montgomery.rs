@@ -63,7 +63,7 @@ impl<Z: Size> Montgomery<Z> {
 
 /// At these sizes a square saves nothing: the time is that of the chain of reductions.
 #[inline(never)]
-fn in_registers<R: Rows, const N: usize>(
+pub(crate) fn in_registers<R: Rows, const N: usize>(
     rows: R,
     a: &mut [u64],
     b: Option<&[u64]>,
@@ -83,7 +83,7 @@ fn in_registers<R: Rows, const N: usize>(
 /// For usual lengths that are too short for Karatsuba's method. A row of the product runs while
 /// the next row of the reduction waits for its factor.
 #[inline(never)]
-fn interleaved<R: Rows, const N: usize>(
+pub(crate) fn interleaved<R: Rows, const N: usize>(
     rows: R,
     a: &mut [u64],
     b: Option<&[u64]>,

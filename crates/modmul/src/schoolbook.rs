@@ -20,6 +20,18 @@ macro_rules! with_usual_lengths {
     };
 }
 
+/// Of the rows that multiply each limb of `a` by those above it, runs the ones with these lengths.
+/// `row` gives the limb that is carried out.
+macro_rules! triangle_rows {
+    ($product:expr, $a:ident, |$sum:ident, $limbs:ident, $factor:ident| $row:expr; $($length:literal)+) => {$(
+        if let Some((&[.., $factor], $limbs)) = $a.split_last_chunk::<$length>() {
+            let above = $product.last_chunk_mut::<{ 2 * $length + 1 }>().expect("it is longer");
+            let ($sum, above) = above.split_first_chunk_mut().expect("it is longer");
+            above[0] = $row;
+        }
+    )+};
+}
+
 /// Adds `limbs * factor` to the start of `sum`, and returns the limb that is carried out.
 #[inline(always)]
 pub(crate) fn add_row<R: Rows>(rows: R, sum: &mut [u64], mut limbs: &[u64], factor: u64) -> u64 {
@@ -67,16 +79,8 @@ pub(crate) fn square<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
     for i in 0..n.saturating_sub(32) {
         product[n + i] = add_row(rows, &mut product[2 * i + 1..], &a[i + 1..], a[i]);
     }
-    macro_rules! short_rows {
-        ($($length:literal)+) => {$(
-            if let Some(([.., factor], limbs)) = a.split_last_chunk::<$length>() {
-                let above = product.last_chunk_mut::<{ 2 * $length + 1 }>().expect("it is longer");
-                let (sum, above) = above.split_first_chunk_mut().expect("it is longer");
-                above[0] = rows.add_row(sum, limbs, *factor, 0);
-            }
-        )+};
-    }
-    short_rows!(31 30 29 28 27 26 25 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1);
+    triangle_rows!(product, a, |sum, limbs, factor| rows.add_row(sum, limbs, factor, 0);
+        31 30 29 28 27 26 25 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1);
     rows.double_and_add_squares(product, a);
 }
 
@@ -165,4 +169,51 @@ pub(crate) fn reduce_short<const N: usize>(
     }
     let was_reduced = limbs::mask(sub_borrowing(top.into(), 0, borrow).1);
     core::array::from_fn(|i| crate::arch::select(was_reduced, value[i], difference[i]))
+}
+
+/// Sets `product` to `limbs * factor` in registers, and returns its top limb.
+#[inline(always)]
+fn short_row<R: Rows, const N: usize>(
+    rows: R,
+    product: &mut [u64; N],
+    limbs: &[u64; N],
+    factor: u64,
+) -> u64 {
+    let (mut high, mut carry) = (0, false);
+    for i in 0..N {
+        let wide = rows.wide(factor, limbs[i]);
+        (product[i], carry) =
+            if i == 0 { (wide.0, false) } else { add_carrying(wide.0, high, carry) };
+        high = wide.1;
+    }
+    add_carrying(high, 0, carry).0
+}
+
+/// The halves of `a * b`, in registers.
+#[inline(always)]
+pub(crate) fn multiply_short<R: Rows, const N: usize>(
+    rows: R,
+    a: &[u64; N],
+    b: &[u64; N],
+) -> [[u64; N]; 2] {
+    let mut halves = [[0; N]; 2];
+    let product = halves.as_flattened_mut();
+    for i in 0..N {
+        let (sum, above) = product[i..].split_first_chunk_mut().expect("there is room");
+        above[0] =
+            if i == 0 { short_row(rows, sum, b, a[i]) } else { rows.add_short_row(sum, b, a[i]) };
+    }
+    halves
+}
+
+/// The halves of `a * a`, in registers, for up to six limbs.
+#[inline(always)]
+pub(crate) fn square_short<R: Rows, const N: usize>(rows: R, a: &[u64; N]) -> [[u64; N]; 2] {
+    const { assert!(N <= 6) };
+    let mut halves = [[0; N]; 2];
+    triangle_rows!(halves.as_flattened_mut(), a, |sum, limbs, factor| {
+        if limbs.len() == N - 1 { short_row(rows, sum, limbs, factor) } else { rows.add_short_row(sum, limbs, factor) }
+    }; 5 4 3 2 1);
+    rows.double_and_add_squares(halves.as_flattened_mut(), a);
+    halves
 }

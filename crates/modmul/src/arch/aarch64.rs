@@ -6,7 +6,7 @@ use core::arch::asm;
 use super::{Portable, Rows};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Umulh;
+pub struct Umulh;
 
 /// A row in registers. Each step names its position, the registers of the sum and of the limb
 /// there, and the sum's next register up; the last of those is `top`.
@@ -36,7 +36,56 @@ macro_rules! row_in_registers {
     }};
 }
 
+/// One instruction along two numbers in registers, after `first` has cleared the carry or borrow
+/// and before `last` reads it into `top`. Each step names its position and the two registers.
+macro_rules! chain_in_registers {
+    ($a:ident, $b:ident, $top:ident, $instructions:tt) => {{
+        let (a, b) = (&mut $a[..], &$b[..]);
+        match a.len() {
+            4 => chain_in_registers!(a, b, $top, $instructions; 0 a p, 1 b q, 2 c r, 3 d s),
+            _ => chain_in_registers!(a, b, $top, $instructions; 0 a p, 1 b q, 2 c r, 3 d s, 4 e t, 5 f u),
+        }
+    }};
+    ($a:ident, $b:ident, $top:ident, [$first:literal $each:literal $last:literal]; $($i:literal $x:ident $y:ident),+) => {
+        // SAFETY: these are base instructions on registers.
+        unsafe {
+            asm!(
+                concat!($first, " xzr, xzr"),
+                $(concat!($each, " {", stringify!($x), "}, {", stringify!($x), "}, {", stringify!($y), "}"),)+
+                concat!($last, " {top}, {top}, xzr"),
+                $($x = inout(reg) $a[$i], $y = in(reg) $b[$i],)+
+                top = inout(reg) $top,
+                options(pure, nomem, nostack),
+            )
+        }
+    };
+}
+
 impl Rows for Umulh {
+    #[inline(always)]
+    fn sum<const N: usize>(self, mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
+        if N != 4 && N != 6 {
+            return Portable.sum(a, b);
+        }
+        let mut carry = 0u64;
+        chain_in_registers!(a, b, carry, ["cmn" "adcs" "adc"]);
+        (a, carry & 1 == 1)
+    }
+
+    #[inline(always)]
+    fn difference<const N: usize>(
+        self,
+        mut a: [u64; N],
+        mut top: u64,
+        b: [u64; N],
+    ) -> ([u64; N], u64) {
+        if N != 4 && N != 6 {
+            return Portable.difference(a, top, b);
+        }
+        chain_in_registers!(a, b, top, ["cmp" "sbcs" "sbc"]);
+        (a, top)
+    }
+
     #[inline(always)]
     fn add_row<const N: usize>(
         self,

@@ -11,7 +11,7 @@ use tatu_simd_util::Backend;
 use tatu_simd_util::ct::{Mask, barrier};
 
 /// Adding a multiple of `N` limbs to `N` others: the inner loop of every product.
-pub(crate) trait Rows: Copy {
+pub trait Rows: Copy {
     /// Adds `limbs * factor + carry` to `sum`, and returns the limb that is carried out.
     #[inline(always)]
     fn add_row<const N: usize>(
@@ -38,6 +38,38 @@ pub(crate) trait Rows: Copy {
         Portable.add_row(sum, limbs, factor, 0)
     }
 
+    /// The low and the high limb of `a * b`.
+    #[inline(always)]
+    fn wide(self, a: u64, b: u64) -> (u64, u64) {
+        a.carrying_mul(b, 0)
+    }
+
+    /// `sum + a * b`, for limbs in two's complement.
+    #[inline(always)]
+    fn add_signed_product(self, sum: i128, a: &u64, b: &u64) -> i128 {
+        sum.wrapping_add(i128::from(*a as i64).wrapping_mul((*b as i64).into()))
+    }
+
+    /// `a + b` in registers, and the carry.
+    #[inline(always)]
+    fn sum<const N: usize>(self, mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
+        let mut carry = false;
+        for i in 0..N {
+            (a[i], carry) = add_carrying(a[i], b[i], carry);
+        }
+        (a, carry)
+    }
+
+    /// `a - b` in registers, and `top` less the borrow.
+    #[inline(always)]
+    fn difference<const N: usize>(self, mut a: [u64; N], top: u64, b: [u64; N]) -> ([u64; N], u64) {
+        let mut borrow = false;
+        for i in 0..N {
+            (a[i], borrow) = sub_borrowing(a[i], b[i], borrow);
+        }
+        (a, barrier(sub_borrowing(top, 0, borrow).0))
+    }
+
     /// Doubles `sum`, and adds the square of limb `i` at limb `2 * i`. The result must fit.
     #[inline(always)]
     fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
@@ -52,29 +84,31 @@ pub(crate) trait Rows: Copy {
 }
 
 /// Plain Rust. On a 32-bit CPU each limb product is four multiply-accumulates.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Portable;
 
 impl Rows for Portable {}
 
 /// The [`Rows`] that a modulus works with.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Kernel {
+#[allow(missing_docs)]
+pub enum Kernel {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Adx(x86::Adx),
     #[cfg(target_arch = "aarch64")]
-    Umulh,
+    Umulh(aarch64::Umulh),
 }
 
 impl Kernel {
-    pub(crate) fn of(backend: Backend) -> Self {
+    /// The best that `backend` allows.
+    pub fn of(backend: Backend) -> Self {
         match backend {
             Backend::Portable => Self::Portable,
             #[cfg(target_arch = "x86_64")]
             _ => x86::Adx::of(backend).map_or(Self::Portable, Self::Adx),
             #[cfg(target_arch = "aarch64")]
-            _ => Self::Umulh,
+            _ => Self::Umulh(aarch64::Umulh),
             #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
             _ => Self::Portable,
         }
@@ -86,26 +120,25 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Self::Adx(_) => "adx",
             #[cfg(target_arch = "aarch64")]
-            Self::Umulh => "umulh",
+            Self::Umulh(_) => "umulh",
         }
     }
 }
 
 /// Evaluates `body` with `rows` bound to the kernel's [`Rows`].
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_rows {
     ($kernel:expr, |$rows:ident| $body:expr) => {
         match $kernel {
-            $crate::arch::Kernel::Portable => {
-                let $rows = $crate::arch::Portable;
+            $crate::fields::Kernel::Portable => {
+                let $rows = $crate::fields::Portable;
                 $body
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::arch::Kernel::Adx($rows) => $body,
+            $crate::fields::Kernel::Adx($rows) => $body,
             #[cfg(target_arch = "aarch64")]
-            $crate::arch::Kernel::Umulh => {
-                let $rows = $crate::arch::aarch64::Umulh;
-                $body
-            }
+            $crate::fields::Kernel::Umulh($rows) => $body,
         }
     };
 }

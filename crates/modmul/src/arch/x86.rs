@@ -9,7 +9,7 @@ use super::{Portable, Rows};
 
 /// Proves BMI2 and ADX.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Adx(());
+pub struct Adx(());
 
 impl Adx {
     pub(super) fn of(backend: Backend) -> Option<Self> {
@@ -70,6 +70,31 @@ macro_rules! row_in_registers {
     }};
 }
 
+/// [`Rows::double_and_add_squares`] on a sum in registers. Each step names its limb, and the
+/// positions and registers of the two limbs of the sum that its square goes to.
+macro_rules! squares_in_registers {
+    ($sum:ident, $limbs:ident; $($i:literal $j:literal $even:ident $k:literal $odd:ident),+) => {{
+        let limbs = &$limbs[..[$($i),+].len()];
+        // SAFETY: the token proves the instructions, and only `limbs` is read, within its length.
+        unsafe {
+            asm!(
+                "xor {low:e}, {low:e}",
+                $(
+                    concat!("mov rdx, [{limbs} + 8 * ", $i, "]"),
+                    "mulx rdx, {low}, rdx",
+                    concat!("adcx {", stringify!($even), "}, {", stringify!($even), "}"),
+                    concat!("adox {", stringify!($even), "}, {low}"),
+                    concat!("adcx {", stringify!($odd), "}, {", stringify!($odd), "}"),
+                    concat!("adox {", stringify!($odd), "}, rdx"),
+                )+
+                $($even = inout(reg) $sum[$j], $odd = inout(reg) $sum[$k],)+
+                low = out(reg) _, out("rdx") _, limbs = in(reg) limbs.as_ptr(),
+                options(pure, readonly, nostack),
+            );
+        }
+    }};
+}
+
 impl Rows for Adx {
     #[inline(always)]
     fn add_row<const N: usize>(
@@ -113,6 +138,8 @@ impl Rows for Adx {
     ) -> u64 {
         let slice = &mut sum[..];
         match N {
+            1 => row_in_registers!(slice, limbs, factor; 0 a top),
+            2 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b top),
             3 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c top),
             4 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c d, 3 d top),
             5 => row_in_registers!(slice, limbs, factor; 0 a b, 1 b c, 2 c d, 3 d e, 4 e top),
@@ -124,7 +151,24 @@ impl Rows for Adx {
     }
 
     #[inline(always)]
+    fn wide(self, a: u64, b: u64) -> (u64, u64) {
+        let (low, high);
+        // SAFETY: the token proves the instruction, which works on registers.
+        unsafe {
+            asm!(
+                "mulx {high}, {low}, {b}",
+                in("rdx") a, b = in(reg) b, low = lateout(reg) low, high = lateout(reg) high,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        (low, high)
+    }
+
+    #[inline(always)]
     fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
+        if limbs.len() == 4 {
+            return squares_in_registers!(sum, limbs; 0 0 a 1 b, 1 2 c 3 d, 2 4 e 5 f, 3 6 g 7 h);
+        }
         let (sum, mut carry) = (&mut sum[..2 * limbs.len()], 0);
         let ((sums, sum_rest), (runs, rest)) = (sum.as_chunks_mut::<16>(), limbs.as_chunks::<8>());
         for (sum, run) in sums.iter_mut().zip(runs) {

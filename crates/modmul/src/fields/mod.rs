@@ -1,0 +1,86 @@
+//! Fields whose prime is known when compiling, for `tatu-ecc`. This is not a stable interface.
+//!
+//! An [`Element`] is `Copy` and carries the [`Rows`] that multiply it, so that a curve formula is
+//! written once with operators, and is compiled for each prime and instruction set.
+
+#![allow(missing_docs, missing_debug_implementations)]
+
+mod element;
+mod p256;
+mod p384;
+mod p521;
+mod saturated;
+
+pub use element::Element;
+pub use p256::P256;
+pub use p384::P384;
+pub use p521::P521;
+pub use saturated::{Prime, Saturated};
+
+pub use crate::arch::{Kernel, Portable, Rows};
+
+/// `[u64; N]`.
+pub trait Limbs: Copy + AsRef<[u64]> + AsMut<[u64]> + Send + Sync {
+    fn flatten(all: &[Self]) -> &[u64];
+    fn flatten_mut(all: &mut [Self]) -> &mut [u64];
+}
+
+impl<const N: usize> Limbs for [u64; N] {
+    #[inline(always)]
+    fn flatten(all: &[Self]) -> &[u64] {
+        all.as_flattened()
+    }
+
+    #[inline(always)]
+    fn flatten_mut(all: &mut [Self]) -> &mut [u64] {
+        all.as_flattened_mut()
+    }
+}
+
+/// The arithmetic of one field, on limbs in a form of its own. All of it is constant-time.
+///
+/// A field may leave sums unreduced. Call a product's *magnitude* 1, and let magnitudes add up in
+/// sums and differences: every operand must have a magnitude of 7 at most.
+pub trait Field: Copy + Send + Sync + 'static {
+    type Limbs: Limbs;
+
+    /// The prime, as a plain number.
+    const PRIME: Self::Limbs;
+    const BITS: usize;
+    const ZERO: Self::Limbs;
+    const ONE: Self::Limbs;
+
+    /// From a plain number below the prime.
+    fn enter<R: Rows>(rows: R, plain: &Self::Limbs) -> Self::Limbs;
+
+    /// To the plain number below the prime.
+    fn leave<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs;
+
+    /// Limbs that are all zero if, and only if, the element is.
+    fn canonical(a: &Self::Limbs) -> Self::Limbs;
+
+    fn add<R: Rows>(rows: R, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
+
+    fn subtract<R: Rows>(rows: R, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
+
+    /// The result's magnitude is half of one more than the operand's.
+    fn halve<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs;
+
+    fn multiply<R: Rows>(rows: R, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
+
+    fn square<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs;
+
+    /// The inverse of 0 comes out as 0.
+    fn invert<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs;
+}
+
+/// The limbs of a number in lower-case hexadecimal.
+pub const fn limbs_from_hex<const N: usize>(hex: &str) -> [u64; N] {
+    let (mut limbs, mut digits, mut place) = ([0; N], hex.as_bytes(), 0);
+    while let [higher @ .., digit] = digits {
+        let value = (*digit as char).to_digit(16).expect("it is hexadecimal") as u64;
+        limbs[place / 16] |= value << (4 * (place % 16));
+        (digits, place) = (higher, place + 1);
+    }
+    limbs
+}

@@ -1,0 +1,141 @@
+//! Fields in Montgomery form on full 64-bit limbs. Every value is below the prime.
+
+use core::array::from_fn;
+use core::marker::PhantomData;
+
+use tatu_simd_util::ct::barrier;
+
+use super::{Field, Rows};
+use crate::{inverse, limbs, montgomery, schoolbook};
+
+/// A prime of `N` limbs. One with a special shape brings its own products.
+pub trait Prime<const N: usize>: Copy + Send + Sync + 'static {
+    const VALUE: [u64; N];
+
+    /// `a * b / r^N`, or without `b` the square.
+    #[inline(always)]
+    fn product<R: Rows>(rows: R, a: &[u64; N], b: Option<&[u64; N]>) -> [u64; N] {
+        let (mut product, mu) = (*a, const { limbs::invert_word(Self::VALUE[0]).wrapping_neg() });
+        let kernel =
+            if N <= 6 { montgomery::in_registers::<R, N> } else { montgomery::interleaved::<R, N> };
+        kernel(rows, &mut product, b.map(|b| &b[..]), &Self::VALUE, mu);
+        product
+    }
+}
+
+/// The field of a [`Prime`].
+#[derive(Clone, Copy)]
+pub struct Saturated<P, const N: usize>(PhantomData<P>);
+
+impl<P: Prime<N>, const N: usize> Saturated<P, N> {
+    const RADIX_SQUARED: [u64; N] = Self::times_radix(Self::ONE);
+    const RADIX_CUBED: [u64; N] = Self::times_radix(Self::RADIX_SQUARED);
+    const PLAIN_ONE: [u64; N] = super::limbs_from_hex("1");
+
+    /// Times `r^N`, by doubling. It branches, and is for constants only.
+    const fn times_radix(mut value: [u64; N]) -> [u64; N] {
+        let mut doublings = 0;
+        while doublings < 64 * N {
+            let (mut difference, mut carry, mut borrow, mut i) = (value, 0, 0, 0);
+            while i < N {
+                (value[i], carry) = (value[i] << 1 | carry, value[i] >> 63);
+                let wide = value[i] as i128 - P::VALUE[i] as i128 + borrow;
+                (difference[i], borrow, i) = (wide as u64, wide >> 64, i + 1);
+            }
+            if carry == 1 || borrow == 0 {
+                value = difference;
+            }
+            doublings += 1;
+        }
+        value
+    }
+}
+
+impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
+    type Limbs = [u64; N];
+
+    const PRIME: [u64; N] = P::VALUE;
+    const BITS: usize = 64 * N - P::VALUE[N - 1].leading_zeros() as usize;
+    const ZERO: [u64; N] = [0; N];
+    const ONE: [u64; N] = Self::times_radix(Self::PLAIN_ONE);
+
+    fn enter<R: Rows>(rows: R, plain: &[u64; N]) -> [u64; N] {
+        Self::multiply(rows, plain, &Self::RADIX_SQUARED)
+    }
+
+    fn leave<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        Self::multiply(rows, a, &Self::PLAIN_ONE)
+    }
+
+    #[inline(always)]
+    fn canonical(a: &[u64; N]) -> [u64; N] {
+        *a
+    }
+
+    #[inline(always)]
+    fn add<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        reduced_sum::<P, R, N>(rows, *a, *b)
+    }
+
+    #[inline(always)]
+    fn subtract<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        let (difference, is_negative) = rows.difference(*a, 0, *b);
+        rows.sum(difference, masked::<P, N>(is_negative)).0
+    }
+
+    #[inline(always)]
+    fn halve<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        let (even, top) = rows.sum(*a, masked::<P, N>(barrier((a[0] & 1).wrapping_neg())));
+        from_fn(|i| barrier(even[i] >> 1) | if i + 1 < N { even[i + 1] } else { top.into() } << 63)
+    }
+
+    #[inline(always)]
+    fn multiply<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        P::product(rows, a, Some(b))
+    }
+
+    #[inline(always)]
+    fn square<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        P::product(rows, a, None)
+    }
+
+    #[inline(never)]
+    fn invert<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        Self::multiply(rows, &inverse::invert_fixed(a, &P::VALUE, Self::BITS), &Self::RADIX_CUBED)
+    }
+}
+
+/// The prime if `mask` is all ones, and 0 if it is 0.
+#[inline(always)]
+fn masked<P: Prime<N>, const N: usize>(mask: u64) -> [u64; N] {
+    let mut limbs = P::VALUE;
+    for i in 0..N {
+        limbs[i] &= mask;
+    }
+    limbs
+}
+
+/// `a + b`, which must be below twice the prime, reduced.
+#[inline(always)]
+pub(super) fn reduced_sum<P: Prime<N>, R: Rows, const N: usize>(
+    rows: R,
+    a: [u64; N],
+    b: [u64; N],
+) -> [u64; N] {
+    let (sum, top) = rows.sum(a, b);
+    let (difference, is_negative) = rows.difference(sum, top.into(), P::VALUE);
+    rows.sum(difference, masked::<P, N>(is_negative)).0
+}
+
+/// The low and the high half of `a * b`, or without `b` of the square.
+#[inline(always)]
+pub(super) fn halves<R: Rows, const N: usize>(
+    rows: R,
+    a: &[u64; N],
+    b: Option<&[u64; N]>,
+) -> [[u64; N]; 2] {
+    match b {
+        Some(b) => schoolbook::multiply_short(rows, a, b),
+        None => schoolbook::square_short(rows, a),
+    }
+}
