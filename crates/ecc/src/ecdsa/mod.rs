@@ -1,0 +1,151 @@
+//! ECDSA (FIPS 186-5).
+//!
+//! Signing without a generator takes RFC 6979's nonce. With one, the nonce is hedged: SHAKE256 of
+//! the key, the hash and fresh randomness, which is also faster. Messages are hashed with the curve's
+//! own hash; the `Digest` traits stream a message through any SHA-2, and the `_hash` methods take
+//! a finished hash.
+//!
+//! ```
+//! use tatu_ecc::sha2::{Digest, Sha512};
+//! use tatu_ecc::signature::{DigestVerifier, RandomizedSigner, Verifier};
+//! use tatu_ecc::{P256, ecdsa};
+//!
+//! let key = ecdsa::SigningKey::<P256>::generate(&mut getrandom::SysRng)?;
+//! let signature = key.try_sign_with_rng(&mut getrandom::SysRng, b"firmware")?;
+//! key.public_key().verify(b"firmware", &signature)?;
+//!
+//! let signature = key.sign_hash::<Sha512>(&Sha512::digest(b"firmware"));
+//! let stream = |hash: &mut Sha512| Ok([b"firm", b"ware"].iter().for_each(|part| hash.update(part)));
+//! key.public_key().clone().prepared().verify_digest(stream, &signature)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! As in the standard, `(r, -s)` is valid whenever `(r, s)` is, so a signature is no identifier.
+
+mod rfc6979;
+mod traits;
+
+use rand_core::TryCryptoRng;
+use sha2::digest::Output;
+use tatu_modmul::fields::{Element, Field};
+use tatu_simd_util::valgrind::declassify;
+
+use crate::keys::protocol;
+use crate::{Curve, Encoded, Error, Point, Scalar, Sha2, nonce, sec1};
+
+protocol!(Ecdsa, "ECDSA");
+
+/// A secret key.
+pub type SigningKey<C> = crate::SecretKey<C, Ecdsa>;
+
+/// A public key.
+pub type VerifyingKey<C> = crate::PublicKey<C, Ecdsa>;
+
+/// Two scalars `r` and `s`, neither of them 0. The [module](self) has an example.
+#[derive(Clone)]
+pub struct Signature<C: Curve> {
+    r: Scalar<C>,
+    s: Scalar<C>,
+}
+
+impl<C: Curve> Signature<C> {
+    /// Takes big-endian numbers, which may be short or have leading zeros.
+    pub fn from_integers(r: &[u8], s: &[u8]) -> Result<Self, Error> {
+        let read = |bytes| {
+            Scalar::from_be_bytes(bytes)
+                .and_then(Scalar::nonzero)
+                .map_err(|_| Error::SignatureEncoding)
+        };
+        Ok(Self { r: read(r)?, s: read(s)? })
+    }
+
+    /// Reads `r` and then `s`, each at its full width (IEEE 1363).
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        match bytes.split_at_checked(size_of::<C::ScalarBytes>()) {
+            Some((r, s)) if r.len() == s.len() => Self::from_integers(r, s),
+            _ => Err(Error::SignatureEncoding),
+        }
+    }
+
+    /// `r` and `s`, big-endian.
+    pub fn integers(&self) -> [C::ScalarBytes; 2] {
+        [self.r.to_be_bytes(), self.s.to_be_bytes()]
+    }
+
+    /// `r` and then `s`, each at its full width (IEEE 1363).
+    pub fn to_bytes(&self) -> Encoded {
+        let [r, s] = self.integers();
+        Encoded::concat(&[r.as_ref(), s.as_ref()])
+    }
+}
+
+/// The scalar that is signed: the hash's leftmost bits, reduced.
+pub(crate) fn scalar_of_hash<C: Curve>(hash: &[u8]) -> Result<Scalar<C>, Error> {
+    // A hash that is too short is most likely a message, or a hash of 0, which anyone can sign.
+    if hash.len() < 16 {
+        return Err(Error::HashTooShort);
+    }
+    Ok(Scalar::reduce((*Scalar::<C>::leftmost_bits(hash)).as_ref()))
+}
+
+impl<C: Curve> SigningKey<C> {
+    /// Signs a message's hash, with the nonce that RFC 6979 derives by HMAC with `H`.
+    pub fn sign_hash<H: Sha2>(&self, hash: &Output<H>) -> Signature<C> {
+        self.sign_deterministic::<H>(&scalar_of_hash(hash).expect("SHA-2 is long enough"))
+    }
+
+    /// Signs a message's hash, of 16 bytes or more, with a hedged nonce.
+    pub fn sign_hash_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        hash: &[u8],
+    ) -> Result<Signature<C>, Error> {
+        let (e, secret, randomness) =
+            (scalar_of_hash::<C>(hash)?, self.to_bytes(), nonce::randomness(rng)?);
+        let fields = [(*secret).as_ref(), &randomness[..]];
+        Ok(nonce::hedged::<C, Ecdsa, _>(&fields, &[e.to_be_bytes().as_ref()], |nonce| {
+            self.sign_with(nonce, &e)
+        }))
+    }
+
+    fn sign_deterministic<H: Sha2>(&self, e: &Scalar<C>) -> Signature<C> {
+        rfc6979::nonces::<C, H, _>(&self.scalar, e, |nonce| self.sign_with(nonce, e))
+    }
+
+    /// `None` if the nonce is no good.
+    pub(crate) fn sign_with(&self, nonce: &Scalar<C>, e: &Scalar<C>) -> Option<Signature<C>> {
+        // Both are the signature.
+        let r = declassify(x_as_scalar(&self.public_key().mul_generator(nonce))?);
+        let s = declassify((&r * &self.scalar + e) * nonce.invert()?);
+        Some(Signature { r: r.nonzero().ok()?, s: s.nonzero().ok()? })
+    }
+}
+
+impl<C: Curve> VerifyingKey<C> {
+    /// Verifies a signature on a message's hash, of 16 bytes or more. Compute that yourself: for a
+    /// "hash" of their choice, anyone can make a signature.
+    pub fn verify_hash(&self, hash: &[u8], signature: &Signature<C>) -> Result<(), Error> {
+        let (e, Signature { r, s }) = (scalar_of_hash::<C>(hash)?, signature);
+        let inverse = s.invert().ok_or(Error::InvalidSignature)?;
+        let point = self.combine_vartime(&(e * &inverse), &(r * &inverse));
+        has_x_vartime(&point, r).then_some(()).ok_or(Error::InvalidSignature)
+    }
+}
+
+/// `None` for the identity.
+fn x_as_scalar<C: Curve>(point: &Point<C>) -> Option<Scalar<C>> {
+    Some(Scalar::reduce(sec1::field_bytes::<C>(point.to_affine().ok()?.x).as_ref()))
+}
+
+/// Whether the point's `x` is `r` modulo the order.
+fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
+    let (x, z) = (point.jacobian.x, point.jacobian.z);
+    let is_near = C::Base::BITS == C::Order::BITS;
+    // On the NIST curves `n < p`, and `x` is below `n` but for one point in 2^128 or more. So
+    // comparing it with `r` itself, which takes no inversion, settles every real valid signature.
+    let is_r = || {
+        (Element::from_be_bytes(r.to_be_bytes().as_ref()).0 * z.square() - x).is_zero()
+            & !z.is_zero()
+    };
+    is_near && is_r().declassify() || x_as_scalar(point).as_ref() == Some(r)
+}

@@ -1,0 +1,238 @@
+//! Keys. A key's type names its protocol, so that one key cannot serve two by accident.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use rand_core::TryCryptoRng;
+use tatu_simd_util::Backend;
+use tatu_simd_util::valgrind::declassify;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use crate::arithmetic::Affine;
+use crate::{Curve, Encoded, Error, Point, Scalar, Table, sec1};
+
+/// What a key is for: [`Ecdh`](crate::ecdh::Ecdh), [`Ecdsa`](crate::ecdsa::Ecdsa),
+/// [`Ecmqv`](crate::ecmqv::Ecmqv), [`Ecsdsa`](crate::ecsdsa::Ecsdsa) or
+/// [`ElGamal`](crate::elgamal::ElGamal).
+pub trait Protocol: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
+    /// Such as `ECDSA`.
+    const NAME: &'static str;
+}
+
+pub(crate) use sealed::Sealed;
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! protocol {
+    ($protocol:ident, $name:literal) => {
+        #[doc = concat!("Marks the keys of ", $name, ".")]
+        #[derive(Clone, Copy, Debug)]
+        pub enum $protocol {}
+
+        impl $crate::keys::Sealed for $protocol {}
+
+        impl $crate::Protocol for $protocol {
+            const NAME: &'static str = $name;
+        }
+    };
+}
+
+pub(crate) use protocol;
+
+/// A checked point that is not the identity. Each protocol's module has its own name for this type.
+///
+/// ```
+/// use tatu_ecc::{P256, Point, ecdh};
+///
+/// let bytes = Point::<P256>::generator().to_compressed_bytes();
+/// let key = ecdh::PublicKey::<P256>::from_sec1_bytes(&bytes)?;
+/// assert_eq!(key.to_uncompressed_bytes().len(), 65);
+/// # Ok::<(), tatu_ecc::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct PublicKey<C: Curve, P: Protocol> {
+    affine: Affine<C::Base>,
+    table: Option<Table<C>>,
+    backend: Backend,
+    protocol: PhantomData<P>,
+}
+
+impl<C: Curve, P: Protocol> PublicKey<C, P> {
+    /// Reads a SEC1 point, compressed or not, and checks that it is on the curve and in the subgroup.
+    pub fn from_sec1_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Self::new(sec1::decode::<C>(bytes)?, Backend::detect()))
+    }
+
+    /// Takes any point but the identity.
+    pub fn from_point(point: &Point<C>) -> Result<Self, Error> {
+        // It is a public key from here on.
+        Ok(Self::new(declassify(point.to_affine()?), point.backend))
+    }
+
+    /// Computes with `backend` instead of the fastest one.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, table: self.table.map(|table| table.with_backend(backend)), ..self }
+    }
+
+    /// Computes and keeps the key's [`Table`], for a key that is used often. Verifying with it,
+    /// encrypting to it and ECDH with it are then about three times as fast.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn prepared(mut self) -> Self {
+        self.table.get_or_insert_with(|| Table::of(&self.affine, self.backend));
+        self
+    }
+
+    /// The key as a point.
+    pub fn to_point(&self) -> Point<C> {
+        Point { jacobian: self.affine.to_jacobian(), backend: self.backend }
+    }
+
+    /// The SEC1 form with both coordinates.
+    pub fn to_uncompressed_bytes(&self) -> Encoded {
+        sec1::uncompressed::<C>(&self.affine)
+    }
+
+    /// The SEC1 form with `x` and the parity of `y`.
+    pub fn to_compressed_bytes(&self) -> Encoded {
+        sec1::compressed::<C>(&self.affine)
+    }
+
+    fn new(affine: Affine<C::Base>, backend: Backend) -> Self {
+        Self { affine, table: None, backend, protocol: PhantomData }
+    }
+
+    pub(crate) fn x(&self) -> C::FieldBytes {
+        sec1::field_bytes::<C>(self.affine.x)
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// `scalar` times the generator, on this key's backend.
+    pub(crate) fn mul_generator(&self, scalar: &Scalar<C>) -> Point<C> {
+        Table::generator().with_backend(self.backend).mul(scalar)
+    }
+
+    /// `scalar` times this key.
+    pub(crate) fn mul(&self, scalar: &Scalar<C>, backend: Backend) -> Point<C> {
+        let jacobian = scalar.with_plain(|scalar| match &self.table {
+            Some(table) => C::multiply_table(backend, table.limbs(), scalar),
+            None => C::multiply(backend, &self.affine.to_jacobian(), scalar),
+        });
+        Point { jacobian, backend }
+    }
+
+    /// `first` times the generator plus `second` times this key.
+    pub(crate) fn combine_vartime(&self, first: &Scalar<C>, second: &Scalar<C>) -> Point<C> {
+        let (first, second, backend) = (&first.0.to_plain(), &second.0.to_plain(), self.backend);
+        let jacobian = match &self.table {
+            Some(table) => {
+                C::combine_tables_vartime(backend, [(C::TABLES, first), (table.limbs(), second)])
+            }
+            None => C::combine_vartime(backend, &self.affine, [first, second]),
+        };
+        Point { jacobian, backend }
+    }
+}
+
+impl<C: Curve, P: Protocol> PartialEq for PublicKey<C, P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_compressed_bytes() == other.to_compressed_bytes()
+    }
+}
+
+impl<C: Curve, P: Protocol> Eq for PublicKey<C, P> {}
+
+impl<C: Curve, P: Protocol> fmt::Debug for PublicKey<C, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PublicKey<{}, {}>({:?})", C::NAME, P::NAME, self.to_compressed_bytes())
+    }
+}
+
+/// A scalar that is not 0, with its public key. It is wiped on drop, and hidden from `Debug`. Each
+/// protocol's module has its own name for this type.
+///
+/// ```
+/// use tatu_ecc::{P521, ecdsa::SigningKey};
+///
+/// let key = SigningKey::<P521>::generate(&mut getrandom::SysRng)?;
+/// let copy = SigningKey::<P521>::from_bytes(&*key.to_bytes())?;
+/// assert_eq!(copy.public_key(), key.public_key());
+/// # Ok::<(), tatu_ecc::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SecretKey<C: Curve, P: Protocol> {
+    pub(crate) scalar: Scalar<C>,
+    public: PublicKey<C, P>,
+}
+
+impl<C: Curve, P: Protocol> SecretKey<C, P> {
+    /// A new key.
+    pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        Self::from_scalar(Scalar::random(rng)?)
+    }
+
+    /// Reads a big-endian scalar of just the curve's length, from 1 to the order less 1.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let expected = size_of::<C::ScalarBytes>();
+        if bytes.len() != expected {
+            return Err(Error::KeyLength { expected });
+        }
+        Self::from_scalar(Scalar::from_be_bytes(bytes)?)
+    }
+
+    /// Takes any scalar but 0.
+    pub fn from_scalar(scalar: Scalar<C>) -> Result<Self, Error> {
+        let scalar = scalar.nonzero()?;
+        Ok(Self { public: PublicKey::from_point(&Point::mul_generator(&scalar))?, scalar })
+    }
+
+    /// Computes with `backend` instead of the fastest one.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { public: self.public.with_backend(backend), ..self }
+    }
+
+    /// The secret scalar, big-endian.
+    pub fn to_bytes(&self) -> Zeroizing<C::ScalarBytes> {
+        Zeroizing::new(self.scalar.to_be_bytes())
+    }
+
+    /// The public key.
+    pub fn public_key(&self) -> &PublicKey<C, P> {
+        &self.public
+    }
+}
+
+impl<C: Curve, P: Protocol> ZeroizeOnDrop for SecretKey<C, P> {}
+
+impl<C: Curve, P: Protocol> fmt::Debug for SecretKey<C, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SecretKey").field("public", &self.public).finish_non_exhaustive()
+    }
+}
+
+/// A secret key for one agreement, which uses it up. It cannot be copied or written out.
+///
+/// [`ecdh`](crate::ecdh) has an example.
+#[derive(Debug)]
+pub struct EphemeralKey<C: Curve, P: Protocol>(pub(crate) SecretKey<C, P>);
+
+impl<C: Curve, P: Protocol> EphemeralKey<C, P> {
+    /// A new key.
+    pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        SecretKey::generate(rng).map(Self)
+    }
+
+    /// The public key.
+    pub fn public_key(&self) -> &PublicKey<C, P> {
+        self.0.public_key()
+    }
+}
+
+impl<C: Curve, P: Protocol> ZeroizeOnDrop for EphemeralKey<C, P> {}

@@ -1,0 +1,71 @@
+//! Elliptic curves and their protocols, in constant time and with no C. The code is unaudited.
+//!
+//! | module | protocol |
+//! |---|---|
+//! | [`ecdh`] | key agreement, with ephemeral or reusable keys |
+//! | [`ecdsa`] | signatures |
+//! | [`ecmqv`] | authenticated key agreement |
+//! | [`ecsdsa`] | Schnorr signatures |
+//! | [`elgamal`] | encryption of points, which is malleable |
+//!
+//! Each runs on [`P256`], [`P384`], [`P521`] and [`Ss1536`]; the last is for study only.
+//!
+//! ```
+//! use tatu_ecc::signature::{Signer, Verifier};
+//! use tatu_ecc::{P256, ecdsa};
+//!
+//! let key = ecdsa::SigningKey::<P256>::generate(&mut getrandom::SysRng)?;
+//! let signature = key.sign(b"firmware");
+//! key.public_key().verify(b"firmware", &signature)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Under the protocols are [`Point`], [`Scalar`] and [`Table`]. Verifying works on public data, and
+//! is not constant-time.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | none | every protocol, with no heap |
+//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys |
+//! | `rayon` | threads, for the methods under study |
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod arithmetic;
+mod curve;
+pub mod ecdh;
+pub mod ecdsa;
+pub mod ecmqv;
+pub mod ecsdsa;
+pub mod elgamal;
+mod encoded;
+mod error;
+pub mod hazmat;
+mod keys;
+mod nonce;
+mod operators;
+mod parameters;
+mod point;
+mod scalar;
+mod sec1;
+mod shared_secret;
+mod signatures;
+mod table;
+
+pub use curve::{ByteArray, Curve, Sha2};
+pub use encoded::Encoded;
+pub use error::Error;
+pub use keys::{EphemeralKey, Protocol, PublicKey, SecretKey};
+pub use parameters::{P256, P384, P521, Ss1536};
+pub use point::Point;
+pub use scalar::Scalar;
+pub use shared_secret::SharedSecret;
+pub use table::Table;
+pub use tatu_simd_util::Backend;
+pub use {rand_core, sha2, signature, subtle, zeroize};

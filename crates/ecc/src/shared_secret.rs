@@ -1,0 +1,42 @@
+//! The result of a key agreement.
+
+use core::fmt;
+
+use tatu_modmul::fields::Element;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use crate::{Curve, Error, Point, Scalar, sec1};
+
+/// The `x` of an agreed point, which SP 800-56A calls Z. It is not uniform: pass it through a key
+/// derivation function. It is wiped on drop, and hidden from `Debug`.
+///
+/// [`ecdh`](crate::ecdh) has an example.
+pub struct SharedSecret<C: Curve>(Zeroizing<C::FieldBytes>);
+
+impl<C: Curve> SharedSecret<C> {
+    /// Big-endian, with leading zeros.
+    pub fn as_bytes(&self) -> &C::FieldBytes {
+        &self.0
+    }
+
+    /// The secret from `multiply` of the cofactor times `scalar`. Points are in the subgroup, so
+    /// that product may be taken modulo the order.
+    pub(crate) fn new(
+        scalar: &Scalar<C>,
+        multiply: impl FnOnce(&Scalar<C>) -> Point<C>,
+    ) -> Result<Self, Error> {
+        let point = match C::COFACTOR {
+            Some(cofactor) => multiply(&(scalar * Scalar(Element::from_plain(&cofactor)))),
+            None => multiply(scalar),
+        };
+        Ok(Self(Zeroizing::new(sec1::field_bytes::<C>(point.to_affine()?.x))))
+    }
+}
+
+impl<C: Curve> ZeroizeOnDrop for SharedSecret<C> {}
+
+impl<C: Curve> fmt::Debug for SharedSecret<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SharedSecret<{}>(..)", C::NAME)
+    }
+}
