@@ -7,6 +7,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use tatu_lowmc::{Keys, Lowmc128_128_20};
+use tatu_modmul::{Dynamic, Modulus, Montgomery, Multiplier};
 use tatu_simd_util::Backend;
 use tatu_xmss::file::FileStore;
 use tatu_xmss::{Options, ParameterSet, SigningKey, Strategy};
@@ -31,7 +32,8 @@ fn tour(path: PathBuf) -> Result<()> {
     simd_util();
     xmss(&message)?;
     perk(&message)?;
-    lowmc(&message)
+    lowmc(&message)?;
+    modmul(&message)
 }
 
 fn simd_util() {
@@ -81,6 +83,26 @@ fn lowmc(message: &[u8]) -> Result<()> {
         return Err("decryption did not restore the blocks".into());
     }
     println!("  the file's first {} blocks came back, each under its own key", blocks.len() / 16);
+    Ok(())
+}
+
+fn modmul(message: &[u8]) -> Result<()> {
+    // 4423 ones: a Mersenne prime.
+    let mut prime = [0xff; 553];
+    prime[0] = 0x7f;
+    let field = Montgomery::new(Modulus::<Dynamic>::from_be_bytes(&prime)?)?;
+    let kernel = field.modulus().kernel_name();
+    println!("\nArithmetic modulo the prime p = 2^4423 - 1, with the {kernel} kernel");
+    let x = timed("read the file as a number x", || field.reduce(message));
+    if timed("raise x to the power p", || x.pow(&prime)) != x {
+        return Err("x^p is not x".into());
+    }
+    println!("  x^p = x, as Fermat's little theorem says");
+    match timed("invert x", || x.invert()) {
+        Some(inverse) if &inverse * &x == field.one() => println!("  x times its inverse is 1"),
+        None if x == field.zero() => println!("  x is 0, which has no inverse"),
+        _ => return Err("the inverse of x is wrong".into()),
+    }
     Ok(())
 }
 
