@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::multiplier::Products;
-use crate::{Dynamic, Modulus, Multiplier, Size};
+use crate::{Modulus, Multiplier, Size};
 
 /// Barrett's method, for any modulus. Residues are kept as they are, so conversions cost nothing.
 ///
@@ -16,7 +16,10 @@ use crate::{Dynamic, Modulus, Multiplier, Size};
 /// # Ok::<(), tatu_modmul::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Barrett<Z: Size = Dynamic> {
+pub struct Barrett<
+    #[cfg(feature = "alloc")] Z: Size = crate::Dynamic,
+    #[cfg(not(feature = "alloc"))] Z: Size,
+> {
     modulus: Modulus<Z>,
     one: Z::Limbs,
 }

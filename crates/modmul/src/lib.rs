@@ -66,6 +66,8 @@ pub use multiplier::Multiplier;
 #[cfg(feature = "num-bigint")]
 pub use num_bigint;
 pub use residue::Residue;
-pub use size::{Dynamic, Fixed, Size};
+#[cfg(feature = "alloc")]
+pub use size::Dynamic;
+pub use size::{Fixed, Size};
 pub use tatu_simd_util::Backend;
 pub use {subtle, zeroize};

@@ -8,14 +8,17 @@ use tatu_simd_util::valgrind::declassify;
 
 use crate::arch::Kernel;
 use crate::scratch::{wipe, with_scratch};
-use crate::{Dynamic, Error, Size, division, limbs};
+use crate::{Error, Size, division, limbs};
 
 /// A number from 2 up to 131,072 bits, with the constants that reduce by it.
 ///
 /// It may be secret but for its length in bits and its parity: it is set up in constant time,
 /// hidden from `Debug` and wiped on drop. The [crate's front page](crate) has an example.
 #[derive(Clone)]
-pub struct Modulus<Z: Size = Dynamic> {
+pub struct Modulus<
+    #[cfg(feature = "alloc")] Z: Size = crate::Dynamic,
+    #[cfg(not(feature = "alloc"))] Z: Size,
+> {
     limbs: Z::Limbs,
     /// `-1 / M` modulo `r^n`, if `M` is odd.
     mu: Z::Limbs,

@@ -6,13 +6,16 @@ use crate::arch::{Rows, add_carrying, select, sub_borrowing, with_rows};
 use crate::multiplier::Products;
 use crate::reduction::BY_PRODUCTS;
 use crate::scratch::{wipe, with_scratch};
-use crate::{Dynamic, Error, Modulus, Multiplier, Size, limbs, product, schoolbook};
+use crate::{Error, Modulus, Multiplier, Size, limbs, product, schoolbook};
 
 /// Montgomery's method, for an odd modulus: the fastest on one core.
 ///
 /// The [crate's front page](crate) has an example.
 #[derive(Clone)]
-pub struct Montgomery<Z: Size = Dynamic> {
+pub struct Montgomery<
+    #[cfg(feature = "alloc")] Z: Size = crate::Dynamic,
+    #[cfg(not(feature = "alloc"))] Z: Size,
+> {
     modulus: Modulus<Z>,
     entry_factor: Z::Limbs,
 }

@@ -13,6 +13,7 @@ pub enum Fixed<const LIMBS: usize> {}
 /// As many limbs as the modulus has, on the heap. It needs the feature `alloc`.
 ///
 /// [`Barrett`](crate::Barrett) has an example.
+#[cfg(feature = "alloc")]
 #[derive(Clone, Copy, Debug)]
 pub enum Dynamic {}
 
