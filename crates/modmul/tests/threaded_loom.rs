@@ -44,6 +44,8 @@ fn help(board: &Board, unwinding: Unwinding) -> usize {
     let mut claimed = 0;
     let work = |round, share, input: &SharedLimbs, output: &SharedLimbs| {
         claimed += 1;
+        // After a yield the model never rereads an old value, so a stale read needs this one.
+        output.prepare_write(1);
         output.write(&[answer(round, share, read(input))]);
         if unwinding == Unwinding::Helper {
             resume_unwind(Box::new(()));
