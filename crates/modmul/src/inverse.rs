@@ -131,30 +131,43 @@ fn sign(digit: u64) -> i64 {
 fn divsteps(twice_delta: &mut i64, mut f: u64, mut g: u64) -> [[i64; 2]; 2] {
     // Negated, so that its sign bit says whether δ > 0.
     let mut eta = twice_delta.wrapping_neg();
-    let mut run = |steps: u32| {
-        // For up to 30 steps a row fits one word, as `p + q·2^32`.
-        let (mut f_row, mut g_row) = (1i64, 1i64 << 32);
-        for _ in 0..steps {
-            let (is_positive, is_odd) = (sign(eta as u64), barrier((g & 1).wrapping_neg()) as i64);
-            let signed = |x: i64| (x ^ is_positive).wrapping_sub(is_positive) & is_odd;
-            let swaps = is_positive & is_odd;
-            let (new_g, new_row) =
-                (g.wrapping_add(signed(f as i64) as u64), g_row.wrapping_add(signed(f_row)));
-            eta = (eta ^ swaps).wrapping_sub(swaps).wrapping_sub(2);
-            (f, f_row) =
-                (f.wrapping_add(new_g & swaps as u64), f_row.wrapping_add(new_row & swaps) << 1);
-            (g, g_row) = (new_g >> 1, new_row);
-        }
-        [f_row, g_row].map(|row| [i64::from(row as i32), row.wrapping_add(1 << 31) >> 32])
+    let mut matrix = short_run::<16>(&mut eta, &mut f, &mut g);
+    let mut then = |next: [[i64; 2]; 2]| {
+        matrix = next.map(|row| [0, 1].map(|j| dot(row, [matrix[0][j], matrix[1][j]])));
     };
-    let then = |first: [[i64; 2]; 2], second: [[i64; 2]; 2]| {
-        second.map(|[p, q]| {
-            [0, 1].map(|j| p.wrapping_mul(first[0][j]).wrapping_add(q.wrapping_mul(first[1][j])))
-        })
-    };
-    let matrix = then(then(run(21), run(21)), run(20));
+    then(short_run::<16>(&mut eta, &mut f, &mut g));
+    then(short_run::<15>(&mut eta, &mut f, &mut g));
+    then(short_run::<15>(&mut eta, &mut f, &mut g));
     *twice_delta = eta.wrapping_neg();
     matrix
+}
+
+/// Takes up to 16 steps, and returns `2^STEPS` times their matrix. They need only as many bits of a
+/// number, so its row fits above those in one word, at bits 20 and 40, and is stepped with it.
+#[inline(always)]
+fn short_run<const STEPS: u32>(eta: &mut i64, f: &mut u64, g: &mut u64) -> [[i64; 2]; 2] {
+    let pack = |number: u64, place: u32| (number & 0xffff | 1 << (place + STEPS)) as i64;
+    let (mut f_word, mut g_word) = (pack(*f, 20), pack(*g, 40));
+    for _ in 0..STEPS {
+        let (is_positive, is_odd) =
+            (sign(*eta as u64), barrier((g_word & 1).wrapping_neg() as u64) as i64);
+        let swaps = is_positive & is_odd;
+        let term = (f_word ^ is_positive).wrapping_sub(is_positive) & is_odd;
+        *eta = (*eta ^ swaps).wrapping_add(barrier((-2i64).wrapping_sub(swaps) as u64) as i64);
+        f_word ^= (f_word ^ g_word) & swaps;
+        g_word = g_word.wrapping_add(term) >> 1;
+    }
+    let rows = [f_word, g_word].map(|word| {
+        let rounded = word.wrapping_add(1 << 39 | 1 << 19);
+        [(rounded >> 20 & 0xf_ffff).wrapping_sub(1 << 19), rounded >> 40]
+    });
+    [*f, *g] = rows.map(|row| (dot(row, [*f as i64, *g as i64]) >> STEPS) as u64);
+    rows
+}
+
+#[inline(always)]
+fn dot(a: [i64; 2], b: [i64; 2]) -> i64 {
+    a[0].wrapping_mul(b[0]).wrapping_add(a[1].wrapping_mul(b[1]))
 }
 
 /// Replaces `(a, b)` with its product by `matrix`, plus multiples of a modulus, over 2^62.

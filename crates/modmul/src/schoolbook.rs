@@ -173,7 +173,7 @@ pub(crate) fn reduce_short<const N: usize>(
 
 /// Sets `product` to `limbs * factor` in registers, and returns its top limb.
 #[inline(always)]
-fn short_row<R: Rows, const N: usize>(
+pub(crate) fn short_row<R: Rows, const N: usize>(
     rows: R,
     product: &mut [u64; N],
     limbs: &[u64; N],
@@ -187,23 +187,6 @@ fn short_row<R: Rows, const N: usize>(
         high = wide.1;
     }
     add_carrying(high, 0, carry).0
-}
-
-/// The halves of `a * b`, in registers.
-#[inline(always)]
-pub(crate) fn multiply_short<R: Rows, const N: usize>(
-    rows: R,
-    a: &[u64; N],
-    b: &[u64; N],
-) -> [[u64; N]; 2] {
-    let mut halves = [[0; N]; 2];
-    let product = halves.as_flattened_mut();
-    for i in 0..N {
-        let (sum, above) = product[i..].split_first_chunk_mut().expect("there is room");
-        above[0] =
-            if i == 0 { short_row(rows, sum, b, a[i]) } else { rows.add_short_row(sum, b, a[i]) };
-    }
-    halves
 }
 
 /// The halves of `a * a`, in registers, for up to six limbs.

@@ -12,6 +12,13 @@ use tatu_simd_util::ct::{Mask, barrier};
 
 /// Adding a multiple of `N` limbs to `N` others: the inner loop of every product.
 pub trait Rows: Copy {
+    /// The token for the kernels that only ADX has.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn adx(self) -> Option<x86::Adx> {
+        None
+    }
+
     /// Adds `limbs * factor + carry` to `sum`, and returns the limb that is carried out.
     #[inline(always)]
     fn add_row<const N: usize>(
@@ -44,10 +51,13 @@ pub trait Rows: Copy {
         a.carrying_mul(b, 0)
     }
 
-    /// `sum + a * b`, for limbs in two's complement.
+    /// Copies `source` over `limbs` if `mask` is all ones, and leaves them if it is 0.
     #[inline(always)]
-    fn add_signed_product(self, sum: i128, a: &u64, b: &u64) -> i128 {
-        sum.wrapping_add(i128::from(*a as i64).wrapping_mul((*b as i64).into()))
+    fn assign_if(self, mask: u64, limbs: &mut [u64], source: &[u64]) {
+        for (limb, other) in limbs.iter_mut().zip(source) {
+            // The barrier keeps the compiler from moving a few of these to vectors and back.
+            *limb = barrier(*limb ^ (mask & (*limb ^ other)));
+        }
     }
 
     /// `a + b` in registers, and the carry.

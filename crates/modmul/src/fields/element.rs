@@ -5,7 +5,6 @@ use core::ops::{Add, Mul, Neg, Sub};
 use tatu_simd_util::ct::Mask;
 
 use super::{Field, Portable, Rows};
-use crate::arch::select;
 use crate::limbs;
 
 #[derive(Clone, Copy)]
@@ -73,9 +72,8 @@ impl<F: Field, R: Rows> Element<F, R> {
 
     #[inline(always)]
     pub fn select(condition: Mask, if_true: Self, mut if_false: Self) -> Self {
-        for (limb, &other) in if_false.limbs.as_mut().iter_mut().zip(if_true.limbs.as_ref()) {
-            *limb = select(condition, other, *limb);
-        }
+        let mask = condition.select(u64::MAX, 0);
+        if_true.rows.assign_if(mask, if_false.limbs.as_mut(), if_true.limbs.as_ref());
         if_false
     }
 

@@ -84,3 +84,10 @@ pub const fn limbs_from_hex<const N: usize>(hex: &str) -> [u64; N] {
     }
     limbs
 }
+
+/// Keeps the compiler from moving limbs as vectors, whose loads would wait until the stores of
+/// single limbs before them are done.
+#[inline(always)]
+fn unvectorised<const N: usize>(limbs: [u64; N]) -> [u64; N] {
+    limbs.map(tatu_simd_util::ct::barrier)
+}

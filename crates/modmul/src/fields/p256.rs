@@ -1,6 +1,6 @@
 //! The field of `2^256 - 2^224 + 2^192 + 2^96 - 1`.
 
-use super::saturated::{halves, reduced_sum};
+use super::saturated::Shaped;
 use super::{Prime, Rows, Saturated};
 
 pub type P256 = Saturated<Prime256, 4>;
@@ -13,15 +13,19 @@ impl Prime<4> for Prime256 {
 
     #[inline(always)]
     fn product<R: Rows>(rows: R, a: &[u64; 4], b: Option<&[u64; 4]>) -> [u64; 4] {
-        let [mut low, high] = halves(rows, a, b);
-        // The prime is -1 modulo `r`, so the lowest limb `q` is its own quotient, and
-        // `(q + q·p) / r` is `q·2^32` and `q` times the prime's top limb, two limbs up.
-        for _ in 0..4 {
-            let [q, rest @ ..] = low;
-            let top = rows.wide(q, Self::VALUE[3]);
-            low = rows.sum([rest[0], rest[1], rest[2], 0], [q << 32, q >> 32, top.0, top.1]).0;
+        match b {
+            Some(b) => Self::multiply(rows, a, b),
+            None => Self::square(rows, a),
         }
-        // The low half has become at most the prime, and the high half is below it.
-        reduced_sum::<Self, R, 4>(rows, low, high)
+    }
+}
+
+impl Shaped<4> for Prime256 {
+    /// The prime is -1 modulo `r`, so the lowest limb is its own `q`, and `(q + q·p) / r` is
+    /// `q·2^32` and, two limbs up, `q` times the prime's top limb.
+    #[inline(always)]
+    fn round<R: Rows>(rows: R, [q, a, b, c]: [u64; 4]) -> [u64; 4] {
+        let top = rows.wide(q, Self::VALUE[3]);
+        rows.sum([a, b, c, 0], [q << 32, q >> 32, top.0, top.1]).0
     }
 }

@@ -1,7 +1,8 @@
 //! The field of `2^384 - 2^128 - 2^96 + 2^32 - 1`.
 
-use super::saturated::{halves, reduced_sum};
-use super::{Prime, Rows, Saturated};
+use super::saturated::Shaped;
+use super::{Prime, Rows, Saturated, unvectorised};
+use crate::arch::sub_borrowing;
 
 pub type P384 = Saturated<Prime384, 6>;
 
@@ -18,31 +19,35 @@ impl Prime<6> for Prime384 {
         // decoded instructions.
         #[inline(never)]
         fn multiply<R: Rows>(rows: R, a: &[u64; 6], b: &[u64; 6]) -> [u64; 6] {
-            reduce(rows, halves(rows, a, Some(b)))
+            Prime384::multiply(rows, a, b)
         }
         #[inline(never)]
         fn square<R: Rows>(rows: R, a: &[u64; 6]) -> [u64; 6] {
-            reduce(rows, halves(rows, a, None))
+            Prime384::square(rows, a)
         }
-        match b {
+        unvectorised(match b {
             Some(b) => multiply(rows, a, b),
             None => square(rows, a),
-        }
+        })
     }
 }
 
-#[inline(always)]
-fn reduce<R: Rows>(rows: R, [mut low, high]: [[u64; 6]; 2]) -> [u64; 6] {
-    // `2^384 - p` has these two limbs, and then 1.
-    const GAP: [u64; 2] = [0xffff_ffff_0000_0001, 0xffff_ffff];
-    for _ in 0..6 {
-        // `-1 / p` is `2^32 + 1`. The lowest limb of `q` times the gap cancels that of `low`.
-        let q = low[0].wrapping_add(low[0] << 32);
-        let (first, second) = (rows.wide(q, GAP[0]), rows.wide(q, GAP[1]));
-        let (excess, carry) = rows.sum([first.1, second.1], [second.0, q]);
-        let raised = [low[1], low[2], low[3], low[4], low[5], q];
-        low = rows.difference(raised, 0, [excess[0], excess[1], carry.into(), 0, 0, 0]).0;
+impl Shaped<6> for Prime384 {
+    /// `-1 / p` is `2^32 + 1`, and `q·p` is `q·2^384` less `q·(2^128 + 2^96 - 2^32 + 1)`. The lowest
+    /// limb of the latter cancels that of `low`, and its other three take only shifts.
+    #[inline(always)]
+    fn round<R: Rows>(rows: R, low: [u64; 6]) -> [u64; 6] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(adx) = rows.adx() {
+            return adx.round_384(low);
+        }
+        // `q·2^32` has the limbs `shifted` and `q >> 32`. Taking the first from `q` borrows just
+        // when adding it carried.
+        let [lowest, a, b, c, d, e] = low;
+        let shifted = lowest << 32;
+        let (q, borrow) = lowest.overflowing_add(shifted);
+        let (first, borrow) = sub_borrowing(shifted, q >> 32, borrow);
+        let (second, third) = sub_borrowing(q >> 32, 0, borrow).0.overflowing_add(q);
+        rows.difference([a, b, c, d, e, q], 0, [first, second, third.into(), 0, 0, 0]).0
     }
-    // The low half has become at most the prime, and the high half is below it.
-    reduced_sum::<Prime384, R, 6>(rows, low, high)
 }

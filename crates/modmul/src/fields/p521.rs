@@ -1,14 +1,12 @@
 //! The field of `2^521 - 1`, on nine signed limbs of weight `2^(58·i)`.
 //!
 //! A limb of magnitude `m` is at most `m·(2^58 + 2^13)` in size. Sums and differences carry
-//! nothing, and products need no second carry chain, so one kernel is best for every CPU.
+//! nothing, and a product's columns carry only once each.
 //! What passes the top limb comes back doubled at the bottom, as `2^522 = 2`.
 
 use core::array::from_fn;
 
-use tatu_simd_util::ct::barrier;
-
-use super::{Field, Rows, limbs_from_hex};
+use super::{Field, Rows, limbs_from_hex, unvectorised};
 use crate::{inverse, limbs};
 
 const WIDTH: usize = 58;
@@ -62,56 +60,39 @@ impl Field for P521 {
         digits.map(|digit| is_prime.select(0, digit))
     }
 
-    // The barriers keep these out of vectors, whose loads would wait for a product's stores.
     #[inline(always)]
     fn add<R: Rows>(_: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
-        from_fn(|i| barrier(a[i].wrapping_add(b[i])))
+        unvectorised(from_fn(|i| a[i].wrapping_add(b[i])))
     }
 
     #[inline(always)]
     fn subtract<R: Rows>(_: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
-        from_fn(|i| barrier(a[i].wrapping_sub(b[i])))
+        unvectorised(from_fn(|i| a[i].wrapping_sub(b[i])))
     }
 
     #[inline(always)]
     fn halve<R: Rows>(_: R, a: &[u64; 9]) -> [u64; 9] {
         // Each limb's low bit moves down a limb, and the lowest goes round to bit 520.
         let incoming = |i: usize| if i < 8 { (a[i + 1] & 1) << 57 } else { (a[0] & 1) << 56 };
-        from_fn(|i| barrier((a[i] as i64 >> 1) as u64).wrapping_add(incoming(i)))
+        unvectorised(from_fn(|i| ((a[i] as i64 >> 1) as u64).wrapping_add(incoming(i))))
     }
 
-    #[inline(never)]
-    fn multiply<R: Rows>(rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
-        let doubled: [u64; 9] = from_fn(|i| barrier(b[i] << 1));
-        carried(
-            #[inline(always)]
-            |k, mut sum| {
-                for i in 0..9 {
-                    let other = if i <= k { &b[k - i] } else { &doubled[9 + k - i] };
-                    sum = rows.add_signed_product(sum, &a[i], other);
-                }
-                sum
-            },
-        )
+    #[inline(always)]
+    fn multiply<R: Rows>(_rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(adx) = _rows.adx() {
+            return unvectorised(adx.multiply_521(a, b));
+        }
+        unvectorised(multiply(a, b))
     }
 
-    #[inline(never)]
-    fn square<R: Rows>(rows: R, a: &[u64; 9]) -> [u64; 9] {
-        let doubled: [u64; 9] = from_fn(|i| barrier(a[i] << 1));
-        carried(
-            #[inline(always)]
-            |k, mut sum| {
-                for i in 0..9 {
-                    // Doubled once for two different limbs, and once for passing the top.
-                    let (j, right) = if i <= k { (k - i, a) } else { (9 + k - i, &doubled) };
-                    if i <= j {
-                        let left = if i < j { &doubled } else { a };
-                        sum = rows.add_signed_product(sum, &left[i], &right[j]);
-                    }
-                }
-                sum
-            },
-        )
+    #[inline(always)]
+    fn square<R: Rows>(_rows: R, a: &[u64; 9]) -> [u64; 9] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(adx) = _rows.adx() {
+            return unvectorised(adx.square_521(a));
+        }
+        unvectorised(square(a))
     }
 
     #[inline(never)]
@@ -120,14 +101,67 @@ impl Field for P521 {
     }
 }
 
-/// The limbs of a product, given a function that adds column `k` to a carry. A column is worth 17
-/// limb products at most, so at magnitude 7 it stays below `2^126`.
+/// In 45 limb products (Granger and Scott): `a_i·b_j + a_j·b_i` is
+/// `a_i·b_i + a_j·b_j + (a_j - a_i)(b_i - b_j)`, and a column has each index just once.
+#[inline(never)]
+fn multiply(a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+    let diagonal: [i128; 9] = from_fn(|i| signed_product(a[i], b[i]));
+    // In column `k`, the indices above `k` pass the top, and count twice.
+    let mut rest = diagonal.into_iter().fold(0, i128::wrapping_add) << 1;
+    carried(
+        #[inline(always)]
+        |k| {
+            rest = rest.wrapping_sub(diagonal[k]);
+            let mut sum = rest;
+            for i in 0..9 {
+                let (j, passes) = partner(i, k);
+                if i < j {
+                    let right = b[i].wrapping_sub(b[j]) << passes;
+                    sum = sum.wrapping_add(signed_product(a[j].wrapping_sub(a[i]), right));
+                }
+            }
+            sum
+        },
+    )
+}
+
+#[inline(never)]
+fn square(a: &[u64; 9]) -> [u64; 9] {
+    carried(
+        #[inline(always)]
+        |k| {
+            let mut sum = 0i128;
+            for i in 0..9 {
+                let (j, passes) = partner(i, k);
+                if i <= j {
+                    sum =
+                        sum.wrapping_add(signed_product(a[i] << u32::from(i < j), a[j] << passes));
+                }
+            }
+            sum
+        },
+    )
+}
+
+/// The index that meets `i` in column `k`, and 1 if their product passes the top.
 #[inline(always)]
-fn carried(add_column: impl Fn(usize, i128) -> i128) -> [u64; 9] {
+fn partner(i: usize, k: usize) -> (usize, u32) {
+    if i <= k { (k - i, 0) } else { (9 + k - i, 1) }
+}
+
+#[inline(always)]
+fn signed_product(a: u64, b: u64) -> i128 {
+    i128::from(a as i64).wrapping_mul((b as i64).into())
+}
+
+/// The limbs of a product, from its columns. One is worth 17 limb products at most, so at magnitude
+/// 7 it stays below `2^126`.
+#[inline(always)]
+fn carried(mut column: impl FnMut(usize) -> i128) -> [u64; 9] {
     let (mut limbs, mut carry) = ([0; 9], 0);
     macro_rules! columns {
         ($($k:literal)+) => {$(
-            let sum = add_column($k, carry);
+            let sum = column($k).wrapping_add(carry);
             (limbs[$k], carry) = (sum as u64 & MASK, sum >> WIDTH);
         )+};
     }

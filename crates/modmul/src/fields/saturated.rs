@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 use tatu_simd_util::ct::barrier;
 
 use super::{Field, Rows};
+use crate::arch::add_carrying;
 use crate::{inverse, limbs, montgomery, schoolbook};
 
 /// A prime of `N` limbs. One with a special shape brings its own products.
@@ -74,7 +75,8 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
 
     #[inline(always)]
     fn add<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        reduced_sum::<P, R, N>(rows, *a, *b)
+        let (sum, top) = rows.sum(*a, *b);
+        reduced::<P, R, N>(rows, sum, top)
     }
 
     #[inline(always)]
@@ -115,27 +117,41 @@ fn masked<P: Prime<N>, const N: usize>(mask: u64) -> [u64; N] {
     limbs
 }
 
-/// `a + b`, which must be below twice the prime, reduced.
+/// `sum`, with `top` as one more bit, reduced from below twice the prime.
 #[inline(always)]
-pub(super) fn reduced_sum<P: Prime<N>, R: Rows, const N: usize>(
-    rows: R,
-    a: [u64; N],
-    b: [u64; N],
-) -> [u64; N] {
-    let (sum, top) = rows.sum(a, b);
+fn reduced<P: Prime<N>, R: Rows, const N: usize>(rows: R, sum: [u64; N], top: bool) -> [u64; N] {
     let (difference, is_negative) = rows.difference(sum, top.into(), P::VALUE);
     rows.sum(difference, masked::<P, N>(is_negative)).0
 }
 
-/// The low and the high half of `a * b`, or without `b` of the square.
-#[inline(always)]
-pub(super) fn halves<R: Rows, const N: usize>(
-    rows: R,
-    a: &[u64; N],
-    b: Option<&[u64; N]>,
-) -> [[u64; N]; 2] {
-    match b {
-        Some(b) => schoolbook::multiply_short(rows, a, b),
-        None => schoolbook::square_short(rows, a),
+/// A prime whose shape makes a limb of Montgomery's reduction cheap.
+pub(super) trait Shaped<const N: usize>: Prime<N> {
+    /// `(low + q·p) / r`, for the limb `q` that makes this exact. It always fits.
+    fn round<R: Rows>(rows: R, low: [u64; N]) -> [u64; N];
+
+    /// Each round waits for the one before, so the rows of the product run between them.
+    #[inline(always)]
+    fn multiply<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        // With `top` as one more bit, `sum` stays below twice the prime.
+        let (mut sum, mut top) = ([0; N], false);
+        for i in 0..N {
+            let carry = match i {
+                0 => schoolbook::short_row(rows, &mut sum, b, a[i]),
+                _ => rows.add_short_row(&mut sum, b, a[i]),
+            };
+            sum = Self::round(rows, sum);
+            (sum[N - 1], top) = add_carrying(sum[N - 1], carry, top);
+        }
+        reduced::<Self, R, N>(rows, sum, top)
+    }
+
+    #[inline(always)]
+    fn square<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        let [mut low, high] = schoolbook::square_short(rows, a);
+        for _ in 0..N {
+            low = Self::round(rows, low);
+        }
+        // The low half has become at most the prime, and the high half is below it.
+        Saturated::<Self, N>::add(rows, &low, &high)
     }
 }

@@ -1,6 +1,9 @@
 //! Rows with `mulx`, `adcx` and `adox`. The product leaves the flags alone, so the low halves are
 //! added along the carry flag and the high halves along the overflow flag, at the same time.
 
+mod p384;
+mod p521;
+
 use core::arch::asm;
 
 use tatu_simd_util::Backend;
@@ -70,32 +73,43 @@ macro_rules! row_in_registers {
     }};
 }
 
-/// [`Rows::double_and_add_squares`] on a sum in registers. Each step names its limb, and the
-/// positions and registers of the two limbs of the sum that its square goes to.
+/// [`Adx::double_and_add_run`] on a sum in registers, with the instructions that take the carry in
+/// and give it out, if there is one. Each step names its limb, and the positions and registers of
+/// the two limbs of the sum that its square goes to.
 macro_rules! squares_in_registers {
-    ($sum:ident, $limbs:ident; $($i:literal $j:literal $even:ident $k:literal $odd:ident),+) => {{
-        let limbs = &$limbs[..[$($i),+].len()];
+    ($sum:ident, $limbs:ident, $carry:expr, $before:literal, $after:literal;
+        $($i:literal $j:literal $even:ident $k:literal $odd:ident),+) => {{
+        assert!($($i < $limbs.len())&&+);
+        let mut carry: u64 = $carry;
         // SAFETY: the token proves the instructions, and only `limbs` is read, within its length.
         unsafe {
             asm!(
-                "xor {low:e}, {low:e}",
+                ".set .Ltatu_at, 0",
                 $(
                     concat!("mov rdx, [{limbs} + 8 * ", $i, "]"),
                     "mulx rdx, {low}, rdx",
+                    ".ifeq .Ltatu_at", $before, "xor {carry:e}, {carry:e}", ".set .Ltatu_at, 1", ".endif",
                     concat!("adcx {", stringify!($even), "}, {", stringify!($even), "}"),
                     concat!("adox {", stringify!($even), "}, {low}"),
                     concat!("adcx {", stringify!($odd), "}, {", stringify!($odd), "}"),
                     concat!("adox {", stringify!($odd), "}, rdx"),
                 )+
+                $after,
                 $($even = inout(reg) $sum[$j], $odd = inout(reg) $sum[$k],)+
-                low = out(reg) _, out("rdx") _, limbs = in(reg) limbs.as_ptr(),
+                carry = inout(reg) carry, low = out(reg) _, out("rdx") _, limbs = in(reg) $limbs.as_ptr(),
                 options(pure, readonly, nostack),
             );
         }
+        carry
     }};
 }
 
 impl Rows for Adx {
+    #[inline(always)]
+    fn adx(self) -> Option<Self> {
+        Some(self)
+    }
+
     #[inline(always)]
     fn add_row<const N: usize>(
         self,
@@ -151,6 +165,32 @@ impl Rows for Adx {
     }
 
     #[inline(always)]
+    fn assign_if(self, mask: u64, limbs: &mut [u64], source: &[u64]) {
+        macro_rules! in_runs_of {
+            ($count:literal: $($i:literal $limb:ident $other:ident),+) => {
+                for run in 0..limbs.len() / $count {
+                    let (limbs, source) = (&mut limbs[$count * run..], &source[$count * run..]);
+                    // SAFETY: these are base instructions on registers.
+                    unsafe {
+                        asm!(
+                            "test {mask}, {mask}",
+                            $(concat!("cmovnz {", stringify!($limb), "}, {", stringify!($other), "}"),)+
+                            $($limb = inout(reg) limbs[$i], $other = in(reg) source[$i],)+
+                            mask = in(reg) mask,
+                            options(pure, nomem, nostack),
+                        );
+                    }
+                }
+            };
+        }
+        match limbs.len() {
+            4 => in_runs_of!(4: 0 a p, 1 b q, 2 c r, 3 d s),
+            6 | 9 => in_runs_of!(3: 0 a p, 1 b q, 2 c r),
+            _ => Portable.assign_if(mask, limbs, source),
+        }
+    }
+
+    #[inline(always)]
     fn wide(self, a: u64, b: u64) -> (u64, u64) {
         let (low, high);
         // SAFETY: the token proves the instruction, which works on registers.
@@ -166,9 +206,24 @@ impl Rows for Adx {
 
     #[inline(always)]
     fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
-        if limbs.len() == 4 {
-            return squares_in_registers!(sum, limbs; 0 0 a 1 b, 1 2 c 3 d, 2 4 e 5 f, 3 6 g 7 h);
+        match limbs.len() {
+            4 => {
+                squares_in_registers!(sum, limbs, 0, "", ""; 0 0 a 1 b, 1 2 c 3 d, 2 4 e 5 f, 3 6 g 7 h);
+            }
+            6 => {
+                let carry = squares_in_registers!(sum, limbs, 0, "", "seto {carry:l}; adc {carry}, 0";
+                    0 0 a 1 b, 1 2 c 3 d, 2 4 e 5 f);
+                squares_in_registers!(sum, limbs, carry, "add {low}, {carry}", "";
+                    3 6 a 7 b, 4 8 c 9 d, 5 10 e 11 f);
+            }
+            _ => self.double_and_add_in_memory(sum, limbs),
         }
+    }
+}
+
+impl Adx {
+    #[inline(always)]
+    fn double_and_add_in_memory(self, sum: &mut [u64], limbs: &[u64]) {
         let (sum, mut carry) = (&mut sum[..2 * limbs.len()], 0);
         let ((sums, sum_rest), (runs, rest)) = (sum.as_chunks_mut::<16>(), limbs.as_chunks::<8>());
         for (sum, run) in sums.iter_mut().zip(runs) {
@@ -178,9 +233,7 @@ impl Rows for Adx {
             carry = self.double_and_add_run(sum, &[*limb], carry);
         }
     }
-}
 
-impl Adx {
     /// `carry` is what the limbs below carried out, by doubling and adding together: 2 at most.
     #[inline(always)]
     fn double_and_add_run<const N: usize, const TWICE: usize>(
