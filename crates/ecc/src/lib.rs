@@ -21,14 +21,15 @@
 //! ```
 //!
 //! Under the protocols are [`Point`], [`Scalar`] and [`Table`]. Verifying works on public data, and
-//! is not constant-time.
+//! is not constant-time. [`custom`] has curves that the caller defines, and `methods` the textbook
+//! ways to multiply on them.
 //!
 //! # Features
 //!
 //! | feature | adds |
 //! |---|---|
 //! | none | every protocol, with no heap |
-//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys |
+//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; `methods` |
 //! | `rayon` | threads, for the methods under study |
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -39,6 +40,7 @@ extern crate alloc;
 
 mod arithmetic;
 mod curve;
+pub mod custom;
 pub mod ecdh;
 pub mod ecdsa;
 pub mod ecmqv;
@@ -46,8 +48,11 @@ pub mod ecsdsa;
 pub mod elgamal;
 mod encoded;
 mod error;
+mod formats;
 pub mod hazmat;
 mod keys;
+#[cfg(feature = "alloc")]
+pub mod methods;
 mod nonce;
 mod operators;
 mod parameters;
@@ -68,4 +73,4 @@ pub use scalar::Scalar;
 pub use shared_secret::SharedSecret;
 pub use table::Table;
 pub use tatu_simd_util::Backend;
-pub use {rand_core, sha2, signature, subtle, zeroize};
+pub use {rand_core, sha2, signature, subtle, tatu_modmul, zeroize};

@@ -1,0 +1,3 @@
+//! Keys and signatures as other programs store them.
+
+mod signature;
