@@ -1,7 +1,8 @@
 //! Reading conformance data from the folder that `TATU_VECTORS` names.
 //!
 //! A file holds records separated by blank lines. A record is a run of `name = value` lines, and
-//! lines that start with `#` are comments. Anything missing is a panic, never a skip.
+//! lines that start with `#` are comments. A line `[a,b]` starts a section. Anything missing is a
+//! panic, never a skip.
 
 use std::fmt::{self, Debug, Display};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ pub fn vector_files(folder: &str, extension: &str) -> Vec<PathBuf> {
 #[derive(Clone, Debug)]
 pub struct Record {
     origin: String,
+    section: String,
     fields: Vec<(String, String)>,
 }
 
@@ -36,15 +38,17 @@ pub struct Record {
 pub fn read_records(path: &Path) -> Vec<Record> {
     let text = std::fs::read_to_string(path).unwrap_or_else(|e| panic!("{}: {e}", path.display()));
     let mut records: Vec<Record> = Vec::new();
-    let mut in_record = false;
+    let (mut in_record, mut section) = (false, "");
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if line.is_empty() {
             in_record = false;
+        } else if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            (in_record, section) = (false, name);
         } else if !line.starts_with('#') {
             let origin = format!("{}:{number}", path.display());
             let (name, value) = line.split_once('=').unwrap_or_else(|| panic!("{origin}: no '='"));
             if !std::mem::replace(&mut in_record, true) {
-                records.push(Record { origin, fields: Vec::new() });
+                records.push(Record { origin, section: section.to_owned(), fields: Vec::new() });
             }
             let record = records.last_mut().expect("a record is open");
             record.fields.push((name.trim().to_owned(), value.trim().to_owned()));
@@ -55,6 +59,11 @@ pub fn read_records(path: &Path) -> Vec<Record> {
 }
 
 impl Record {
+    /// What stands between the brackets of the last section header. It is empty if there is none.
+    pub fn section(&self) -> &str {
+        &self.section
+    }
+
     /// The value of a field that may be absent.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.fields.iter().find(|field| field.0 == name).map(|field| field.1.as_str())
