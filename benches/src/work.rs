@@ -53,6 +53,14 @@ impl Work {
         }))
     }
 
+    /// Passes the output through `map`, which is not timed.
+    pub fn map_output(mut self, map: impl Fn(Vec<u8>) -> Vec<u8> + Send + 'static) -> Self {
+        Self(Box::new(move |passes| {
+            let (time, output) = self.0(passes);
+            (time, map(output))
+        }))
+    }
+
     /// The output of one pass.
     pub fn output(&mut self) -> Vec<u8> {
         self.0(1).1

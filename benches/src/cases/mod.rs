@@ -1,5 +1,7 @@
 //! The one list of cases, with a module for each crate.
 
+mod ecc;
+mod ecc_study;
 mod lowmc;
 mod modmul;
 mod perk;
@@ -8,13 +10,14 @@ mod picnic;
 mod sort;
 mod xmss;
 
+pub use ecc_study::{EccRow, EccStudy};
 pub use modmul::ModmulRow;
 
 use crate::Case;
 
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
-    [xmss::cases, perk::cases, sort::cases, lowmc::cases, modmul::cases]
+    [xmss::cases, perk::cases, sort::cases, lowmc::cases, modmul::cases, ecc::cases]
         .into_iter()
         .flat_map(|cases| cases())
         .collect()
