@@ -10,16 +10,20 @@ use tatu_simd_util::Backend;
 pub use rng::TestRng;
 pub use vectors::{Record, read_records, vector_files, vector_path};
 
-/// Every backend of this CPU. Panics if one that `TATU_EXPECT_BACKENDS` lists (with commas between
-/// them) is missing, so that a run under an emulator cannot pass on the fallback alone.
+/// Every backend of this CPU, or those that `TATU_EXPECT_BACKENDS` lists, with commas between them.
+///
+/// Panics unless the CPU has all that are listed and the last is its best, so that a run under an
+/// emulator cannot pass on another CPU than was meant.
 pub fn backends() -> Vec<Backend> {
-    let expected = std::env::var("TATU_EXPECT_BACKENDS").unwrap_or_default();
-    for name in expected.split_terminator(',') {
-        if let Err(error) = name.parse::<Backend>() {
-            panic!("TATU_EXPECT_BACKENDS names {name}, but {error}");
-        }
-    }
-    Backend::all().collect()
+    let Ok(names) = std::env::var("TATU_EXPECT_BACKENDS") else { return Backend::all().collect() };
+    let parse = |name: &str| {
+        name.parse()
+            .unwrap_or_else(|error| panic!("TATU_EXPECT_BACKENDS names {name}, but {error}"))
+    };
+    let expected: Vec<_> = names.split(',').map(parse).collect();
+    let best = Backend::detect();
+    assert_eq!(expected.last(), Some(&best), "TATU_EXPECT_BACKENDS must end with {best}");
+    expected
 }
 
 /// Settings under which a property tries the same `cases` inputs on every run.
