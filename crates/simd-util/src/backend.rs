@@ -11,6 +11,10 @@ use crate::{Kernel, Portable, Simd};
 
 /// An instruction set that this CPU has. Results never depend on the backend, only speed does.
 ///
+/// The backend governs [`Kernel`]s and the multi-lane hashes, which run on its plain vectors unless
+/// its entry below says otherwise. From `avx2` on, `tatu-modmul` also uses ADX if the CPU has it.
+/// Hashes of a single stream come from RustCrypto, which picks its instructions by itself.
+///
 /// ```
 /// use tatu_simd_util::Backend;
 ///
@@ -36,16 +40,17 @@ pub enum Backend {
     /// `sha-ni`: the SHA-256 instructions, and for all else AVX2, or SSSE3 on a CPU without it.
     #[cfg(x86_backends)]
     ShaNi(ShaNi),
-    /// `avx512`: 512-bit vectors.
+    /// `avx512`: 512-bit vectors, with GFNI. SHA-256 runs in 16 vector lanes, not on the SHA-256
+    /// instructions. Against `sha-ni` on Zen 4, XMSS makes keys 5% faster and verifies 10% slower.
     #[cfg(x86_backends)]
     Avx512(Avx512),
     /// `neon`: 128-bit vectors.
     #[cfg(arm_backends)]
     Neon(Neon),
-    /// `neon-sha2`: NEON and the SHA-256 instructions.
+    /// `neon-sha2`: the SHA-256 instructions, and for all else NEON.
     #[cfg(arm_backends)]
     NeonSha2(NeonSha2),
-    /// `neon-sha3`: NEON and the SHA-256, SHA-512 and Keccak instructions.
+    /// `neon-sha3`: the SHA-256, SHA-512 and Keccak instructions, and for all else NEON.
     #[cfg(arm_backends)]
     NeonSha3(NeonSha3),
 }
