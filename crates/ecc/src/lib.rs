@@ -30,6 +30,7 @@
 //! |---|---|
 //! | none | every protocol, with no heap |
 //! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; `methods` |
+//! | `key-files` (default) | keys in PKCS#8, SEC1 and SPKI, as DER and PEM: the module `formats`; needs a heap |
 //! | `rayon` | threads, for the methods under study |
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -48,7 +49,8 @@ pub mod ecsdsa;
 pub mod elgamal;
 mod encoded;
 mod error;
-mod formats;
+#[cfg(feature = "key-files")]
+pub mod formats;
 pub mod hazmat;
 mod keys;
 #[cfg(feature = "alloc")]

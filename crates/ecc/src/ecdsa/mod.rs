@@ -22,6 +22,7 @@
 //!
 //! As in the standard, `(r, -s)` is valid whenever `(r, s)` is, so a signature is no identifier.
 
+mod der;
 mod rfc6979;
 mod traits;
 
