@@ -1,8 +1,9 @@
-//! Support for the workspace's tests: vectors, a seeded generator, backends and a heap meter.
+//! Support for the workspace's tests: vectors, a seeded generator, backends, and checks on the heap.
 
 pub mod heap;
 mod rng;
 mod vectors;
+pub mod wiping;
 
 use proptest::test_runner::{Config, RngSeed};
 use tatu_simd_util::Backend;
