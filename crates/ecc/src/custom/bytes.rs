@@ -1,0 +1,68 @@
+//! Big-endian numbers whose length is known only at run time, with no heap.
+
+use tatu_modmul::{Multiplier, Residue};
+use zeroize::Zeroize;
+
+/// Calls `work` with `len` zero bytes, which are wiped afterwards. There is room for the square of
+/// the largest modulus, and a little more.
+pub(super) fn with_zeros<R>(len: usize, work: impl FnOnce(&mut [u8]) -> R) -> R {
+    #[inline(never)]
+    fn on_stack<const ROOM: usize>(len: usize, work: &mut dyn FnMut(&mut [u8])) {
+        let bytes = &mut [0; ROOM][..len];
+        work(bytes);
+        bytes.zeroize();
+    }
+    let run = match len {
+        ..=256 => on_stack::<256>,
+        257..=2048 => on_stack::<2048>,
+        _ => on_stack::<{ 33 * 1024 }>,
+    };
+    let (mut work, mut result) = (Some(work), None);
+    run(len, &mut |bytes| result = work.take().map(|work| work(bytes)));
+    result.expect("the work has run")
+}
+
+/// Calls `work` with a copy of the number, as long as its modulus.
+pub(crate) fn with_bytes_of<M: Multiplier, R>(
+    number: &Residue<'_, M>,
+    work: impl FnOnce(&mut [u8]) -> R,
+) -> R {
+    with_zeros(number.multiplier().modulus().byte_len(), |bytes| {
+        number.write_be_bytes(bytes).expect("the lengths agree");
+        work(bytes)
+    })
+}
+
+/// The bit of weight `2^place`, which is 0 above the number's end.
+pub(crate) fn bit(number: &[u8], place: usize) -> u8 {
+    number.iter().nth_back(place / 8).map_or(0, |byte| byte >> (place % 8) & 1)
+}
+
+/// `count` bits, 8 at most, from `lowest` up.
+pub(crate) fn bits(number: &[u8], lowest: usize, count: usize) -> u8 {
+    (0..count).fold(0, |all, i| all | bit(number, lowest + i) << i)
+}
+
+/// Divides by `2^places`, rounding down.
+pub(super) fn shift_right(number: &mut [u8], places: usize) {
+    for i in 0..number.len() {
+        // This reads no byte below the one that it writes.
+        number[number.len() - 1 - i] = bits(number, 8 * i + places, 8);
+    }
+}
+
+/// Adds `a·b` to `sum`, which has room for the result.
+pub(super) fn add_product(sum: &mut [u8], a: &[u8], b: &[u8]) {
+    for (place, &factor) in a.iter().rev().enumerate() {
+        let (mut digits, mut carry) = (b.iter().rev(), 0);
+        for byte in sum.iter_mut().rev().skip(place) {
+            let product = u16::from(factor) * u16::from(*digits.next().unwrap_or(&0));
+            [carry, *byte] = (product + u16::from(*byte) + u16::from(carry)).to_be_bytes();
+        }
+    }
+}
+
+/// The number without its leading zeros.
+pub(super) fn trim_vartime(number: &[u8]) -> &[u8] {
+    &number[number.iter().take_while(|&&byte| byte == 0).count()..]
+}

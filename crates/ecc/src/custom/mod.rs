@@ -1,0 +1,53 @@
+//! Short Weierstrass curves `y^2 = x^3 + ax + b` that the caller defines, over any prime above 3.
+//!
+//! A [`Curve`] borrows its field, which is any [`Multiplier`](tatu_modmul::Multiplier), and makes
+//! [`Point`]s and [`Scalar`]s. With a `Fixed` size, only a `Table` and the `to_…_bytes` calls need
+//! a heap. The curve is public; arithmetic is constant-time in points and scalars.
+//!
+//! ```
+//! use tatu_ecc::custom::{Curve, Parameters};
+//! use tatu_ecc::tatu_modmul::{Fixed, Modulus, Montgomery};
+//!
+//! // y^2 = x^3 + x + 1 has 28 points modulo 23.
+//! let field = Montgomery::new(Modulus::<Fixed<1>>::from_be_bytes(&[23])?)?;
+//! let parameters =
+//!     Parameters { a: &[1], b: &[1], generator: [&[17], &[3]], order: &[7], cofactor: &[4] };
+//! let curve = Curve::new(&field, &parameters)?;
+//!
+//! let (alice, bob) = (curve.scalar(&[2])?, curve.scalar(&[5])?);
+//! let sent = (curve.generator() * &alice).to_compressed_bytes();
+//! let shared = curve.point_from_sec1_bytes(&sent)? * &bob;
+//! assert_eq!(shared, curve.generator() * (alice * bob));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The checks show that the parameters define a group, not that logarithms in it are hard. The
+//! named curves are faster as [`crate::Point`], which has code for each prime.
+
+pub(crate) mod bytes;
+mod curve;
+pub(crate) mod jacobian;
+mod named;
+mod operators;
+mod parameters;
+mod point;
+mod primes;
+mod scalar;
+mod sec1;
+pub(crate) mod system;
+#[cfg(feature = "alloc")]
+mod table;
+mod windows;
+
+pub use curve::Curve;
+pub use named::prime_of;
+pub use parameters::{ParameterError, Parameters};
+pub use point::Point;
+pub use scalar::Scalar;
+#[cfg(feature = "alloc")]
+pub use table::Table;
+
+/// Makes a secret condition public. Each caller says why it may.
+fn reveal(condition: subtle::Choice) -> bool {
+    tatu_simd_util::ct::Mask::from_low_bit(condition.unwrap_u8().into()).declassify()
+}
