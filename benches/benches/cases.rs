@@ -1,10 +1,13 @@
-//! `cargo bench [-- FILTER]`: every case and the table of multipliers under criterion,
+//! `cargo bench [-- FILTER]`: every case and the tables of methods under criterion,
 //! on the detected backend.
 
 use std::time::Duration;
 
-use criterion::{AxisScale, BenchmarkId, Criterion, PlotConfiguration, SamplingMode};
-use tatu_benches::{ModmulRow, all_cases, pool};
+use criterion::measurement::WallTime;
+use criterion::{
+    AxisScale, BenchmarkGroup, BenchmarkId, Criterion, PlotConfiguration, SamplingMode,
+};
+use tatu_benches::{EccStudy, ModmulRow, all_cases, pool};
 use tatu_simd_util::Backend;
 
 fn main() {
@@ -26,18 +29,14 @@ fn main() {
         });
     }
     modmul_methods(&mut criterion);
+    ecc_study(&mut criterion, &EccStudy::multipliers());
+    ecc_study(&mut criterion, &EccStudy::methods());
     criterion.final_summary();
 }
 
 /// The group's report plots time against size, with a line for each row.
 fn modmul_methods(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("modmul-methods");
-    group
-        .plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic))
-        .sampling_mode(SamplingMode::Flat)
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(100))
-        .measurement_time(Duration::from_millis(500));
+    let mut group = short_group(criterion, "modmul-methods");
     for row in ModmulRow::all() {
         let pool = pool(row.threads());
         for bits in ModmulRow::BITS {
@@ -50,4 +49,31 @@ fn modmul_methods(criterion: &mut Criterion) {
         }
     }
     group.finish();
+}
+
+fn ecc_study(criterion: &mut Criterion, study: &EccStudy) {
+    let mut group = short_group(criterion, study.name);
+    for row in &study.rows {
+        let pool = pool(row.threads());
+        for (column, heading) in study.columns.iter().enumerate() {
+            let mut prepared = None;
+            group.bench_function(BenchmarkId::new(row.label(), heading), |bencher| {
+                let work = prepared.get_or_insert_with(|| row.work(column));
+                bencher.iter_custom(|passes| pool.install(|| work.time(passes)));
+            });
+        }
+    }
+    group.finish();
+}
+
+/// A group of many cells, each of which gets little time.
+fn short_group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
+    let mut group = criterion.benchmark_group(name);
+    group
+        .plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic))
+        .sampling_mode(SamplingMode::Flat)
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(500));
+    group
 }

@@ -6,6 +6,7 @@
 //! | `cargo compare` | every case against its peers |
 //! | `cargo bench-threads` | XMSS key generation by strategy and thread count |
 //! | `cargo bench-modmul` | a modular product by method, thread count and size |
+//! | `cargo bench-ecc` | scalar multiplication by multiplier, method and coordinates |
 //! | `cargo bench-command` | the `tatu` binary, from fresh processes |
 //!
 //! A crate's cases are a module of `cases`, and its peers sit behind the feature `peers`.
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use case::{Case, Peer};
-pub use cases::{ModmulRow, all_cases};
+pub use cases::{EccRow, EccStudy, ModmulRow, all_cases};
 pub use work::Work;
 
 /// A runner's result. The error is a message for the user.
