@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, fs};
 
+use tatu_ecc::signature::{RandomizedSigner, Verifier};
+use tatu_ecc::{P256, P384, ecdh, ecdsa};
 use tatu_lowmc::{Keys, Lowmc128_128_20};
 use tatu_modmul::{Dynamic, Modulus, Montgomery, Multiplier};
 use tatu_simd_util::Backend;
@@ -33,7 +35,8 @@ fn tour(path: PathBuf) -> Result<()> {
     xmss(&message)?;
     perk(&message)?;
     lowmc(&message)?;
-    modmul(&message)
+    modmul(&message)?;
+    ecc(&message)
 }
 
 fn simd_util() {
@@ -103,6 +106,27 @@ fn modmul(message: &[u8]) -> Result<()> {
         None if x == field.zero() => println!("  x is 0, which has no inverse"),
         _ => return Err("the inverse of x is wrong".into()),
     }
+    Ok(())
+}
+
+fn ecc(message: &[u8]) -> Result<()> {
+    let rng = &mut getrandom::SysRng;
+    println!("\nECDSA on P-256, with the key as PEM and the signature as DER");
+    let key = timed("generate", || ecdsa::SigningKey::<P256>::generate(rng))?;
+    let signature = timed("sign", || key.try_sign_with_rng(rng, message))?;
+    let public_key = ecdsa::VerifyingKey::<P256>::from_pem(key.public_key().to_pem())?;
+    show_verdicts(message, &signature.to_der(), |message, signature| {
+        public_key.verify(message, &ecdsa::Signature::from_der(signature)?)
+    })?;
+
+    println!("\nECDH on P-384, between a reusable key and an ephemeral one");
+    let server = timed("generate", || ecdh::SecretKey::<P384>::generate(rng))?;
+    let client = ecdh::EphemeralKey::generate(rng)?;
+    let at_server = timed("agree", || server.agree(client.public_key()));
+    if client.agree(server.public_key()).as_bytes() != at_server.as_bytes() {
+        return Err("the two sides have different secrets".into());
+    }
+    println!("  both sides have the same {} bytes", at_server.as_bytes().len());
     Ok(())
 }
 

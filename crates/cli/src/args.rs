@@ -1,8 +1,10 @@
 //! The command line. The comments here are the text of `--help`.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use tatu_simd_util::Backend;
 
 use crate::algorithm::Algorithm;
@@ -22,7 +24,7 @@ Example:
 
 LowMC is no general-purpose cipher: Picnic's instances are safe for one block per key only.";
 
-/// Sign and verify files, and evaluate LowMC
+/// Sign and verify files, agree on secrets, and evaluate LowMC
 #[derive(Debug, Parser)]
 #[command(name = "tatu", version, after_help = AFTER_HELP)]
 pub(crate) struct Cli {
@@ -58,12 +60,20 @@ pub(crate) enum Command {
     Info(Info),
     /// Write the public half of a secret key to standard output
     Pubkey(Pubkey),
+    /// Write the ECDH secret of two keys to standard output, in hex
+    Derive(Derive),
     /// Manage the state of an XMSS key
     #[command(subcommand)]
     Xmss(XmssCommand),
     /// Run the LowMC block cipher on lines "KEYHEX BLOCKHEX" from standard input
     #[command(subcommand, after_help = LOWMC_HELP)]
     Lowmc(LowmcCommand),
+    /// Write a shell's completion script to standard output
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 #[derive(Debug, Subcommand)]
@@ -107,7 +117,7 @@ pub(crate) struct NewKey {
 
 #[derive(Debug, Args)]
 pub(crate) struct Keygen {
-    /// The algorithm, such as XMSS-SHA2_10_256 or PERK-I-fast3; `tatu algs` lists them
+    /// The algorithm, such as XMSS-SHA2_10_256, PERK-I-fast3 or P-256; `tatu algs` lists them
     #[arg(long, value_name = "NAME")]
     pub(crate) alg: Algorithm,
     #[command(flatten)]
@@ -119,12 +129,15 @@ pub(crate) struct Keygen {
 
 #[derive(Debug, Args)]
 pub(crate) struct Sign {
-    /// The secret key; for PERK, - is standard input
+    /// The secret key; - is standard input, except for XMSS
     #[arg(long, value_name = "FILE")]
     pub(crate) key: PathBuf,
     /// Where the signature of a single file goes; - is standard output [default: FILE.sig]
     #[arg(long, value_name = "SIG")]
     pub(crate) out: Option<PathBuf>,
+    /// ECDSA's hash [default: sha256, sha384, sha512 for P-256, P-384, P-521]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub(crate) hash: Option<Hash>,
     /// The files to sign; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
@@ -141,9 +154,48 @@ pub(crate) struct Verify {
     /// The signature of a single file: raw bytes, hex or base64 [default: FILE.sig]
     #[arg(long, value_name = "SIG")]
     pub(crate) sig: Option<PathBuf>,
+    /// The hash that an ECDSA signer used [default: sha256, sha384, sha512 for P-256, P-384, P-521]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub(crate) hash: Option<Hash>,
     /// The files to check; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Hash {
+    #[value(aliases = ["sha-224", "sha2-224"])]
+    Sha224,
+    #[value(aliases = ["sha-256", "sha2-256"])]
+    Sha256,
+    #[value(aliases = ["sha-384", "sha2-384"])]
+    Sha384,
+    #[value(aliases = ["sha-512", "sha2-512"])]
+    Sha512,
+    #[value(name = "sha512-224", aliases = ["sha-512/224", "sha512/224"])]
+    Sha512_224,
+    #[value(name = "sha512-256", aliases = ["sha-512/256", "sha512/256"])]
+    Sha512_256,
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.to_possible_value().expect("no value is skipped").get_name())
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = "The secret is not uniform: pass it through a key derivation function.")]
+pub(crate) struct Derive {
+    /// Your secret key, on P-256, P-384 or P-521; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub(crate) key: PathBuf,
+    /// The other party's public key or X.509 certificate: PEM, DER, raw bytes or hex
+    #[arg(long = "pub", value_name = "FILE")]
+    pub(crate) public_key: PathBuf,
+    /// The curve that the keys must be on
+    #[arg(long, value_name = "NAME")]
+    pub(crate) alg: Option<Algorithm>,
 }
 
 #[derive(Debug, Args)]
@@ -160,7 +212,7 @@ pub(crate) struct Info {
 
 #[derive(Debug, Args)]
 pub(crate) struct Pubkey {
-    /// The secret key; for PERK, - is standard input
+    /// The secret key; - is standard input, except for XMSS
     #[arg(long, value_name = "FILE")]
     pub(crate) key: PathBuf,
     /// The encoding; PERK has no DER form

@@ -1,12 +1,13 @@
 //! The files of one `sign` command, all checked before the first is signed.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::guard::Guard;
 use crate::input::{Input, is_dash};
 use crate::output::{self, Output};
-use crate::report::Result;
+use crate::report::{Failure, Result, note};
 
 /// A message and the place for its signature.
 pub(crate) struct Job {
@@ -39,4 +40,23 @@ pub(crate) fn plan(
         Ok(Job { message, output: Output::prepare(&path, signature_len, &guard)? })
     };
     files.iter().filter(is_first).map(prepare).collect()
+}
+
+/// Does the jobs in order, with a key that has no state.
+pub(crate) fn sign_each<Signature: AsRef<[u8]>>(
+    jobs: Vec<Job>,
+    sign: impl Fn(Input) -> Result<Signature>,
+) -> Result<()> {
+    let count = jobs.len();
+    for (done, Job { message, mut output }) in jobs.into_iter().enumerate() {
+        sign(message).and_then(|signature| output.write(signature.as_ref())).map_err(
+            |failure| failure.advise(format_args!("{done} of {count} files were signed.")),
+        )?;
+        note(format_args!("wrote {}", output.name().display()));
+    }
+    Ok(())
+}
+
+pub(crate) fn cannot_sign(error: impl Display) -> Failure {
+    Failure::new(format_args!("cannot sign: {error}"))
 }

@@ -1,7 +1,9 @@
 //! The two files of a new key, PREFIX.key and PREFIX.pub.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::args::NewKey;
 use crate::input::is_dash;
 use crate::output::{self, NewFile};
 use crate::public_key::PublicKey;
@@ -24,6 +26,15 @@ impl KeyPairFiles {
             secret: NewFile::prepare(name(".key"))?,
             public: NewFile::prepare(name(".pub"))?,
         })
+    }
+
+    /// For a key of `family`, which keeps no log.
+    pub(crate) fn prepare_stateless(new_key: &NewKey, family: impl Display) -> Result<Self> {
+        if new_key.log.is_some() {
+            let cause = format!("--log is for XMSS keys; a {family} key has no state to log");
+            return Err(Failure::new(cause).advise("Leave it out."));
+        }
+        Self::prepare(&new_key.out)
     }
 
     /// Writes the public file, once the secret one exists.

@@ -9,6 +9,9 @@ mod algorithm;
 mod args;
 mod asn1;
 mod commands;
+mod ecc;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod guard;
 mod input;
 mod job;

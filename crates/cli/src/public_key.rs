@@ -4,15 +4,16 @@ use std::fmt::Display;
 use std::path::Path;
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use tatu_xmss::VerifyingKey;
 
 use crate::algorithm::Algorithm;
-use crate::args::Machine;
+use crate::args::{Hash, Machine};
 use crate::asn1::{self, Document};
 use crate::input::Input;
 use crate::report::{self, Failure};
 use crate::text::{self, PemBlock, Text};
-use crate::{perk, xmss};
+use crate::{ecc, perk, xmss};
 
 const IS_SECRET: &str = "this is a secret key, and a public key is needed\n\
     Give the .pub file. `tatu pubkey --key KEY` writes it again, and `tatu xmss import` converts \
@@ -27,6 +28,8 @@ pub enum PublicKey {
     Xmss(VerifyingKey),
     /// PERK.
     Perk(tatu_perk::VerifyingKey),
+    /// A point on a NIST curve.
+    Ecc(ecc::PublicKey),
 }
 
 /// Whether a signature is valid, and if not, why.
@@ -67,25 +70,24 @@ impl PublicKey {
         file: &[u8],
         algorithm: Option<Algorithm>,
     ) -> report::Result<Self> {
-        Self::decode(file, algorithm).map_err(|message| Failure::explained(path, &message))
+        Self::decode(file, algorithm).map_err(|message| {
+            Failure::explained(path, &ecc::name_foreign_key(file).unwrap_or(message))
+        })
     }
 
     fn from_binary(bytes: &[u8], algorithm: Option<Algorithm>) -> Result<Self, String> {
         match (asn1::classify(bytes), algorithm) {
             (Some(Document::Public(spki)), _) => Self::from_spki(spki),
             (Some(Document::Secret | Document::EncryptedSecret), _) => Err(IS_SECRET.into()),
-            (None, Some(algorithm)) => Self::from_raw(algorithm, bytes),
-            (None, None) => Err(explain_unlabelled(bytes)),
+            (None, Some(algorithm)) if !bytes.is_empty() => Self::from_raw(algorithm, bytes),
+            (None, _) => Err(explain_unlabelled(bytes)),
         }
     }
 
     fn from_spki(spki: &[u8]) -> Result<Self, String> {
         match VerifyingKey::from_spki_der(spki) {
             Ok(key) => Ok(Self::Xmss(key)),
-            Err(tatu_xmss::Error::OtherAlgorithm) => {
-                Err("the key's algorithm is not supported\n`tatu algs` lists those that are."
-                    .into())
-            }
+            Err(tatu_xmss::Error::OtherAlgorithm) => ecc::PublicKey::from_spki(spki).map(Self::Ecc),
             Err(error) => Err(format!("{error}\nGet a fresh copy of the public key.")),
         }
     }
@@ -101,13 +103,17 @@ impl PublicKey {
             Algorithm::Perk(set) => tatu_perk::VerifyingKey::from_bytes(set, bytes)
                 .map(Self::Perk)
                 .map_err(|error| refusal(&error)),
+            Algorithm::Ecc(curve) => ecc::PublicKey::from_raw(curve, bytes)
+                .map(Self::Ecc)
+                .map_err(|error| refusal(&error)),
         }
     }
 
     /// The algorithms of which `bytes` could be a raw public key.
     pub(crate) fn raw_candidates(bytes: &[u8]) -> impl Iterator<Item = Algorithm> {
         Algorithm::all().filter(|&algorithm| {
-            algorithm.public_key_len() == bytes.len()
+            // A point has several lengths.
+            (matches!(algorithm, Algorithm::Ecc(_)) || algorithm.public_key_len() == bytes.len())
                 && Self::from_raw(algorithm, bytes).is_ok_and(|key| key.algorithm() == algorithm)
         })
     }
@@ -116,6 +122,7 @@ impl PublicKey {
         match self {
             Self::Xmss(key) => Algorithm::Xmss(key.parameter_set()),
             Self::Perk(key) => Algorithm::Perk(key.parameter_set()),
+            Self::Ecc(key) => Algorithm::Ecc(key.curve),
         }
     }
 
@@ -123,6 +130,7 @@ impl PublicKey {
         match self {
             Self::Xmss(key) => key.as_bytes().to_vec(),
             Self::Perk(key) => key.as_bytes().to_vec(),
+            Self::Ecc(key) => key.point.clone(),
         }
     }
 
@@ -130,6 +138,7 @@ impl PublicKey {
         match self {
             Self::Xmss(key) => text::encode_pem("PUBLIC KEY", &key.to_spki_der()),
             Self::Perk(key) => perk::format::public_pem(key),
+            Self::Ecc(key) => text::encode_pem("PUBLIC KEY", &key.spki),
         }
     }
 
@@ -138,6 +147,7 @@ impl PublicKey {
         base16ct::lower::encode_string(&match self {
             Self::Xmss(key) => key.fingerprint(),
             Self::Perk(key) => perk::format::fingerprint(key),
+            Self::Ecc(key) => Sha256::digest(&key.spki).into(),
         })
     }
 
@@ -150,7 +160,7 @@ impl PublicKey {
         ];
         match self {
             Self::Xmss(key) => facts.push(("capacity", key.parameter_set().capacity().into())),
-            Self::Perk(_) => {}
+            Self::Perk(_) | Self::Ecc(_) => {}
         }
         facts
     }
@@ -159,11 +169,13 @@ impl PublicKey {
         &self,
         message: Input,
         signature: &[u8],
+        hash: Option<Hash>,
         machine: Machine,
     ) -> report::Result<Verdict> {
         match self {
             Self::Xmss(key) => xmss::verify(key, message, signature, machine),
             Self::Perk(key) => perk::verify(key, message, signature, machine),
+            Self::Ecc(key) => key.verify(message, signature, hash, machine),
         }
     }
 }

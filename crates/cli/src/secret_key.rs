@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::args::Machine;
+use crate::args::{Hash, Machine};
 use crate::asn1::{self, Document};
 use crate::guard::Guard;
 use crate::input;
@@ -10,11 +10,12 @@ use crate::job::Job;
 use crate::public_key::{Facts, PublicKey};
 use crate::report::{Failure, Result, shell_word};
 use crate::text::Text;
-use crate::{perk, xmss};
+use crate::{ecc, perk, xmss};
 
 pub(crate) enum SecretKey {
     Xmss(xmss::KeyFile),
     Perk(perk::KeyFile),
+    Ecc(ecc::KeyFile),
 }
 
 impl SecretKey {
@@ -22,6 +23,7 @@ impl SecretKey {
     pub(crate) fn is_in(file: &[u8]) -> bool {
         tatu_xmss::file::is_key_file(file)
             || perk::KeyFile::is_in(file)
+            || ecc::KeyFile::is_in(file)
             || (is_foreign(file) && PublicKey::decode(file, None).is_err())
     }
 
@@ -36,11 +38,13 @@ impl SecretKey {
     /// Opens the key of a `tatu xmss` command.
     pub(crate) fn open_xmss(path: &Path) -> Result<xmss::KeyFile> {
         xmss::require_regular_file(path)?;
-        match Self::open(path)? {
-            Self::Xmss(key) => Ok(key),
-            Self::Perk(_) => Err(Failure::at(path, "this is a PERK key, which has no index")
-                .advise("`tatu xmss` is for XMSS keys. A PERK key and its copies can all sign.")),
-        }
+        let family = match Self::open(path)? {
+            Self::Xmss(key) => return Ok(key),
+            Self::Perk(_) => "PERK".into(),
+            Self::Ecc(key) => key.public.curve.to_string(),
+        };
+        Err(Failure::at(path, format_args!("this is a {family} key, which has no index"))
+            .advise("`tatu xmss` is for XMSS keys. This key and its copies can all sign."))
     }
 
     /// [`Self::open`] for a `path` whose content was read already, which a pipe allows only once.
@@ -49,23 +53,35 @@ impl SecretKey {
             xmss::require_regular_file(path)?;
         } else if perk::KeyFile::is_in(file) {
             return perk::KeyFile::decode(path, file).map(Self::Perk);
-        } else if PublicKey::decode(file, None).is_ok() {
+        } else if !is_foreign(file) && PublicKey::decode(file, None).is_ok() {
             return Err(Failure::at(path, "this is a public key, and a secret key is needed")
                 .advise("Give the .key file that `tatu keygen` wrote."));
+        } else if let Some(key) = ecc::KeyFile::decode(path, file)? {
+            return Ok(Self::Ecc(key));
+        } else if let Some(message) = ecc::name_foreign_key(file) {
+            return Err(Failure::explained(path, &message));
         } else if is_foreign(file) {
-            return Err(Failure::at(path, "this is another program's secret key").advise(
-                format_args!(
-                    "If it is an XMSS key, convert it: tatu xmss import {} --out PREFIX",
-                    shell_word(path)
-                ),
-            ));
+            return Err(Failure::at(
+                path,
+                "this is another program's secret key, of another algorithm",
+            )
+            .advise(format_args!(
+                "If it is an XMSS key, convert it: tatu xmss import {} --out PREFIX",
+                shell_word(path)
+            )));
         } else if xmss::require_regular_file(path).is_err() {
             return Err(Failure::at(path, "no secret key came from this stream")
                 .advise("Check the program that writes it."));
+        } else if file.is_empty() {
+            return Err(Failure::at(path, "the file is empty")
+                .advise("Give the .key file that `tatu keygen` wrote."));
         } else {
             let label = perk::format::SECRET_LABEL;
             return xmss::KeyFile::open(path).map(Self::Xmss).map_err(|failure| {
-                failure.advise(format_args!("Nor is it a PERK key, which has a {label} block."))
+                failure.advise(format_args!(
+                    "Nor is it a PERK key, which has a {label} block,\n\
+                     or an elliptic-curve key in PKCS#8 or SEC1."
+                ))
             });
         }
         xmss::KeyFile::open(path).map(Self::Xmss)
@@ -75,6 +91,7 @@ impl SecretKey {
         match self {
             Self::Xmss(key) => key.public_key(),
             Self::Perk(key) => key.public_key(),
+            Self::Ecc(key) => PublicKey::Ecc(key.public.clone()),
         }
     }
 
@@ -82,25 +99,25 @@ impl SecretKey {
     pub(crate) fn facts(&self) -> Result<Facts> {
         match self {
             Self::Xmss(key) => key.facts(),
-            Self::Perk(_) => Ok(Facts::new()),
+            Self::Perk(_) | Self::Ecc(_) => Ok(Facts::new()),
         }
     }
 
     /// Puts the files that belong to this key under `guard`.
     pub(crate) fn protect(&self, guard: &mut Guard) -> Result<()> {
         match self {
-            Self::Xmss(key) => key.protect(guard),
-            Self::Perk(key) => {
-                key.protect(guard);
-                Ok(())
-            }
+            Self::Xmss(key) => key.protect(guard)?,
+            Self::Perk(key) => key.protect(guard),
+            Self::Ecc(key) => key.protect(guard),
         }
+        Ok(())
     }
 
-    pub(crate) fn sign(self, jobs: Vec<Job>, machine: Machine) -> Result<()> {
+    pub(crate) fn sign(self, jobs: Vec<Job>, hash: Option<Hash>, machine: Machine) -> Result<()> {
         match self {
             Self::Xmss(key) => key.sign(jobs, machine),
             Self::Perk(key) => key.sign(jobs, machine),
+            Self::Ecc(key) => key.sign(jobs, hash, machine),
         }
     }
 }

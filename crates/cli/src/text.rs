@@ -19,6 +19,8 @@ pub struct PemBlock {
     pub label: String,
     /// The content, unless it is not base64 or its end line is missing.
     pub der: Option<Bytes>,
+    /// Whether it has the `DEK-Info` header of OpenSSL's older encryption.
+    pub is_encrypted: bool,
 }
 
 /// How a text spells its characters.
@@ -78,6 +80,11 @@ impl Text {
     /// Reads UTF-8, UTF-16, UTF-32 or a one-byte code page. Invisible characters become spaces,
     /// and others outside ASCII become `?`, which no decoder takes.
     pub fn new(file: &[u8]) -> Self {
+        // A secret key in DER has its version, an INTEGER of one byte, within its first bytes. It is
+        // no text, and reading it as UTF-8 would branch on the secret.
+        if file.windows(2).take(5).any(|pair| pair[0] == 2 && pair[1] == 1) {
+            return Self(Zeroizing::new(b"?".into()));
+        }
         Self(Charset::detect(file).decode(file, to_ascii))
     }
 
@@ -102,10 +109,11 @@ impl Text {
             let Some((label, after)) = split_at_marker(after, b"-----") else { break };
             let label = String::from_utf8_lossy(label).trim().to_ascii_uppercase();
             let Some((body, after)) = split_at_marker(after, b"-----END ") else {
-                blocks.push(PemBlock { label, der: None });
+                blocks.push(PemBlock { label, der: None, is_encrypted: false });
                 break;
             };
-            blocks.push(PemBlock { label, der: decode_base64(body) });
+            let is_encrypted = split_at_marker(body, b"-Info:").is_some();
+            blocks.push(PemBlock { label, der: decode_base64(body), is_encrypted });
             rest = after;
         }
         blocks

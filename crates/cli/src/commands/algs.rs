@@ -13,6 +13,7 @@ pub(super) fn run() -> Result<()> {
                 if set.is_nist_approved() { "SP 800-208" } else { "RFC 8391" },
             ),
             Algorithm::Perk(_) => ("unlimited".into(), "none"),
+            Algorithm::Ecc(_) => ("unlimited".into(), "FIPS 186-5"),
         };
         table += &row([
             &algorithm.to_string(),

@@ -6,7 +6,7 @@ use crate::algorithm::Algorithm;
 use crate::args::{Keygen, Machine};
 use crate::report::{Failure, Result};
 use crate::text::{Bytes, Text};
-use crate::{input, perk, xmss};
+use crate::{ecc, input, perk, xmss};
 
 pub(super) fn run(args: &Keygen, machine: Machine) -> Result<()> {
     let seeds = |length, layout| {
@@ -20,6 +20,9 @@ pub(super) fn run(args: &Keygen, machine: Machine) -> Result<()> {
         Algorithm::Perk(set) => {
             let seeds = seeds(2 * set.seed_len(), "pk_seed and sk_seed")?;
             perk::keygen(set, seeds, &args.new_key, machine)
+        }
+        Algorithm::Ecc(curve) => {
+            ecc::keygen(curve, seeds(curve.width(), "the secret scalar")?, &args.new_key)
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The subcommands that serve every family of algorithms.
 
 mod algs;
+mod completions;
+mod derive;
 mod info;
 mod keygen;
 mod pubkey;
@@ -26,6 +28,8 @@ pub(crate) fn run(Cli { command, machine }: Cli) -> Result<Status> {
         Command::Sign(args) => sign::run(&args, machine),
         Command::Info(args) => info::run(&args),
         Command::Pubkey(args) => pubkey::run(&args),
+        Command::Derive(args) => derive::run(&args, machine),
+        Command::Completions { shell } => completions::run(shell),
         Command::Xmss(XmssCommand::Advance(args)) => xmss::advance(&args),
         Command::Xmss(XmssCommand::Split(args)) => xmss::split(&args),
         Command::Xmss(XmssCommand::Import(args)) => xmss::import(&args, machine),

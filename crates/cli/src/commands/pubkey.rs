@@ -19,11 +19,12 @@ pub(super) fn run(args: &Pubkey) -> Result<()> {
     let spki = match &key {
         PublicKey::Xmss(key) if args.legacy_oid => Some(key.to_legacy_spki_der()),
         PublicKey::Xmss(key) => Some(key.to_spki_der()),
-        PublicKey::Perk(_) if args.legacy_oid => {
-            return Err(Failure::at(&args.key, "--legacy-oid is for XMSS, and this is a PERK key")
-                .advise("Leave it out."));
+        _ if args.legacy_oid => {
+            let cause = format!("--legacy-oid is for XMSS, and this is a {} key", key.algorithm());
+            return Err(Failure::at(&args.key, cause).advise("Leave it out."));
         }
         PublicKey::Perk(_) => None,
+        PublicKey::Ecc(key) => Some(key.spki.clone()),
     };
     let binary = match args.format {
         Format::Pem => {

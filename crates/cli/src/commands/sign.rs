@@ -13,16 +13,17 @@ pub(super) fn run(args: &Sign, machine: Machine) -> Result<()> {
     }
     input::check_single_stdin(args.files.iter().chain([&args.key]))?;
     let key = SecretKey::open(&args.key)?;
+    let algorithm = key.public_key().algorithm();
+    algorithm.check_hash(args.hash)?;
     let mut guard = Guard::default();
     key.protect(&mut guard)?;
 
-    let signature_len = key.public_key().algorithm().signature_len();
-    let planned = job::plan(&args.files, args.out.as_deref(), signature_len, guard);
+    let planned = job::plan(&args.files, args.out.as_deref(), algorithm.signature_len(), guard);
     let wanted = planned.len();
     let jobs: Vec<_> =
         planned.into_iter().filter_map(|job| job.map_err(Failure::report).ok()).collect();
     if jobs.len() < wanted {
         return Err(Failure::new("nothing was signed, and the key is unchanged"));
     }
-    key.sign(jobs, machine)
+    key.sign(jobs, args.hash, machine)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::args::{Machine, Verify};
+use crate::args::{Hash, Machine, Verify};
 use crate::input::{self, Input};
 use crate::public_key::PublicKey;
 use crate::report::{Failure, Result, Status, note};
@@ -20,22 +20,30 @@ pub(super) fn run(args: &Verify, machine: Machine) -> Result<Status> {
     input::check_single_stdin(args.files.iter().chain(&args.sig).chain([&args.public_key]))?;
     let key_file = input::read_key_file(&args.public_key)?;
     let key = PublicKey::from_file(&args.public_key, &key_file, args.alg)?;
+    key.algorithm().check_hash(args.hash)?;
 
     let mut worst = Status::Done;
     for file in &args.files {
         let signature = args.sig.clone().unwrap_or_else(|| job::signature_path(file));
-        worst = worst.max(check(&key, file, &signature, machine).unwrap_or_else(Failure::report));
+        let status = check(&key, file, &signature, args.hash, machine);
+        worst = worst.max(status.unwrap_or_else(Failure::report));
     }
     Ok(worst)
 }
 
-fn check(key: &PublicKey, file: &Path, signature: &Path, machine: Machine) -> Result<Status> {
+fn check(
+    key: &PublicKey,
+    file: &Path,
+    signature: &Path,
+    hash: Option<Hash>,
+    machine: Machine,
+) -> Result<Status> {
     let message = Input::open(file)?;
     let verdict = match Input::open(signature)?.read_small()? {
         Some(content) => {
             let bytes = text::decode_bytes(&content);
             let is_other_text = bytes == content && is_text(&content);
-            key.verify(message, &bytes, machine)?.map_err(|cause| {
+            key.verify(message, &bytes, hash, machine)?.map_err(|cause| {
                 if is_other_text { "it is text, but not only hex or base64".into() } else { cause }
             })
         }

@@ -9,9 +9,9 @@ use super::format::{self, SECRET_LABEL};
 use crate::args::Machine;
 use crate::guard::Guard;
 use crate::input::Input;
-use crate::job::Job;
+use crate::job::{self, Job};
 use crate::public_key::PublicKey;
-use crate::report::{Failure, Result, note};
+use crate::report::{Failure, Result};
 use crate::text::Text;
 
 /// A message up to this length is held in memory, so that it can go into the signature's
@@ -56,14 +56,7 @@ impl KeyFile {
         let set = self.key.verifying_key().parameter_set();
         let key = SigningKey::from_bytes_with(set, &self.key.to_bytes(), super::options(machine))
             .map_err(|error| Failure::at(&self.path, error))?;
-        let count = jobs.len();
-        for (done, Job { message, mut output }) in jobs.into_iter().enumerate() {
-            sign(&key, message).and_then(|signature| output.write(signature.as_bytes())).map_err(
-                |failure| failure.advise(format_args!("{done} of {count} files were signed.")),
-            )?;
-            note(format_args!("wrote {}", output.name().display()));
-        }
-        Ok(())
+        job::sign_each(jobs, |message| sign(&key, message))
     }
 }
 
@@ -82,5 +75,5 @@ fn sign(key: &SigningKey, message: Input) -> Result<Signature<ParameterSet>> {
         Some(signing) => signing.map(|signing| signing.finish()),
         None => key.sign(&mut SysRng, &head),
     }
-    .map_err(|error| Failure::new(format_args!("cannot sign: {error}")))
+    .map_err(job::cannot_sign)
 }

@@ -25,11 +25,7 @@ pub(crate) fn keygen(
     new_key: &NewKey,
     machine: Machine,
 ) -> Result<()> {
-    if new_key.log.is_some() {
-        return Err(Failure::new("--log is for XMSS keys; a PERK key has no state to log")
-            .advise("Leave it out."));
-    }
-    let files = KeyPairFiles::prepare(&new_key.out)?;
+    let files = KeyPairFiles::prepare_stateless(new_key, "PERK")?;
     let key = match seeds {
         Some(seeds) => hazmat::key_from_seeds(set, &seeds, options(machine)),
         None => SigningKey::generate_with(set, &mut getrandom::SysRng, options(machine)),

@@ -14,7 +14,7 @@ use crate::key_pair::KeyPairFiles;
 use crate::report::{Failure, Result, note, warn};
 use crate::secret_key::SecretKey;
 use crate::text::{self, Bytes, Text};
-use crate::{input, output, perk};
+use crate::{ecc, input, output, perk};
 
 pub(crate) fn keygen(
     set: ParameterSet,
@@ -102,6 +102,12 @@ fn read_foreign_key(path: &Path) -> Result<Bytes> {
         return refuse(
             "this is a tatu key already",
             "Sign with it as it is, or use `tatu xmss split` for a second XMSS signer.",
+        );
+    }
+    if ecc::KeyFile::is_in(&file) {
+        return refuse(
+            "this is an elliptic-curve key, which needs no import",
+            "Sign with it as it is.",
         );
     }
     let mut blocks = Text::new(&file).pem_blocks();

@@ -5,7 +5,7 @@ use tatu::public_key::PublicKey;
 use crate::sandbox::{ALG, Sandbox, base64, der, hex, pem};
 
 /// `text` as editors, shells and mail leave it.
-fn variants(text: &str) -> Vec<Vec<u8>> {
+pub(crate) fn variants(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
     let quoted: String = text.lines().map(|line| format!("> {line}  \n")).collect();
     vec![
@@ -26,14 +26,14 @@ fn wrap(text: &str, width: usize, separator: &str) -> String {
     lines.collect::<Vec<_>>().join(separator)
 }
 
-fn hex_forms(bytes: &[u8]) -> Vec<Vec<u8>> {
+pub(crate) fn hex_forms(bytes: &[u8]) -> Vec<Vec<u8>> {
     let digits = hex(bytes);
     let mut forms = variants(&wrap(&digits.to_uppercase(), 61, "\n"));
     forms.extend([format!("0x{digits}\n").into(), wrap(&digits, 2, ":").into()]);
     forms
 }
 
-fn certificate(spki: &[u8], version: &[u8]) -> Vec<u8> {
+pub(crate) fn certificate(spki: &[u8], version: &[u8]) -> Vec<u8> {
     let empty = der(0x30, &[]);
     let tbs = der(0x30, &[version, &[2, 1, 7], &empty, &empty, &empty, &empty, spki]);
     der(0x30, &[&tbs, &empty, &der(3, &[&[0; 300]])])

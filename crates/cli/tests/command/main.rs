@@ -1,6 +1,8 @@
 //! Runs the real executable, as a user would.
 
+mod completions;
 mod concurrency;
+mod ecc;
 mod formats;
 mod keys;
 mod lowmc;

@@ -53,6 +53,10 @@ impl<'a> Document<'a> {
                     name: Some(if rest.is_empty() { "DSA" } else { "RSA" }),
                 })
             }
+            // PKCS#1's modulus and exponent. No integer of a signature is as long.
+            [Integer, Integer] if fields[0].value().len() > 128 => {
+                Err(Error::OtherAlgorithm { name: Some("RSA") })
+            }
             _ => Err(Error::KeyEncoding),
         }
     }

@@ -44,7 +44,8 @@ const TEXT_FORMATS: &[(&str, &str)] = &[
     ("ssh-ed25519 ", "OpenSSH"),
     ("ssh-rsa ", "OpenSSH"),
     ("BEGIN SSH2 ", "SSH2"),
-    ("BEGIN PGP ", "OpenPGP"),
+    ("PGP PRIVATE KEY", "OpenPGP"),
+    ("PGP PUBLIC KEY", "OpenPGP"),
     ("\"kty\"", "JWK"),
 ];
 
