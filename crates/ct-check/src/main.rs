@@ -5,9 +5,12 @@
 //! does it see how long an instruction takes.
 
 mod controls;
+mod custom_curves;
+mod ecc;
 mod lowmc;
 mod modmul;
 mod perk;
+mod rng;
 mod sort;
 mod xmss;
 
@@ -37,6 +40,11 @@ const CHECKS: &[Job] = &[
     ("modmul-small", modmul::small),
     ("modmul-large", modmul::large),
     ("modmul-threads", modmul::threads),
+    ("ecc-p256", ecc::curve::<tatu_ecc::P256>),
+    ("ecc-p384", ecc::curve::<tatu_ecc::P384>),
+    ("ecc-p521", ecc::curve::<tatu_ecc::P521>),
+    ("ecc-ss1536", ecc::curve::<tatu_ecc::Ss1536>),
+    ("ecc-custom", custom_curves::curves),
 ];
 
 /// These leak on purpose, and valgrind must report each.
@@ -48,6 +56,8 @@ const CONTROLS: &[Job] = &[
     ("control-sort", sort::control),
     ("control-lowmc", lowmc::control),
     ("control-modmul", modmul::control),
+    ("control-ecc", ecc::control),
+    ("control-ecc-custom", custom_curves::control),
 ];
 
 fn main() -> ExitCode {

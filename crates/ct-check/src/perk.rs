@@ -1,12 +1,11 @@
 //! PERK key generation, secret-key parsing and the three ways to sign.
 
-use std::convert::Infallible;
-
 use tatu_perk::hazmat::{key_from_seeds, sign_with_randomness};
-use tatu_perk::rand_core::{TryCryptoRng, TryRng, utils};
+use tatu_perk::rand_core::TryRng;
 use tatu_perk::{Options, ParameterSet, SigningKey};
 use tatu_simd_util::valgrind::mark_secret;
 
+use crate::rng::SecretRng;
 use crate::{on_every_backend, publish};
 
 const SMALLEST: &str = "PERK-I-fast3";
@@ -78,29 +77,3 @@ fn secret_bytes(length: usize) -> Vec<u8> {
     let Ok(()) = SecretRng(4).try_fill_bytes(&mut bytes);
     bytes
 }
-
-/// Counts bytes, and marks all that it gives as secret.
-struct SecretRng(u8);
-
-impl TryRng for SecretRng {
-    type Error = Infallible;
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill_with(|| {
-            self.0 = self.0.wrapping_add(1);
-            self.0
-        });
-        mark_secret(bytes);
-        Ok(())
-    }
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-}
-
-impl TryCryptoRng for SecretRng {}

@@ -1,0 +1,124 @@
+//! Every operation of the named curves on a secret key, nonce, scalar or point.
+
+use std::hint::black_box;
+
+use tatu_ecc::sha2::{Sha224, Sha512};
+use tatu_ecc::signature::hazmat::PrehashSigner;
+use tatu_ecc::signature::{RandomizedSigner, Signer, Verifier};
+use tatu_ecc::subtle::ConstantTimeEq;
+use tatu_ecc::{Backend, Curve, EphemeralKey, P256, Point, Protocol, Scalar, SecretKey, Table};
+use tatu_ecc::{ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
+use tatu_modmul::fields::Kernel;
+use tatu_simd_util::valgrind::mark_secret;
+
+use crate::rng::SecretRng;
+use crate::{on_every_backend, publish};
+
+const MESSAGE: &[u8] = b"a public message";
+
+pub(crate) fn curve<C: Curve>() {
+    scalars::<C>();
+    on_every_backend(&format!("{} and its protocols", C::NAME), |backend| {
+        // Valgrind hides ADX, and the portable kernel could stand in for it unseen.
+        let is_portable = matches!(Kernel::of(backend), Kernel::Portable);
+        assert_eq!(is_portable, backend.name() != "avx2", "on {backend}");
+        points::<C>(backend);
+        agreements::<C>(backend);
+        signatures::<C>(backend);
+        encryption::<C>(backend);
+    });
+}
+
+/// Leaks a shared secret, to show that a key stays marked when its public key is not, and that the
+/// marks survive the table's scan and the assembly.
+pub(crate) fn control() {
+    let key = key::<P256, ecdh::Ecdh>(1, Backend::detect());
+    publish(key.agree(key.public_key()).as_bytes());
+}
+
+fn scalars<C: Curve>() {
+    let (a, b) = (scalar::<C>(1), Scalar::<C>::reduce(&secret([0xe9; 200])));
+    let c = -(&a * &b + &a - &b) * a.invert().expect("it is not 0");
+    black_box((c.is_zero(), c.ct_eq(&a), c.to_be_bytes()));
+    assert!(Scalar::from_be_bytes(c.to_be_bytes().as_ref()) == Ok(c));
+    assert!(Scalar::<C>::from_be_bytes(&secret([0xff; 70])).is_err());
+    assert!(Scalar::<C>::from(secret(0)).invert().is_none());
+}
+
+fn points<C: Curve>(backend: Backend) {
+    let (k, zero) = (scalar::<C>(1), Scalar::from(secret(0)));
+    let point = Table::generator().with_backend(backend).mul(&k);
+    let table = Table::new(&Point::generator().with_backend(backend)).expect("a point");
+    let (product, identity) = (&point * &k, &point * &zero);
+    assert!(table.mul(&k) == point && table.mul(&zero) == &identity * &k);
+    let sum = &product + &point + &identity - (&point + &point);
+    black_box((sum.is_identity(), sum.ct_eq(&-&point), sum.coordinates()));
+    let [_, bytes] = black_box([sum.to_compressed_bytes(), sum.to_uncompressed_bytes()]);
+    // The subgroup's check is documented to depend on the point.
+    if C::NAME != "SS-1536" {
+        assert!(Point::from_sec1_bytes(&bytes) == Ok(sum));
+    }
+}
+
+fn agreements<C: Curve>(backend: Backend) {
+    let (ours, theirs) = (key::<C, ecdh::Ecdh>(1, backend), key(2, backend));
+    black_box(ours.agree(theirs.public_key()));
+    let once = EphemeralKey::<C, ecdh::Ecdh>::generate(&mut SecretRng(3)).expect("randomness");
+    publish(&once.public_key().to_uncompressed_bytes());
+    black_box(once.agree(theirs.public_key()));
+    black_box(hazmat::ephemeral(ours).agree(&theirs.public_key().clone().prepared()));
+
+    let [a, a_once, b, b_once] = [1, 2, 3, 4].map(|seed| key::<C, ecmqv::Ecmqv>(seed, backend));
+    let shared = a.agree(hazmat::ephemeral(a_once), b.public_key(), b_once.public_key());
+    black_box(shared.expect("a secret"));
+}
+
+fn signatures<C: Curve>(backend: Backend) {
+    let (dsa, rng) = (key::<C, ecdsa::Ecdsa>(1, backend), &mut SecretRng(2));
+    let all = [
+        dsa.sign(MESSAGE),
+        dsa.sign_with_rng(rng, MESSAGE),
+        dsa.sign_hash::<Sha224>(&[7; 28].into()),
+        dsa.sign_prehash(&[7; 100]).expect("a long hash"),
+        hazmat::ecdsa_sign(&dsa, &scalar(3), &[7; 32]).expect("a good nonce"),
+    ];
+    all.iter().for_each(|signature| publish(&signature.to_bytes()));
+    dsa.public_key().verify(MESSAGE, &all[1]).expect("its own signature");
+
+    let schnorr = key::<C, ecsdsa::Ecsdsa>(1, backend);
+    let all: [ecsdsa::Signature<C, Sha512>; 3] = [
+        schnorr.sign(MESSAGE),
+        schnorr.sign_with_rng(rng, MESSAGE),
+        hazmat::ecsdsa_sign(&schnorr, &scalar(3), MESSAGE).expect("a good nonce"),
+    ];
+    all.iter().for_each(|signature| publish(&signature.to_bytes()));
+    schnorr.public_key().verify(MESSAGE, &all[1]).expect("its own signature");
+}
+
+fn encryption<C: Curve>(backend: Backend) {
+    let key = key::<C, elgamal::ElGamal>(1, backend);
+    for factor in [scalar(2), Scalar::from(secret(0))] {
+        let message = Point::mul_generator(&factor);
+        let sent = key.public_key().encrypt(&mut SecretRng(3), &message).expect("randomness");
+        publish(&sent.ephemeral.to_compressed_bytes());
+        publish(&sent.masked.to_compressed_bytes());
+        assert!(key.decrypt(&sent) == message);
+    }
+}
+
+/// A key that was generated, written and read again.
+fn key<C: Curve, P: Protocol>(seed: u8, backend: Backend) -> SecretKey<C, P> {
+    let bytes = SecretKey::<C, P>::generate(&mut SecretRng(seed)).expect("randomness").to_bytes();
+    let key = SecretKey::from_bytes((*bytes).as_ref()).expect("its own bytes");
+    publish(&key.public_key().to_compressed_bytes());
+    key.with_backend(backend)
+}
+
+fn scalar<C: Curve>(seed: u8) -> Scalar<C> {
+    Scalar::random(&mut SecretRng(seed)).expect("randomness")
+}
+
+fn secret<T>(mut value: T) -> T {
+    mark_secret(&mut value);
+    value
+}
