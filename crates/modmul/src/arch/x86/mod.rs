@@ -16,7 +16,8 @@ pub struct Adx(());
 
 impl Adx {
     pub(super) fn of(backend: Backend) -> Option<Self> {
-        backend.has_adx().then_some(Self(()))
+        // Addresses are taken from whole registers, whose top halves are undefined on the x32 ABI.
+        (cfg!(target_pointer_width = "64") && backend.has_adx()).then_some(Self(()))
     }
 }
 
