@@ -7,6 +7,7 @@ mod model;
 mod named;
 mod refusals;
 mod sharing;
+mod wiping;
 
 use tatu_lowmc::{Instance, Options, Parameters};
 use tatu_testkit::{TestRng, backends};

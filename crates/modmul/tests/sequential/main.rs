@@ -6,3 +6,4 @@ mod heap;
 mod numbers;
 mod oracle;
 mod properties;
+mod wiping;
