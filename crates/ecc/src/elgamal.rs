@@ -43,7 +43,8 @@ pub struct Ciphertext<C: Curve> {
 
 impl<C: Curve> EncryptionKey<C> {
     /// Encrypts any point. The nonce is hedged with the key and the message, so a generator that
-    /// repeats shows which messages are equal, but not the differences of the others.
+    /// repeats shows which messages are equal, but not the differences of the others. One that can
+    /// be predicted lets anyone confirm a guess of the message.
     pub fn encrypt<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,

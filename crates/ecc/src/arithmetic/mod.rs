@@ -104,7 +104,9 @@ macro_rules! arithmetic {
             }
 
             fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {
-                with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
+                wiping_stack::<Base, 256>(|| {
+                    with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
+                })
             }
 
             fn fill_table(backend: Backend, point: &Jacobian<Base>, table: &mut [u64]) {
@@ -112,7 +114,9 @@ macro_rules! arithmetic {
             }
 
             fn multiply_table(backend: Backend, table: &[u64], scalar: &Plain<Self>) -> Jacobian<Base> {
-                with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
+                wiping_stack::<Base, 96>(|| {
+                    with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
+                })
             }
 
             fn combine_tables_vartime(backend: Backend, terms: [(&[u64], &Plain<Self>); 2]) -> Jacobian<Base> {
@@ -137,4 +141,22 @@ arithmetic!(P256 P384 P521 Ss1536);
 pub(crate) fn y_squared<C: Parameters>(x: Element<C::Base>) -> Element<C::Base> {
     let one = Element::ONE;
     (x.square() - one - one - one) * x + Element::from_plain(&C::B)
+}
+
+/// Calls `work`, and then zeroes the room of `ELEMENTS` field elements where its frames were. A
+/// multiplication leaves its last terms and sums there, in more copies than code could name.
+#[inline(always)]
+fn wiping_stack<F: Field, const ELEMENTS: usize>(
+    work: impl FnOnce() -> Jacobian<F>,
+) -> Jacobian<F> {
+    #[inline(never)]
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let result = in_own_frame(work);
+    in_own_frame(|| {
+        let mut zeros = [F::ZERO; ELEMENTS];
+        core::hint::black_box(&mut zeros);
+    });
+    result
 }

@@ -11,7 +11,6 @@
 use tatu_modmul::fields::{Element, Field, Limbs, Rows};
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::{Backend, Kernel, Simd, Vector};
-use zeroize::optimization_barrier;
 
 use super::{Affine, Jacobian, Plain, progression};
 use crate::parameters::{Parameters, ROW, WINDOW, windows};
@@ -131,15 +130,8 @@ impl<F: Field, R: Rows> Sum<F, R> {
         self.is_identity = self.is_identity & term.is_identity;
     }
 
-    fn finish(&mut self, last: Term<F, R>) -> Jacobian<F, R> {
+    fn finish(&self, last: Term<F, R>) -> Jacobian<F, R> {
         self.point.add(&last.to_jacobian())
-    }
-}
-
-impl<F: Field, R: Rows> Drop for Sum<F, R> {
-    fn drop(&mut self) {
-        self.point = Jacobian::IDENTITY.on(self.point.z.rows);
-        optimization_barrier(&self.point);
     }
 }
 
