@@ -8,8 +8,9 @@ use super::{bad_line, stdin_name};
 use crate::report::{Failure, Result};
 use crate::text::{Bytes, Charset};
 
-/// The most that is read at once, and so the limit on a line.
-const BUFFER_LEN: usize = 1 << 20;
+/// The most that is read at once, and so the limit on a line. A fuzzer's inputs are far shorter,
+/// and it would spend its time on wiping.
+const BUFFER_LEN: usize = if cfg!(fuzzing) { 1 << 14 } else { 1 << 20 };
 
 pub(super) struct Lines<R> {
     reader: R,

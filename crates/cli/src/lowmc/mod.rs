@@ -33,8 +33,6 @@ pub(crate) fn strip_prefix(name: &str) -> Option<&str> {
     start.eq_ignore_ascii_case(PREFIX).then_some(rest)
 }
 
-/// Each batch is whatever has arrived, so a file goes through the wide kernels, and a program that
-/// waits for each answer gets it.
 fn run(args: &Lowmc, machine: Machine, direction: Direction) -> Result<()> {
     let parameters = parameters(args)?;
     let generated;
@@ -46,11 +44,24 @@ fn run(args: &Lowmc, machine: Machine, direction: Direction) -> Result<()> {
         }
     };
     let options = Options::new().backend(machine.backend).parallel();
-    let mut input = Lines::new(io::stdin().lock());
+    let cipher =
+        |keys: &[u8], blocks: &mut [u8]| direction(instance, Keys::PerBlock(keys), blocks, options);
+    answer(io::stdin().lock(), parameters, cipher, |lines| Output::Stdout.write(lines))
+}
+
+/// Each batch is whatever has arrived, so a file goes through the wide kernels, and a program that
+/// waits for each answer gets it.
+pub(crate) fn answer(
+    reader: impl io::Read,
+    parameters: Parameters,
+    cipher: impl Fn(&[u8], &mut [u8]) -> std::result::Result<(), Error>,
+    mut write: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    let mut input = Lines::new(reader);
     while let Some(passage) = input.next_passage()? {
         let mut batch = Batch::parse(&passage, parameters);
-        batch.apply(|keys, blocks| direction(instance, Keys::PerBlock(keys), blocks, options))?;
-        Output::Stdout.write(&batch.to_hex_lines())?;
+        batch.apply(&cipher)?;
+        write(&batch.to_hex_lines())?;
         batch.finish()?;
     }
     Ok(())
