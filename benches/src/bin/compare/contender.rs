@@ -8,8 +8,9 @@ use tatu_benches::{Case, Work, pool};
 /// The least length of a sample: far above the clock's grain, yet short enough that some samples
 /// fall between bursts of noise.
 const SAMPLE: Duration = Duration::from_millis(2);
-/// A side takes samples until it has had this long, and then it is the next side's turn.
-const TURN: Duration = Duration::from_millis(200);
+/// A side takes samples until it has had this long, and then it is the next side's turn. Bursts of
+/// noise last longer than that, so they fall on all sides alike.
+const TURN: Duration = Duration::from_millis(15);
 
 pub(crate) struct Contender {
     name: &'static str,

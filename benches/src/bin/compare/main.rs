@@ -18,6 +18,8 @@ use external::External;
 use report::{Report, Timing};
 
 const DEFAULT_ROUNDS: u32 = 5;
+/// In a round, the sides in this process take turns for this long each, and then the others run once.
+const ROUND_PER_SIDE: Duration = Duration::from_millis(200);
 /// Unless `--rounds` is given, a case that has taken this long starts no third or later round.
 const PATIENCE: Duration = Duration::from_secs(8);
 
@@ -37,7 +39,7 @@ struct Arguments {
     /// Add a shell command that prints `CASE NANOSECONDS` lines; TATU_CASE names the case wanted
     #[arg(long, value_name = "NAME=COMMAND")]
     external: Vec<External>,
-    /// How many turns each side gets [default: 5, or as few as 2 for a slow case]
+    /// How many rounds there are [default: 5, or as few as 2 for a slow case]
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroU32>,
     /// Leave out the peers that are crates
@@ -113,7 +115,10 @@ fn race(
         if arguments.rounds.is_none() && round >= 2 && start.elapsed() > PATIENCE {
             break;
         }
-        sides.iter_mut().for_each(Contender::take_turn);
+        let end = Instant::now() + ROUND_PER_SIDE * sides.len() as u32;
+        while Instant::now() < end {
+            sides.iter_mut().for_each(Contender::take_turn);
+        }
         for (external, best_ns) in &mut externals {
             *best_ns = external.time(case.name())?.map_or(*best_ns, |ns| best_ns.min(ns));
         }
