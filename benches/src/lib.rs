@@ -8,6 +8,7 @@
 //! | `cargo bench-modmul` | a modular product by method, thread count and size |
 //! | `cargo bench-ecc` | scalar multiplication by multiplier, method and coordinates |
 //! | `cargo bench-command` | the `tatu` binary, from fresh processes |
+//! | `cargo chart` | nothing: it draws the lines of `cargo compare --json` |
 //!
 //! A crate's cases are a module of `cases`, and its peers sit behind the feature `peers`.
 
