@@ -5,6 +5,7 @@ mod limits;
 mod model;
 mod randomness;
 mod refusals;
+mod wiping;
 
 use tatu_perk::hazmat::{key_from_seeds, sign_with_randomness};
 use tatu_perk::{Options, ParameterSet, Signature, SigningKey};

@@ -4,6 +4,7 @@ mod known_answers;
 mod model;
 mod refusals;
 mod signer;
+mod wiping;
 
 use tatu_testkit::TestRng;
 use tatu_xmss::hazmat::{Derivation, key_from_seeds};
