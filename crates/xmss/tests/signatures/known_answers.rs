@@ -22,9 +22,15 @@ fn check(is_chosen: fn(ParameterSet) -> bool) {
     }
 }
 
+/// Apart from the rest, so that emulators can afford it.
 #[test]
-fn trees_of_height_5() {
-    check(|set| set.height() / set.layers() == 5);
+fn the_cheapest_set_of_each_hash_family() {
+    check(|set| (set.height(), set.layers()) == (20, 4));
+}
+
+#[test]
+fn more_trees_of_height_5() {
+    check(|set| set.height() / set.layers() == 5 && set.layers() > 4);
 }
 
 #[test]
