@@ -1,0 +1,21 @@
+//! Every reader of keys: what one accepts is written back and read again as the same key.
+
+#![no_main]
+
+mod command;
+mod ecc;
+mod perk;
+mod xmss;
+
+use libfuzzer_sys::fuzz_target;
+use tatu_fuzz::{Family, run_family, write_family_seeds};
+
+const FAMILIES: [Family; 5] = [
+    (command::check, command::seeds),
+    (ecc::check_files, ecc::files),
+    (ecc::check_raw, ecc::raw_seeds),
+    (perk::check, perk::seeds),
+    (xmss::check, xmss::seeds),
+];
+
+fuzz_target!(init: write_family_seeds(&FAMILIES), |bytes: &[u8]| run_family(&FAMILIES, bytes));

@@ -1,0 +1,28 @@
+//! The names of algorithms, LowMC instances and backends.
+
+use tatu::fuzzing::Algorithm;
+use tatu_fuzz::Input;
+use tatu_lowmc::{Backend, Parameters};
+
+pub(crate) fn seeds() -> Vec<Vec<u8>> {
+    let names = ["xmssmt-SHA2_20/2_256", "PERK-v1.0-I-fast3", "secp384r1", "129-129-4", "portable"];
+    names.map(Vec::from).into()
+}
+
+/// What a name stands for is also found under the name that it is shown by.
+pub(crate) fn check(Input(bytes): Input) {
+    let Ok(name) = str::from_utf8(bytes) else { return };
+    let algorithm = name.parse::<Algorithm>().ok();
+    assert_eq!(name.to_ascii_uppercase().parse().ok(), algorithm);
+    if let Some(algorithm) = algorithm {
+        assert_eq!(algorithm.to_string().parse(), Ok(algorithm));
+    }
+    for sboxes in [None, Some(1)] {
+        if let Ok(parameters) = Parameters::from_name(name, sboxes) {
+            assert_eq!(Parameters::from_name(&parameters.to_string(), sboxes), Ok(parameters));
+        }
+    }
+    if let Ok(backend) = name.parse::<Backend>() {
+        assert!(backend.name().eq_ignore_ascii_case(name));
+    }
+}
