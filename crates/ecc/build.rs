@@ -18,8 +18,8 @@ type Affine<F> = [Element<F>; 2];
 fn main() {
     println!("cargo::rerun-if-changed=src/parameters.rs");
     let folder = std::env::var_os("OUT_DIR").expect("cargo names a folder");
-    let curves: [(&str, fn() -> String); 4] = [
-        ("P256", tables::<P256>),
+    let curves = [
+        ("P256", tables::<P256> as fn() -> String),
         ("P384", tables::<P384>),
         ("P521", tables::<P521>),
         ("Ss1536", tables::<Ss1536>),
