@@ -3,16 +3,15 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use spki::AlgorithmIdentifierRef;
 use spki::der::asn1::{AnyRef, OctetStringRef};
 use spki::der::{Decode, Reader, SliceReader, Tag, Tagged};
-use spki::{AlgorithmIdentifierRef, ObjectIdentifier};
 use zeroize::Zeroizing;
 
 use crate::hazmat::{Derivation, key_from_seeds};
+use crate::public_key_info::{LEGACY_XMSS, RFC_9802_XMSS};
 use crate::{Error, Options, ParameterSet, Scheme, SigningKey};
 
-const BOTAN_XMSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.13.0");
-const RFC_9802_XMSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.34");
 const OID_LEN: usize = 4;
 
 /// Another program's key, whose seeds have been shown to give its public key.
@@ -143,7 +142,7 @@ fn unwrap_pkcs8(der: &[u8]) -> Result<&[u8], ImportError> {
         _ => return Err(ImportError::Unrecognised),
     }
     let algorithm: AlgorithmIdentifierRef<'_> = fields.decode().map_err(malformed)?;
-    if ![BOTAN_XMSS, RFC_9802_XMSS].contains(&algorithm.oid) {
+    if ![LEGACY_XMSS, RFC_9802_XMSS].contains(&algorithm.oid) {
         return Err(ImportError::OtherAlgorithm);
     }
     let key = <&OctetStringRef>::decode(&mut fields).map_err(malformed)?.as_bytes();

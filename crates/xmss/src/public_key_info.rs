@@ -21,10 +21,15 @@ enum Form {
     Legacy,
 }
 
+pub(crate) const RFC_9802_XMSS: ObjectIdentifier =
+    ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.34");
+pub(crate) const LEGACY_XMSS: ObjectIdentifier =
+    ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.13.0");
+
 const ALGORITHMS: [(ObjectIdentifier, Scheme, Form); 4] = [
-    (ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.34"), Scheme::Xmss, Form::Rfc9802),
+    (RFC_9802_XMSS, Scheme::Xmss, Form::Rfc9802),
     (ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.35"), Scheme::XmssMt, Form::Rfc9802),
-    (ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.13.0"), Scheme::Xmss, Form::Legacy),
+    (LEGACY_XMSS, Scheme::Xmss, Form::Legacy),
     (ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.14.0"), Scheme::XmssMt, Form::Legacy),
 ];
 
