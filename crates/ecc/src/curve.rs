@@ -11,6 +11,8 @@ use crate::{P256, P384, P521, Ss1536};
 
 /// One of the named curves: [`P256`], [`P384`], [`P521`] or [`Ss1536`].
 ///
+/// It is sealed. The items of `Arithmetic` and `Parameters` are internal, and may change.
+///
 /// ```
 /// use tatu_ecc::{Curve, P521};
 ///
@@ -46,6 +48,8 @@ curves! {
 }
 
 /// `[u8; N]`, for code that is generic over a [`Curve`].
+///
+/// It is sealed. The items of `Zeroed` are internal, and may change.
 pub trait ByteArray:
     Zeroed + AsRef<[u8]> + AsMut<[u8]> + Copy + Debug + Eq + Send + Sync + Zeroize
 {
@@ -54,11 +58,14 @@ pub trait ByteArray:
 impl<const N: usize> ByteArray for [u8; N] {}
 
 /// A hash of the SHA-2 family, from the crate [`sha2`].
+///
+/// It is sealed. The items of `Named` are internal, and may change.
 pub trait Sha2: Named + Digest + EagerHash + Clone + Send + Sync + 'static {}
 
 pub(crate) use sealed::{Named, Zeroed};
 
 mod sealed {
+    #[doc(hidden)]
     pub trait Zeroed {
         const ZERO: Self;
     }
@@ -67,6 +74,7 @@ mod sealed {
         const ZERO: Self = [0; N];
     }
 
+    #[doc(hidden)]
     pub trait Named {
         const NAME: &'static str;
     }

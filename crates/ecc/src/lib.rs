@@ -74,5 +74,5 @@ pub use point::Point;
 pub use scalar::Scalar;
 pub use shared_secret::SharedSecret;
 pub use table::Table;
-pub use tatu_simd_util::Backend;
+pub use tatu_simd_util::{Backend, BackendError};
 pub use {rand_core, sha2, signature, subtle, tatu_modmul, zeroize};

@@ -20,6 +20,7 @@ pub(crate) const fn windows<Order: Field>() -> usize {
 }
 
 /// What defines a curve. Numbers are plain, in no field's own form.
+#[doc(hidden)]
 #[allow(unreachable_pub)]
 pub trait Parameters {
     /// The coordinates' field.

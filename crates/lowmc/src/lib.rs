@@ -41,7 +41,8 @@
 //!
 //! # Features
 //!
-//! The crate needs `alloc`, and nothing of `std`. The feature `rayon` adds `Options::parallel`.
+//! The crate always needs a heap, and is `no_std` without the default feature `std`, which adds
+//! nothing else. The feature `rayon` adds `Options::parallel`.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
@@ -67,5 +68,5 @@ pub use matrix::Matrix;
 pub use named::*;
 pub use options::Options;
 pub use parameters::Parameters;
-pub use tatu_simd_util::Backend;
+pub use tatu_simd_util::{Backend, BackendError};
 pub use {cipher, zeroize};

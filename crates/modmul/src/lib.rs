@@ -19,7 +19,7 @@
 //! No branch or address depends on a residue or an exponent. The exponent's length in bytes, and
 //! the modulus's length in bits and its parity, are public.
 //!
-//! No operation allocates, except to make a new [`Dynamic`] residue. Work space is on the stack,
+//! No arithmetic allocates, except to make a new `Dynamic` residue. Work space is on the stack,
 //! and is wiped: up to 20 times the modulus's size for a product, and 128 KiB more for a power.
 //!
 //! # Features
@@ -27,7 +27,7 @@
 //! | feature | adds |
 //! |---|---|
 //! | none | [`Fixed`] sizes |
-//! | `alloc`, `std` (default) | [`Dynamic`] sizes |
+//! | `alloc`, `std` (default) | `Dynamic` sizes |
 //! | `num-bigint` | conversions from and to `BigUint` |
 //! | `rayon` | the module `threaded` |
 
@@ -69,5 +69,5 @@ pub use residue::Residue;
 #[cfg(feature = "alloc")]
 pub use size::Dynamic;
 pub use size::{Fixed, Size};
-pub use tatu_simd_util::Backend;
+pub use tatu_simd_util::{Backend, BackendError};
 pub use {subtle, zeroize};

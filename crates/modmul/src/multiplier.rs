@@ -6,6 +6,7 @@ pub(crate) use sealed::Products;
 
 mod sealed {
     /// All that a method implements. Values have `n` limbs and are below the modulus.
+    #[doc(hidden)]
     pub trait Products {
         /// `a = a·b / r^scale`.
         fn multiply(&self, a: &mut [u64], b: &[u64]);
@@ -23,6 +24,8 @@ mod sealed {
 
 /// A modulus and a method of multiplying by it, which makes [`Residue`]s. Each method keeps them
 /// in a form of its own, so those of different methods are different types.
+///
+/// It is sealed. The items of `Products` are internal, and may change.
 ///
 /// ```
 /// use tatu_modmul::{Multiplier, Residue};

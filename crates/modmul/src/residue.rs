@@ -16,7 +16,7 @@ use crate::{Error, Multiplier, inverse, limbs, power};
 ///
 /// # Panics
 ///
-/// Combining residues of different moduli, or of different forms, panics.
+/// Combining or comparing residues of different moduli, or of different forms, panics.
 pub struct Residue<'a, M: Multiplier> {
     pub(crate) multiplier: &'a M,
     limbs: <M::Size as Storage>::Limbs,

@@ -3,7 +3,9 @@
 /// The limbs of the largest modulus: 131,072 bits.
 pub(crate) const MAX_LIMBS: usize = 2048;
 
-/// How numbers are stored: [`Fixed`] or [`Dynamic`]. Speed goes by the modulus, not by this.
+/// How numbers are stored: [`Fixed`] or `Dynamic`. Speed goes by the modulus, not by this.
+///
+/// It is sealed. The items of `Storage` are internal, and may change.
 pub trait Size: Storage + Copy + core::fmt::Debug + Send + Sync + 'static {}
 
 /// Room for `LIMBS` 64-bit limbs, with no heap. The [crate's front page](crate) has an example.
@@ -20,6 +22,7 @@ pub enum Dynamic {}
 pub(crate) use sealed::Storage;
 
 mod sealed {
+    #[doc(hidden)]
     pub trait Storage {
         type Limbs: AsRef<[u64]> + AsMut<[u64]> + Clone + Send + Sync;
         /// Room for one limb more.

@@ -44,5 +44,5 @@ pub mod sort;
 
 #[cfg(feature = "alloc")]
 pub use scheme::*;
-pub use tatu_simd_util::Backend;
+pub use tatu_simd_util::{Backend, BackendError};
 pub use {rand_core, signature, zeroize};

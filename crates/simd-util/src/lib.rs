@@ -47,9 +47,11 @@ mod backend;
 pub mod bytes;
 pub mod ct;
 pub mod hash;
+#[doc(hidden)]
 pub mod order;
 mod portable;
 mod simd;
+#[doc(hidden)]
 pub mod valgrind;
 mod vector;
 #[cfg(x86_backends)]

@@ -1,9 +1,9 @@
 //! XMSS and XMSS^MT, the stateful hash-based signatures of RFC 8391 and NIST SP 800-208, in all
 //! 77 parameter sets. The code is unaudited.
 //!
-//! **Two messages signed at one index let anyone forge.** So a [`SigningKey`] cannot sign by
-//! itself: a [`Signer`] joins it to a [`Store`], which makes the advanced index durable before a
-//! signature is released. [`file::FileStore`] keeps it in a file. A software signer uses the
+//! **Two messages signed at one index let anyone forge.** So a `SigningKey` cannot sign by
+//! itself: a `Signer` joins it to a `Store`, which makes the advanced index durable before a
+//! signature is released. `file::FileStore` keeps it in a file. A software signer uses the
 //! parameter sets of SP 800-208, but cannot claim conformance to it.
 //!
 //! ```
@@ -87,7 +87,7 @@ mod tree;
 
 pub use error::Error;
 pub use params::{ParameterSet, Scheme};
-pub use tatu_simd_util::Backend;
+pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
 #[cfg(feature = "alloc")]
 pub use {

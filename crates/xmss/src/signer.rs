@@ -68,7 +68,7 @@ impl<S: Store> Signer<S> {
     }
 
     /// Marks the next `count` indices as used in one step, or all that are left if those are
-    /// fewer. Signing from them then does not wait for the store.
+    /// fewer. Signing from them then asks the store only to [record](Store::record) each signature.
     pub fn reserve(&self, count: u64) -> Result<Reservation<'_, S>, SignError<S::Error>> {
         let (cache, indices) =
             if count == 0 { (self.key.snapshot(), 0..0) } else { self.take(count)? };

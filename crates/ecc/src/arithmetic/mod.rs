@@ -22,6 +22,7 @@ pub(crate) const fn table_len<C: Parameters>() -> usize {
 
 /// The heavy functions of one curve. They are not generic, so that they are compiled once, here,
 /// and as this crate is optimised.
+#[doc(hidden)]
 #[allow(unreachable_pub)]
 pub trait Arithmetic: Parameters + Sized {
     /// The generator's table, and then its odd multiples.

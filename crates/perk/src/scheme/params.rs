@@ -79,6 +79,7 @@ impl Shape {
 }
 
 mod sealed {
+    #[doc(hidden)]
     pub trait Sealed {
         /// The one set that a unit type stands for.
         const FIXED: Option<super::ParameterSet> = None;
@@ -86,6 +87,8 @@ mod sealed {
 }
 
 /// A parameter set: a unit type such as [`IFast3`](crate::IFast3), or a [`ParameterSet`].
+///
+/// It is sealed. The items of `Sealed` are internal, and may change.
 ///
 /// The [crate's front page](crate) has an example of each.
 pub trait Parameters: sealed::Sealed + Copy + Debug + Eq + Send + Sync + 'static {

@@ -48,12 +48,15 @@ use rows::{Array, Columns, Lanes};
 pub const LANES: usize = 16;
 
 /// An integer that can be sorted: `i32` or `u32`.
+///
+/// It is sealed. The items of `Bits` are internal, and may change.
 pub trait Word: sealed::Bits {}
 
 impl Word for i32 {}
 impl Word for u32 {}
 
 mod sealed {
+    #[doc(hidden)]
     pub trait Bits: Sized {
         /// Flipping these bits turns the type's order into that of `u32`.
         const SIGN: u32;

@@ -127,6 +127,7 @@ pub trait ShuffleKernel {
 }
 
 /// A token whose instruction set multiplies bytes by 8 × 8 bit matrices: AVX-512 with GFNI.
+#[doc(hidden)]
 pub trait Affine: Shuffle {
     /// The token for vectors of half the length.
     type Half: Shuffle;
@@ -143,6 +144,7 @@ pub trait Affine: Shuffle {
 }
 
 /// A [`ShuffleKernel`] that needs bit matrices too.
+#[doc(hidden)]
 pub trait AffineKernel {
     /// What the work returns.
     type Output;
@@ -153,6 +155,7 @@ pub trait AffineKernel {
 
 impl Backend {
     /// Runs `kernel`, or hands it back if this backend has no product by bit matrices.
+    #[doc(hidden)]
     #[inline]
     pub fn run_affine<K: AffineKernel>(self, kernel: K) -> Result<K::Output, K> {
         match self {

@@ -26,6 +26,7 @@ const MAX_PATH_LEN: usize = 3584;
 /// ```
 /// assert!(!tatu_xmss::file::is_key_file(b"-----BEGIN PUBLIC KEY-----"));
 /// ```
+#[doc(hidden)]
 pub fn is_key_file(first_bytes: &[u8]) -> bool {
     first_bytes.chunks(COPY_LEN).take(2).any(|copy| copy.starts_with(MAGIC))
 }

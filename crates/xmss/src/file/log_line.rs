@@ -36,6 +36,7 @@ pub(super) struct Mark {
 /// ```
 /// assert!(tatu_xmss::file::is_log(b"2031-05-06T07:08:09Z advance from=3 next=9 check=00"));
 /// ```
+#[doc(hidden)]
 pub fn is_log(first_bytes: &[u8]) -> bool {
     let time = b"0000-00-00T00:00:00Z ";
     let Some((start, rest)) = first_bytes.split_at_checked(time.len()) else { return false };

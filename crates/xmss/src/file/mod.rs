@@ -8,8 +8,8 @@
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("release.key");
-//! # let mut rng = tatu_testkit::TestRng::new("file");
-//! let key = SigningKey::generate("XMSSMT-SHA2_20/4_256".parse()?, &mut rng, &Options::new())?;
+//! let set = "XMSSMT-SHA2_20/4_256".parse()?;
+//! let key = SigningKey::generate(set, &mut getrandom::SysRng, &Options::new())?;
 //! FileStore::create(&path, key, None)?;
 //!
 //! // Later, in any number of processes at once:
