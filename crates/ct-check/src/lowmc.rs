@@ -1,6 +1,7 @@
 //! LowMC, with secret keys and blocks.
 
-use tatu_lowmc::{Instance, Keys, Options, Parameters};
+use tatu_lowmc::cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
+use tatu_lowmc::{Instance, Keys, Lowmc128_128_20, Options, Parameters};
 use tatu_simd_util::valgrind::mark_secret;
 
 use crate::{on_every_backend, publish};
@@ -23,6 +24,18 @@ pub(crate) fn other_parameters() {
     for (n, k, m, r) in [(3, 1, 1, 1), (67, 141, 22, 2), (300, 77, 5, 3)] {
         check(&Instance::new(Parameters::new(n, k, m, r).expect("valid parameters")));
     }
+}
+
+/// The named types and the `cipher` traits, which choose no backend.
+pub(crate) fn traits() {
+    let cipher = Lowmc128_128_20::new_from_slice(&secret(16)).expect("a whole key");
+    let mut blocks = [Block::<Lowmc128_128_20>::default(); 131];
+    mark_secret(&mut blocks);
+    cipher.encrypt_block(&mut blocks[0]);
+    cipher.encrypt_blocks(&mut blocks);
+    cipher.decrypt_block(&mut blocks[0]);
+    cipher.decrypt_blocks(&mut blocks);
+    println!("LowMC through the cipher traits: ran");
 }
 
 pub(crate) fn threads() {

@@ -2,11 +2,12 @@
 //! and address that depends on one. `.ci/run valgrind` builds and runs it.
 //!
 //! Valgrind cannot run SHA-NI or AVX-512 and hides them, so those backends are not checked. Nor
-//! does it see how long an instruction takes.
+//! does it see how long an instruction takes. `ct-timing`, beside this program, is for those.
 
 mod controls;
 mod custom_curves;
 mod ecc;
+mod key_files;
 mod lowmc;
 mod modmul;
 mod perk;
@@ -28,6 +29,7 @@ const CHECKS: &[Job] = &[
     ("xmss-keygen", xmss::keygen),
     ("xmss-legacy", xmss::legacy),
     ("xmss-threads", xmss::threads),
+    ("xmss-other-ways", xmss::other_ways),
     ("perk-fast", perk::sign_fast),
     ("perk-short", perk::sign_short),
     ("perk-other-ways", perk::sign_other_ways),
@@ -36,6 +38,7 @@ const CHECKS: &[Job] = &[
     ("lowmc-full", lowmc::full_layers),
     ("lowmc-partial", lowmc::partial_layers),
     ("lowmc-other", lowmc::other_parameters),
+    ("lowmc-traits", lowmc::traits),
     ("lowmc-threads", lowmc::threads),
     ("modmul-small", modmul::small),
     ("modmul-large", modmul::large),
@@ -45,6 +48,7 @@ const CHECKS: &[Job] = &[
     ("ecc-p521", ecc::curve::<tatu_ecc::P521>),
     ("ecc-ss1536", ecc::curve::<tatu_ecc::Ss1536>),
     ("ecc-custom", custom_curves::curves),
+    ("ecc-key-files", key_files::der),
 ];
 
 /// These leak on purpose, and valgrind must report each.
@@ -58,6 +62,7 @@ const CONTROLS: &[Job] = &[
     ("control-modmul", modmul::control),
     ("control-ecc", ecc::control),
     ("control-ecc-custom", custom_curves::control),
+    ("control-ecc-key-files", key_files::control),
 ];
 
 fn main() -> ExitCode {

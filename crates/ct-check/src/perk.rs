@@ -1,4 +1,4 @@
-//! PERK key generation, secret-key parsing and the three ways to sign.
+//! PERK key generation, secret-key parsing and every way to sign.
 
 use tatu_perk::hazmat::{key_from_seeds, sign_with_randomness};
 use tatu_perk::rand_core::TryRng;
@@ -43,6 +43,9 @@ pub(crate) fn sign_other_ways() {
         let mut signing = key.sign_stream(&mut SecretRng(1)).expect("randomness");
         signing.update(MESSAGE);
         publish(signing.finish().as_bytes());
+    });
+    check_signing(SMALLEST, "deterministic", Options::new(), |key| {
+        publish(&tatu_perk::signature::Signer::sign(key, MESSAGE));
     });
     check_signing(SMALLEST, "raw", Options::new(), |key| {
         let randomness = secret_bytes(3 * key.verifying_key().parameter_set().seed_len());

@@ -1,13 +1,14 @@
-//! XMSS key generation, signing and the cache.
+//! XMSS key generation, import, signing and the cache.
 
 use std::convert::Infallible;
 use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 
 use tatu_simd_util::valgrind::mark_secret;
-use tatu_xmss::hazmat::{Derivation, export_secret, import_secret, key_from_seeds};
+use tatu_xmss::hazmat::{self, Derivation, export_secret, import_secret, key_from_seeds};
 use tatu_xmss::{Options, ParameterSet, Signer, SigningKey, Store, Strategy};
 
+use crate::rng::SecretRng;
 use crate::{on_every_backend, publish};
 
 /// Every hash function at every length, with the smallest trees there are.
@@ -22,17 +23,18 @@ const SETS: [&str; 7] = [
 ];
 const MESSAGE: &[u8] = b"a public message";
 
+/// The kernels that meet secrets here are those of signing, which has every set.
 pub(crate) fn keygen() {
-    SETS.into_iter().for_each(|set| check_keygen(set, Derivation::Sp800_208));
+    check_keygen(SETS[0], Derivation::Sp800_208);
 }
 
 pub(crate) fn sign() {
     SETS.into_iter().for_each(|set| check_signing(set, Derivation::Sp800_208));
 }
 
-/// The derivations differ only in how a chain's start is made, which every leaf goes through.
+/// The derivations differ only in how a chain's start is made, so SHA-2 and SHAKE get a set each.
 pub(crate) fn legacy() {
-    SETS.into_iter().for_each(|set| check_keygen(set, Derivation::Legacy));
+    check_keygen(SETS[3], Derivation::Legacy);
     check_signing(SETS[0], Derivation::Legacy);
 }
 
@@ -43,6 +45,27 @@ pub(crate) fn threads() {
             secret_key(SETS[0], Derivation::Sp800_208, &options);
         });
     }
+}
+
+/// The other ways to a key and to a signature. They reach the same kernels, so one backend will do.
+pub(crate) fn other_ways() {
+    let options = Options::new();
+    let set = SETS[1].parse().expect("a standard name");
+    let key = SigningKey::generate(set, &mut SecretRng(0), &options).expect("randomness");
+    publish(&hazmat::sign_at(&key, 0, MESSAGE, &options).expect("a signature"));
+
+    let (oid, root_and_seed) = key.verifying_key().as_bytes().split_at(4);
+    let exported = export_secret(&key);
+    let raw = [oid, &[0; 3], &exported[exported.len() - 48..], root_and_seed].concat();
+    let imported = hazmat::import_foreign(&raw, Some(set), &options).expect("a raw key");
+    publish(imported.key.verifying_key().as_bytes());
+
+    let signer = Signer::new(key, hazmat::MemoryStore::new(1..3), options);
+    publish(&signer.reserve(1).expect("an index").sign(MESSAGE).expect("a signature"));
+    let mut signing = signer.sign_stream().expect("an index");
+    signing.update(MESSAGE);
+    publish(&signing.finish().expect("a signature"));
+    println!("{set} generation, import, reservation and streaming: ran");
 }
 
 /// Leaks a key's secret, to show that the library's own declassification has left it marked.
