@@ -18,6 +18,7 @@ use tatu_simd_util::valgrind::declassify;
 
 use super::{Cache, Layer};
 use crate::address::TreeId;
+use crate::builder::BATCH;
 use crate::tree::Tree;
 use crate::{ParameterSet, SigningKey};
 
@@ -67,6 +68,9 @@ fn write_tree(tree: Option<&Tree>, bytes: &mut Vec<u8>) {
 
 fn read_layer(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Layer> {
     let (tree, next) = (read_tree(set, layer, rest)?, read_tree(set, layer, rest)?);
+    if tree.as_ref().is_some_and(|tree| tree.root().is_empty()) {
+        return None;
+    }
     let mut signature = None;
     if take(rest)? == [1] {
         let number = u64::from_be_bytes(take(rest)?);
@@ -82,6 +86,9 @@ fn read_tree(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Option<A
         return Some(None);
     }
     let mut tree = Tree::new(set, TreeId { layer, number: u64::from_be_bytes(take(rest)?) });
+    if leaves > tree.total_leaves() || !leaves.is_multiple_of(BATCH) {
+        return None;
+    }
     for (height, row) in (tree.lowest()..).zip(&mut tree.rows) {
         *row = rest.split_off(..(leaves as usize >> height) * set.hash_len())?.to_vec();
     }
@@ -91,4 +98,34 @@ fn read_tree(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Option<A
 
 fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
     rest.split_off(..N)?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Options;
+    use crate::hazmat::{Derivation, key_from_seeds};
+
+    #[test]
+    fn an_impossible_tree_is_refused_under_a_right_tag() {
+        let set: ParameterSet = "XMSSMT-SHA2_20/4_192".parse().unwrap();
+        let key = key_from_seeds(set, &[7; 72], Derivation::default(), &Options::new()).unwrap();
+        let tree = |leaves: u32| {
+            let mut tree = Tree::new(set, TreeId { layer: 0, number: 0 });
+            for (height, row) in tree.rows.iter_mut().enumerate() {
+                row.resize((leaves as usize >> height) * set.hash_len(), 0);
+            }
+            tree.finished_leaves = leaves;
+            Some(Arc::new(tree))
+        };
+        let opens = |in_use, next| {
+            let mut cache = Cache::empty(set);
+            (cache.layers[0].tree, cache.layers[0].next) = (tree(in_use), tree(next));
+            Cache::open(&key, &cache.seal(&key)).is_some()
+        };
+        assert!(opens(32, 0) && opens(32, 16) && opens(32, 32));
+        for (in_use, next) in [(64, 0), (16, 0), (32, 255), (32, 48), (32, 17)] {
+            assert!(!opens(in_use, next), "trees of {in_use} and {next} leaves");
+        }
+    }
 }
