@@ -54,7 +54,9 @@ pub(crate) use protocol;
 #[derive(Clone)]
 pub struct PublicKey<C: Curve, P: Protocol> {
     affine: Affine<C::Base>,
-    table: Option<Table<C>>,
+    /// Empty unless the key is prepared. A `None` would leave its bytes unset, and in those a secret
+    /// key can carry a stale copy of its scalar off the stack.
+    table: Table<C>,
     backend: Backend,
     protocol: PhantomData<P>,
 }
@@ -74,7 +76,7 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
     /// Computes with `backend` instead of the fastest one.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend, table: self.table.map(|table| table.with_backend(backend)), ..self }
+        Self { backend, ..self }
     }
 
     /// Computes and keeps the key's [`Table`], for a key that is used often. Verifying with it,
@@ -82,7 +84,9 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
     #[cfg(feature = "alloc")]
     #[must_use]
     pub fn prepared(mut self) -> Self {
-        self.table.get_or_insert_with(|| Table::of(&self.affine, self.backend));
+        if self.table.limbs().is_empty() {
+            self.table = Table::of(&self.affine, self.backend);
+        }
         self
     }
 
@@ -102,7 +106,7 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
     }
 
     fn new(affine: Affine<C::Base>, backend: Backend) -> Self {
-        Self { affine, table: None, backend, protocol: PhantomData }
+        Self { affine, table: Table::empty(), backend, protocol: PhantomData }
     }
 
     pub(crate) fn x(&self) -> C::FieldBytes {
@@ -120,9 +124,9 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
 
     /// `scalar` times this key.
     pub(crate) fn mul(&self, scalar: &Scalar<C>, backend: Backend) -> Point<C> {
-        let jacobian = scalar.with_plain(|scalar| match &self.table {
-            Some(table) => C::multiply_table(backend, table.limbs(), scalar),
-            None => C::multiply(backend, &self.affine.to_jacobian(), scalar),
+        let jacobian = scalar.with_plain(|scalar| match self.table.limbs() {
+            [] => C::multiply(backend, &self.affine.to_jacobian(), scalar),
+            table => C::multiply_table(backend, table, scalar),
         });
         Point { jacobian, backend }
     }
@@ -130,11 +134,9 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
     /// `first` times the generator plus `second` times this key.
     pub(crate) fn combine_vartime(&self, first: &Scalar<C>, second: &Scalar<C>) -> Point<C> {
         let (first, second, backend) = (&first.0.to_plain(), &second.0.to_plain(), self.backend);
-        let jacobian = match &self.table {
-            Some(table) => {
-                C::combine_tables_vartime(backend, [(C::TABLES, first), (table.limbs(), second)])
-            }
-            None => C::combine_vartime(backend, &self.affine, [first, second]),
+        let jacobian = match self.table.limbs() {
+            [] => C::combine_vartime(backend, &self.affine, [first, second]),
+            table => C::combine_tables_vartime(backend, [(C::TABLES, first), (table, second)]),
         };
         Point { jacobian, backend }
     }

@@ -63,6 +63,11 @@ impl<C: Curve> Table<C> {
         Self { limbs: limbs.into(), backend, curve: PhantomData }
     }
 
+    /// Stands for no table.
+    pub(crate) fn empty() -> Self {
+        Self { limbs: Default::default(), backend: Backend::Portable, curve: PhantomData }
+    }
+
     pub(crate) fn limbs(&self) -> &[u64] {
         &self.limbs[..]
     }

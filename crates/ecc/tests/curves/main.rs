@@ -24,6 +24,7 @@ mod numbers;
 mod received;
 mod rustcrypto;
 mod signatures;
+mod wiping;
 
 use tatu_ecc::Backend;
 use tatu_modmul::fields::Kernel;
