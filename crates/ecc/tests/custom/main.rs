@@ -8,3 +8,4 @@ mod recoding;
 mod refusals;
 mod standard;
 mod tiny;
+mod wiping;
