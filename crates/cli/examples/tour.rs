@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, fs};
 
-use tatu_ecc::signature::{RandomizedSigner, Verifier};
+use tatu_ecc::sha2::{Digest, Sha256};
+use tatu_ecc::signature::RandomizedSigner;
 use tatu_ecc::{P256, P384, ecdh, ecdsa};
 use tatu_lowmc::{Keys, Lowmc128_128_20};
 use tatu_modmul::{Dynamic, Modulus, Montgomery, Multiplier};
@@ -116,7 +117,7 @@ fn ecc(message: &[u8]) -> Result<()> {
     let signature = timed("sign", || key.try_sign_with_rng(rng, message))?;
     let public_key = ecdsa::VerifyingKey::<P256>::from_pem(key.public_key().to_pem())?;
     show_verdicts(message, &signature.to_der(), |message, signature| {
-        public_key.verify(message, &ecdsa::Signature::from_der(signature)?)
+        public_key.verify_hash(&Sha256::digest(message), &ecdsa::Signature::from_der(signature)?)
     })?;
 
     println!("\nECDH on P-384, between a reusable key and an ephemeral one");

@@ -38,3 +38,8 @@ pub fn run() -> ExitCode {
     let status = commands::run(args::Cli::parse()).unwrap_or_else(report::Failure::report);
     ExitCode::from(status as u8)
 }
+
+/// Runs the README's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
