@@ -68,6 +68,7 @@ impl<C: Curve> Table<C> {
         Self { limbs: Default::default(), backend: Backend::Portable, curve: PhantomData }
     }
 
+    #[allow(clippy::redundant_slicing, reason = "it dereferences where there is a heap")]
     pub(crate) fn limbs(&self) -> &[u64] {
         &self.limbs[..]
     }
