@@ -1,5 +1,5 @@
 //! The threaded multipliers' hand-off, under every interleaving and reordering that `loom` finds.
-//! `.ci/run loom` runs it.
+//! `.ci/platforms loom` runs it.
 
 #![cfg(loom)]
 
