@@ -11,9 +11,25 @@ use crate::{Kernel, Portable, Simd};
 
 /// An instruction set that this CPU has. Results never depend on the backend, only speed does.
 ///
-/// The backend governs [`Kernel`]s and the multi-lane hashes, which run on its plain vectors unless
-/// its entry below says otherwise. From `avx2` on, `tatu-modmul` also uses ADX if the CPU has it.
-/// Hashes of a single stream come from RustCrypto, which picks its instructions by itself.
+/// [`Portable`](Self::Portable) exists everywhere. The others come from [`detect`](Self::detect),
+/// from [`all`](Self::all) or from parsing a name, so a program that uses them compiles for every
+/// architecture. Later versions may add more.
+///
+/// | name | instructions |
+/// |---|---|
+/// | `portable` | plain Rust |
+/// | `sse2` | 128-bit vectors |
+/// | `ssse3` | 128-bit vectors with byte shuffles |
+/// | `avx2` | 256-bit vectors |
+/// | `sha-ni` | the SHA-256 instructions, and for all else AVX2, or SSSE3 on a CPU without it |
+/// | `avx512` | 512-bit vectors, with GFNI; SHA-256 runs in 16 vector lanes |
+/// | `neon` | 128-bit vectors |
+/// | `neon-sha2` | the SHA-256 instructions, and for all else NEON |
+/// | `neon-sha3` | the SHA-256, SHA-512 and Keccak instructions, and for all else NEON |
+///
+/// The backend governs [`Kernel`]s and the multi-lane hashes. From `avx2` on, `tatu-modmul` also
+/// uses ADX if the CPU has it. Hashes of a single stream come from RustCrypto, which picks its
+/// instructions by itself.
 ///
 /// ```
 /// use tatu_simd_util::Backend;
@@ -23,35 +39,42 @@ use crate::{Kernel, Portable, Simd};
 /// assert_eq!(Backend::all().last(), Some(Backend::detect()));
 /// # Ok::<(), tatu_simd_util::BackendError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// `portable`: plain Rust.
+    /// Plain Rust, for every CPU.
     Portable,
-    /// `sse2`: 128-bit vectors.
     #[cfg(x86_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     Sse2(Sse2),
-    /// `ssse3`: 128-bit vectors with byte shuffles.
     #[cfg(x86_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     Ssse3(Ssse3),
-    /// `avx2`: 256-bit vectors.
     #[cfg(x86_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     Avx2(Avx2),
-    /// `sha-ni`: the SHA-256 instructions, and for all else AVX2, or SSSE3 on a CPU without it.
     #[cfg(x86_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     ShaNi(ShaNi),
-    /// `avx512`: 512-bit vectors, with GFNI. SHA-256 runs in 16 vector lanes, not on the SHA-256
-    /// instructions. Against `sha-ni` on Zen 4, XMSS makes keys 5% faster and verifies 10% slower.
     #[cfg(x86_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     Avx512(Avx512),
-    /// `neon`: 128-bit vectors.
     #[cfg(arm_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     Neon(Neon),
-    /// `neon-sha2`: the SHA-256 instructions, and for all else NEON.
     #[cfg(arm_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     NeonSha2(NeonSha2),
-    /// `neon-sha3`: the SHA-256, SHA-512 and Keccak instructions, and for all else NEON.
     #[cfg(arm_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
     NeonSha3(NeonSha3),
 }
 
@@ -77,6 +100,7 @@ impl Backend {
             Avx2::detect().map(Self::Avx2),
             #[cfg(x86_backends)]
             ShaNi::detect().map(Self::ShaNi),
+            // Against SHA-NI on Zen 4, XMSS makes keys 5% faster and verifies 10% slower.
             #[cfg(x86_backends)]
             Avx512::detect().map(Self::Avx512),
             #[cfg(arm_backends)]

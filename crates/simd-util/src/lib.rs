@@ -42,8 +42,9 @@
 mod macros;
 
 #[cfg(arm_backends)]
-pub mod aarch64;
+mod aarch64;
 mod backend;
+#[doc(hidden)]
 pub mod bytes;
 pub mod ct;
 pub mod hash;
@@ -52,10 +53,12 @@ pub mod order;
 mod portable;
 mod simd;
 #[doc(hidden)]
+pub mod stack;
+#[doc(hidden)]
 pub mod valgrind;
 mod vector;
 #[cfg(x86_backends)]
-pub mod x86;
+mod x86;
 
 pub use backend::{Backend, BackendError};
 pub use portable::Portable;

@@ -6,20 +6,20 @@
 macro_rules! token {
     ($(#[$doc:meta])* $Token:ident: $($feature:tt),+) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub struct $Token(());
 
         impl $Token {
             /// Returns the token if this CPU and its operating system support the instructions.
             #[inline]
-            pub fn detect() -> Option<Self> {
+            pub(crate) fn detect() -> Option<Self> {
                 cpufeatures::new!(features, $($feature),+);
                 features::get().then_some(Self(()))
             }
 
             /// Calls `work`, which must be `#[inline(always)]`, compiled with these instructions.
             #[inline(always)]
-            pub fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+            pub(crate) fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
                 $(#[target_feature(enable = $feature)])+
                 #[inline]
                 fn enter<R>(work: impl FnOnce() -> R) -> R {

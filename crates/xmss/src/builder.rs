@@ -9,7 +9,7 @@ use tatu_simd_util::valgrind::mark_public;
 use crate::address::{Address, TreeId};
 use crate::hash::{Hasher, Walk};
 use crate::leaf::reduce_l_trees;
-use crate::secret::{Secret, wipe_stack};
+use crate::secret::{Secret, with_wiped_stack};
 use crate::wots::{self, CHAIN_END};
 use crate::{Options, ParameterSet, Strategy};
 
@@ -50,9 +50,10 @@ impl Builder<'_> {
     }
 
     pub(crate) fn sign_once(&self, tree: TreeId, leaf: u32, digest: &[u8], signature: &mut [u8]) {
-        self.secret.chain_starts(self.hasher, tree, |chain| (leaf, chain), signature);
-        wots::sign(self.hasher, tree, leaf, digest, signature);
-        wipe_stack();
+        with_wiped_stack(|| {
+            self.secret.chain_starts(self.hasher, tree, |chain| (leaf, chain), signature);
+            wots::sign(self.hasher, tree, leaf, digest, signature);
+        });
         // These values are the signature.
         mark_public(signature);
     }
@@ -84,13 +85,14 @@ impl Builder<'_> {
 
     /// Sets value `i` to the end of the chain `which(i)`. The ends overwrite the secret starts.
     fn chain_ends(&self, tree: TreeId, which: impl Fn(usize) -> (u32, usize), values: &mut [u8]) {
-        self.secret.chain_starts(self.hasher, tree, &which, values);
         let mut walks = (0..values.len() / self.set.hash_len()).map(|slot| {
             let (leaf, chain) = which(slot);
             Walk { slot, address: tree.chain(leaf, chain, 0), steps: CHAIN_END }
         });
-        self.hasher.walk(&mut walks, values);
-        wipe_stack();
+        with_wiped_stack(|| {
+            self.secret.chain_starts(self.hasher, tree, &which, values);
+            self.hasher.walk(&mut walks, values);
+        });
         // The ends are one-time public keys, which any verifier recomputes.
         mark_public(values);
     }

@@ -84,11 +84,11 @@ impl Secret {
     }
 }
 
-/// Overwrites the stack below the caller, where the hash kernels leave seeds and chain values.
-pub(crate) fn wipe_stack() {
+/// Runs `work`, and then overwrites the stack on which the hashes left seeds and chain values.
+pub(crate) fn with_wiped_stack<R>(work: impl FnOnce() -> R) -> R {
     // The widest kernels keep about 16 KiB of lanes; one lane needs far less.
     const BYTES: usize = if cfg!(target_pointer_width = "64") { 32 << 10 } else { 4 << 10 };
-    zeroize::zeroize_stack::<BYTES>();
+    tatu_simd_util::stack::wiped_after::<BYTES, R>(work)
 }
 
 fn counter(value: u64) -> [u8; 32] {

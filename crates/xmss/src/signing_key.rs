@@ -11,7 +11,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use crate::builder::Builder;
 use crate::cache::{Cache, Change, SharedCache};
 use crate::hash::{Stream, with_hasher};
-use crate::secret::{Derivation, Secret, wipe_stack};
+use crate::secret::{Derivation, Secret, with_wiped_stack};
 use crate::{Error, Options, ParameterSet, Signature, VerifyingKey};
 
 /// A secret key. It has no index, so it signs only through a [`Signer`](crate::Signer); and it
@@ -89,9 +89,7 @@ impl SigningKey {
     }
 
     pub(crate) fn cache_tag(&self, bytes: &[u8]) -> [u8; 32] {
-        let tag = self.secret.cache_tag(&self.public.fingerprint(), bytes);
-        wipe_stack();
-        tag
+        with_wiped_stack(|| self.secret.cache_tag(&self.public.fingerprint(), bytes))
     }
 
     pub(crate) fn move_cache(
@@ -110,8 +108,8 @@ impl SigningKey {
         if index >= set.capacity() {
             return Err(Error::IndexOutOfRange);
         }
-        let randomizer = &self.secret.randomizer(set.family, index)[..set.hash_len()];
-        wipe_stack();
+        let randomizer = with_wiped_stack(|| self.secret.randomizer(set.family, index));
+        let randomizer = &randomizer[..set.hash_len()];
         let head = [&index.to_be_bytes()[8 - set.index_len()..], randomizer].concat();
         let message = Stream::for_message(set.family, randomizer, self.public.root(), index);
         Ok(Draft { index, head, message })

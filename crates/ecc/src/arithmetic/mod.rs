@@ -9,6 +9,7 @@ pub(crate) use jacobian::{Affine, Jacobian};
 use tatu_modmul::fields::{Element, Field, Kernel};
 use tatu_modmul::with_rows;
 use tatu_simd_util::Backend;
+use tatu_simd_util::stack::wiped_after;
 
 use crate::parameters::{P256, P384, P521, Parameters, ROW, Ss1536, windows};
 
@@ -77,6 +78,8 @@ macro_rules! arithmetic {
     ($($curve:ident)+) => {$(const _: () = {
         type Base = <$curve as Parameters>::Base;
         const LEN: usize = table_len::<$curve>() + vartime::GENERATOR_MULTIPLES * Affine::<Base>::LIMBS;
+        /// The unit of the stack that a multiplication fills with its last terms and sums.
+        const ELEMENT_BYTES: usize = size_of::<<Base as Field>::Limbs>();
 
         #[repr(align(64))]
         struct CacheAligned([u64; LEN]);
@@ -105,7 +108,7 @@ macro_rules! arithmetic {
             }
 
             fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {
-                wiping_stack::<Base, 256>(|| {
+                wiped_after::<{ 256 * ELEMENT_BYTES }, _>(|| {
                     with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
                 })
             }
@@ -115,7 +118,7 @@ macro_rules! arithmetic {
             }
 
             fn multiply_table(backend: Backend, table: &[u64], scalar: &Plain<Self>) -> Jacobian<Base> {
-                wiping_stack::<Base, 96>(|| {
+                wiped_after::<{ 96 * ELEMENT_BYTES }, _>(|| {
                     with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
                 })
             }
@@ -142,22 +145,4 @@ arithmetic!(P256 P384 P521 Ss1536);
 pub(crate) fn y_squared<C: Parameters>(x: Element<C::Base>) -> Element<C::Base> {
     let one = Element::ONE;
     (x.square() - one - one - one) * x + Element::from_plain(&C::B)
-}
-
-/// Calls `work`, and then zeroes the room of `ELEMENTS` field elements where its frames were. A
-/// multiplication leaves its last terms and sums there, in more copies than code could name.
-#[inline(always)]
-fn wiping_stack<F: Field, const ELEMENTS: usize>(
-    work: impl FnOnce() -> Jacobian<F>,
-) -> Jacobian<F> {
-    #[inline(never)]
-    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-    let result = in_own_frame(work);
-    in_own_frame(|| {
-        let mut zeros = [F::ZERO; ELEMENTS];
-        core::hint::black_box(&mut zeros);
-    });
-    result
 }

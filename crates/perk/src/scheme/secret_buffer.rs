@@ -46,13 +46,7 @@ impl<T: Copy + Default> Drop for SecretBuffer<T> {
 
 /// Runs `work`, and then overwrites the stack on which it kept seeds, states and permutations.
 pub(super) fn with_wiped_stack<R>(work: impl FnOnce() -> R) -> R {
-    #[inline(never)]
-    fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
     // The widest kernels keep about 20 KiB there; one lane needs far less.
     const BYTES: usize = if cfg!(target_pointer_width = "64") { 32 << 10 } else { 8 << 10 };
-    let result = in_own_frame(work);
-    zeroize::zeroize_stack::<BYTES>();
-    result
+    tatu_simd_util::stack::wiped_after::<BYTES, R>(work)
 }

@@ -4,19 +4,19 @@ pub(crate) mod neon;
 mod sha2;
 
 /// Proves NEON, which this target always has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Neon(());
 
 impl Neon {
     /// Returns the token: the target requires NEON.
     #[inline]
-    pub fn detect() -> Option<Self> {
+    pub(crate) fn detect() -> Option<Self> {
         Some(Self(()))
     }
 
     /// Calls `work`.
     #[inline(always)]
-    pub fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 }
