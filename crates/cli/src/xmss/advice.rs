@@ -29,8 +29,8 @@ pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
             )
         }
         FileError::LogClosed { .. } => format!(
-            "The key file is an old copy. Take INDEX from `next=` in the last line of the new \
-             log, and run\n{} --log NEW_LOG",
+            "The key file is an old copy. Follow the `close` lines to the newest log, take INDEX \
+             from `next=` in its last line, and run\n{} --log NEWEST_LOG",
             advance(&"INDEX")
         ),
         FileError::Backwards { lowest, .. } => {

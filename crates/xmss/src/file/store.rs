@@ -137,7 +137,18 @@ impl FileStore {
     ///
     /// With `new_log` the key logs there from now on. The old log is closed if it can be written,
     /// so that a backup which still points to it refuses to sign. Such a backup advances only with
-    /// a `new_log`, which should be the one that the key went on to.
+    /// a `new_log`, which should be the key's latest. A closed log is taken again only by a key
+    /// whose present log is open and has come at least as far.
+    ///
+    /// ```no_run
+    /// use tatu_xmss::file::{FileError, FileStore};
+    ///
+    /// let restored = FileStore::open("release.key")?;
+    /// if let Some(FileError::BehindLog { logged_next, .. }) = restored.status()?.obstacle {
+    ///     restored.advance(logged_next, None)?;
+    /// }
+    /// # Ok::<(), FileError>(())
+    /// ```
     pub fn advance(&self, to: u64, new_log: Option<&Path>) -> Result<(), FileError> {
         let mut file = self.lock(Access::Write)?;
         let from = file.state.next;
@@ -155,9 +166,14 @@ impl FileStore {
         if let Some(path) = new_log.clone() {
             file.state.log = LogPlace::fixed(&path)?;
             if log.mark().is_some() && is_other(&path, &log.path) {
-                left_log = Some(log.path);
+                left_log = Some(log.path.clone());
             }
+            let open_mark = log.mark().filter(|_| log.closed().is_none()).map(|mark| mark.next);
             log = Log::at(path, &self.path, &self.identity);
+            // Only an open log can show what was signed after the new one was closed.
+            if log.mark().is_some_and(|mark| mark.closed && open_mark < Some(mark.next)) {
+                return Err(FileError::LogClosed { log: log.path, next_index: from });
+            }
             lowest = lowest.max(log.logged_next());
         }
         if to < lowest {

@@ -420,6 +420,30 @@ fn a_log_can_live_elsewhere_and_move() {
 }
 
 #[test]
+fn a_backup_does_not_go_on_in_a_log_that_was_closed_in_turn() {
+    let folder = Folder::with_key();
+    let advance = |to, log| folder.open("key").advance(to, Some(&folder.path(log)));
+    let (backup, old_log) = (folder.read("key"), folder.read("key.log"));
+    advance(0, "second").unwrap();
+    assert_eq!(folder.sign("key"), 0);
+    advance(1, "third").unwrap();
+    assert_eq!(folder.sign("key"), 1);
+
+    for first_log in [old_log, Vec::new(), folder.read("key.log")] {
+        folder.write("key", &backup);
+        folder.write("key.log", first_log);
+        let Err(FileError::LogClosed { log, .. }) = advance(1, "second") else {
+            panic!("index 1 would sign again");
+        };
+        assert_eq!((log, folder.read("key")), (folder.path("second"), backup.clone()));
+    }
+    advance(2, "third").unwrap();
+    // The latest key may return to a log that it closed.
+    advance(2, "second").unwrap();
+    assert_eq!(folder.sign("key"), 2);
+}
+
+#[test]
 fn a_split_hands_over_the_next_indices() {
     let folder = Folder::with_key();
     folder.sign("key");
