@@ -17,11 +17,13 @@ pub enum Error {
     /// No parameter set of the scheme has this OID.
     UnknownOid(u32),
     /// A key is too short or too long for its parameter set.
+    #[non_exhaustive]
     KeyLength {
         /// The length it has.
         found: usize,
     },
     /// The seeds are not three times the hash length.
+    #[non_exhaustive]
     SeedLength {
         /// The length that the parameter set needs.
         expected: usize,
@@ -29,6 +31,7 @@ pub enum Error {
         found: usize,
     },
     /// A signature does not have its parameter set's length.
+    #[non_exhaustive]
     SignatureLength {
         /// The length that the parameter set needs.
         expected: usize,

@@ -14,9 +14,13 @@
 use alloc::vec::Vec;
 use core::convert::Infallible;
 use core::ops::Range;
+#[cfg(feature = "std")]
+use std::path::Path;
 
 use zeroize::Zeroizing;
 
+#[cfg(feature = "std")]
+use crate::file::{FileError, FileStore};
 pub use crate::import::{ImportError, Imported, import_foreign};
 use crate::lock::Lock;
 pub use crate::secret::Derivation;
@@ -60,6 +64,18 @@ pub fn import_secret(bytes: &[u8]) -> Result<SigningKey, Error> {
     let (public, seeds) = rest.split_at(set.public_key_len());
     let public = VerifyingKey::from_bytes(scheme, public)?;
     Ok(SigningKey::from_parts(public, Secret::new(seeds, derivation)))
+}
+
+/// [`FileStore::create`] for a key that has signed before, and has used no index from `next_index`
+/// on. [`import_foreign`] has an example.
+#[cfg(feature = "std")]
+pub fn create_store_at(
+    path: impl AsRef<Path>,
+    key: SigningKey,
+    next_index: u64,
+    log: Option<&Path>,
+) -> Result<FileStore, FileError> {
+    FileStore::create_at(path, key, next_index, log)
 }
 
 /// Signs at `index`, which the caller promises never to use for another message.

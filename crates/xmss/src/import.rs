@@ -82,10 +82,11 @@ impl core::error::Error for ImportError {}
 ///
 /// ```no_run
 /// # #[cfg(feature = "std")] {
-/// use tatu_xmss::{Options, file::FileStore, hazmat::import_foreign};
+/// use tatu_xmss::Options;
+/// use tatu_xmss::hazmat::{create_store_at, import_foreign};
 ///
 /// let imported = import_foreign(&std::fs::read("botan.der")?, None, &Options::new())?;
-/// FileStore::create_at("release.key", imported.key, imported.next_index, None)?;
+/// create_store_at("release.key", imported.key, imported.next_index, None)?;
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -4,8 +4,7 @@ use std::fs;
 
 use sha2::{Digest, Sha256};
 use tatu_fuzz::Input;
-use tatu_xmss::file::FileStore;
-use tatu_xmss::{Store, VerifyingKey};
+use tatu_xmss::{Store, VerifyingKey, hazmat};
 
 use crate::key;
 
@@ -29,7 +28,7 @@ pub(crate) fn check(mut input: Input) {
     let (next, to) = (u64::from(input.byte()), u64::from(input.byte()));
     let folder = tempfile::tempdir().unwrap();
     let (key_path, log_path) = (folder.path().join("key"), folder.path().join("key.log"));
-    let store = FileStore::create_at(key_path, key(), next, None).unwrap();
+    let store = hazmat::create_store_at(key_path, key(), next, None).unwrap();
     let identity = identity(store.verifying_key(), next, 1 << 20);
 
     let mut text = Vec::from_iter(input.0.split(|&byte| byte == LONG_RUN)).join(&[b' '; 500][..]);

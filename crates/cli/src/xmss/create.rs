@@ -66,8 +66,9 @@ pub(crate) fn import(args: &Import, machine: Machine) -> Result<()> {
                  parameter set with --alg NAME.",
             )
         })?;
-    let file = destination
-        .create(|path, log| FileStore::create_at(path, imported.key, imported.next_index, log))?;
+    let file = destination.create(|path, log| {
+        hazmat::create_store_at(path, imported.key, imported.next_index, log)
+    })?;
     if imported.derivation == Derivation::Legacy {
         note("The key uses the secret derivation from before SP 800-208; verifiers cannot tell.");
     }

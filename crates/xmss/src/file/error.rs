@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 /// Why a [`FileStore`](super::FileStore) refused. The message names the file and the cause.
+///
+/// [`FileStore::advance`](super::FileStore::advance) has an example.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum FileError {

@@ -34,7 +34,7 @@ pub struct FileStore {
     unsynced_log: Mutex<Option<PathBuf>>,
 }
 
-/// The state of a stored key at one moment.
+/// The state of a stored key at one moment. [`FileStore::advance`] has an example.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Status {
@@ -63,8 +63,7 @@ impl FileStore {
         Self::create_at(path, key, 0, log)
     }
 
-    /// Like [`create`](Self::create), for a key that has spent the indices below `next_index`.
-    pub fn create_at(
+    pub(crate) fn create_at(
         path: impl AsRef<Path>,
         key: SigningKey,
         next_index: u64,
@@ -203,6 +202,14 @@ impl FileStore {
     ///
     /// This key gives them up durably before the new one exists. A refusal spends nothing; a
     /// crash or a failed write may lose the indices, but never leaves them with both keys.
+    ///
+    /// ```no_run
+    /// use tatu_xmss::file::FileStore;
+    ///
+    /// let standby = FileStore::open("release.key")?.split(5000, "standby.key", None)?;
+    /// assert_eq!(standby.status()?.remaining, 5000);
+    /// # Ok::<(), tatu_xmss::file::FileError>(())
+    /// ```
     pub fn split(
         &self,
         count: u64,

@@ -48,17 +48,18 @@ fn lengths_and_indices_are_checked() {
     let (key, signature) = (SIGNED.0.verifying_key(), SIGNED.1.as_bytes());
     let expected = signature.len();
     for found in [0, 2, expected - 1, expected + 1] {
-        assert_eq!(
-            key.verify(MESSAGE, &vec![0; found]),
-            Err(Error::SignatureLength { expected, found })
-        );
+        let refusal = key.verify(MESSAGE, &vec![0; found]).unwrap_err();
+        let Error::SignatureLength { expected: needs, found: has, .. } = refusal else {
+            panic!("{refusal}");
+        };
+        assert_eq!((needs, has), (expected, found));
     }
     let beyond = [&[signature[0] | 0x10], &signature[1..]].concat();
     assert_eq!(key.verify(MESSAGE, &beyond), Err(Error::IndexOutOfRange));
     assert_eq!(sign_at(&SIGNED.0, 1 << 20, b"", &Options::new()), Err(Error::IndexOutOfRange));
     let short =
         key_from_seeds(key.parameter_set(), &[0; 95], Derivation::default(), &Options::new());
-    assert_eq!(short.unwrap_err(), Error::SeedLength { expected: 96, found: 95 });
+    assert!(matches!(short, Err(Error::SeedLength { expected: 96, found: 95, .. })));
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn creation_replaces_nothing_and_leaves_nothing() {
     for log in ["key", "key.cache", "absent/log", &"x/".repeat(1900)] {
         assert!(FileStore::create(&path, key(0), Some(&folder.path(log))).is_err());
     }
-    let past_the_end = FileStore::create_at(&path, key(0), CAPACITY + 1, None);
+    let past_the_end = hazmat::create_store_at(&path, key(0), CAPACITY + 1, None);
     assert_matches!(past_the_end, Err(FileError::PastEnd { .. }));
     FileStore::check_vacant(&path, None).unwrap();
     assert!(folder.names().is_empty());
@@ -152,7 +152,7 @@ fn creation_replaces_nothing_and_leaves_nothing() {
 #[test]
 fn the_last_index_signs_and_the_key_stays_exhausted() {
     let folder = Folder::empty();
-    FileStore::create_at(folder.path("key"), key(0), CAPACITY - 1, None).unwrap();
+    hazmat::create_store_at(folder.path("key"), key(0), CAPACITY - 1, None).unwrap();
     assert_eq!(folder.sign("key"), CAPACITY - 1);
     assert_matches!(sign_with(&folder.signer("key")), Err(SignError::Exhausted));
     let store = folder.open("key");
@@ -337,7 +337,7 @@ fn a_missing_or_foreign_log_refuses_until_it_is_restarted() {
     folder.open("key").advance(1, None).unwrap();
     assert_eq!(folder.sign("key"), 1);
 
-    FileStore::create_at(folder.path("other"), key(1), 500, None).unwrap();
+    hazmat::create_store_at(folder.path("other"), key(1), 500, None).unwrap();
     for (next, log) in [(2, Vec::new()), (3, folder.read("other.log"))] {
         folder.write("key.log", log);
         assert_matches!(folder.refusal("key"), FileError::LogUnreadable { .. });
