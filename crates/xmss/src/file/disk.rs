@@ -6,6 +6,8 @@ use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::{vec, vec::Vec};
 
+use zeroize::Zeroizing;
+
 use super::FileError;
 
 /// An open regular file, and its name for messages.
@@ -35,12 +37,14 @@ impl Handle {
 
     /// Up to `limit` bytes from `offset`, in one allocation, so that wiping it leaves no copy.
     pub(super) fn read(&self, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
-        let mut bytes = vec![0; self.len()?.saturating_sub(offset).min(limit as u64) as usize];
+        let length = self.len()?.saturating_sub(offset).min(limit as u64) as usize;
+        // A read that fails may have delivered part of a secret.
+        let mut bytes = Zeroizing::new(vec![0; length]);
         let mut file = &self.file;
         file.seek(SeekFrom::Start(offset))
             .and_then(|_| file.read_exact(&mut bytes))
             .map_err(FileError::io("read", &self.path))?;
-        Ok(bytes)
+        Ok(std::mem::take(&mut *bytes))
     }
 }
 
