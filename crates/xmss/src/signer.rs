@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::cache::{Cache, Change, SharedCache};
 use crate::reservation::process;
 use crate::signing_key::Draft;
-use crate::{Options, Reservation, SignError, Signature, SigningKey, Store, VerifyingKey};
+use crate::{Error, Options, Reservation, SignError, Signature, SigningKey, Store, VerifyingKey};
 
 /// Signs with a key whose index a [`Store`] keeps. With the feature `std`, threads can share one.
 ///
@@ -46,6 +46,9 @@ impl<S: Store> Signer<S> {
         let unused = self.store.unused().map_err(SignError::Store)?;
         if unused.is_empty() {
             return Err(SignError::Exhausted);
+        }
+        if unused.start >= self.verifying_key().parameter_set().capacity() {
+            return Err(Error::IndexOutOfRange.into());
         }
         let was_missing = stored.is_none();
         let mut cache = stored.unwrap_or_else(|| self.key.snapshot());

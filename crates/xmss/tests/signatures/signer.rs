@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use tatu_xmss::hazmat::{MemoryStore, export_secret, import_secret, sign_at};
 use tatu_xmss::signature::{self, Keypair};
-use tatu_xmss::{Options, SignError, Signer, SigningKey, Store, Strategy};
+use tatu_xmss::{Error, Options, SignError, Signer, SigningKey, Store, Strategy};
 
 use crate::{SMALL, test_key};
 
@@ -88,6 +88,16 @@ fn the_last_index_signs_and_then_none_does() {
     for _ in 0..2 {
         assert_eq!(signer.sign(b"more"), Err(SignError::Exhausted));
     }
+}
+
+#[test]
+fn a_store_beyond_the_capacity_is_refused_before_any_tree_is_built() {
+    let key = test_key(SMALL, &Options::new());
+    let (beyond, (options, trees)) =
+        (key.verifying_key().parameter_set().capacity(), counting_trees());
+    let signer = Signer::new(key, MemoryStore::new(beyond..u64::MAX), options);
+    assert_eq!(signer.sign(b"more"), Err(SignError::Key(Error::IndexOutOfRange)));
+    assert_eq!(trees.load(Relaxed), 0);
 }
 
 #[test]
