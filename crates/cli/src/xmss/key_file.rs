@@ -11,7 +11,6 @@ use crate::args::{Advance, Machine};
 use crate::guard::Guard;
 use crate::input::is_dash;
 use crate::job::Job;
-use crate::output;
 use crate::public_key::{Facts, PublicKey};
 use crate::report::{Failure, Result, note, warn};
 use crate::secret_key::SecretKey;
@@ -69,10 +68,10 @@ impl KeyFile {
     }
 
     pub(crate) fn protect(&self, guard: &mut Guard) -> Result<()> {
-        let real_path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        let Status { log, cache, .. } = self.status()?;
         guard.protect(&self.path, "the secret key");
-        guard.protect(&self.status()?.log, "the key's log");
-        guard.protect(&output::with_suffix(&real_path, ".cache"), "the key's cache");
+        guard.protect(&log, "the key's log");
+        guard.protect(&cache, "the key's cache");
         Ok(())
     }
 

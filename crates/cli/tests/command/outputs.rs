@@ -29,6 +29,8 @@ fn a_signature_replaces_no_key_log_or_input() {
     }
     sandbox.write("b.sig", "also an input");
     sandbox.refuses("sign --key k.key b b.sig", "one of the files to sign");
+    fs::rename(sandbox.path("k.key"), sandbox.path("renamed.key")).unwrap();
+    sandbox.refuses("sign --key renamed.key --out k.key.cache a", "the key's cache");
 }
 
 #[test]

@@ -46,6 +46,8 @@ pub struct Status {
     pub end_index: u64,
     /// Where the log is, or should be.
     pub log: PathBuf,
+    /// Where the cache is kept.
+    pub cache: PathBuf,
     /// One of the file's two copies is damaged. The next update repairs it.
     pub damaged_copy: bool,
     /// Why the key would refuse to sign, other than having no index left.
@@ -118,6 +120,7 @@ impl FileStore {
             remaining: end - next,
             end_index: end,
             log: log_path,
+            cache: self.cache.clone(),
             damaged_copy: file.damaged_copy,
             obstacle: self.admit(log, next).and_then(may_write).err(),
         })
