@@ -11,7 +11,7 @@ use crate::output;
 use crate::public_key::PublicKey;
 use crate::report::{Failure, Result};
 use crate::text::{self, Text};
-use crate::{ecc, perk, xmss};
+use crate::{ecc, perk};
 
 /// The files that a command uses, each with its role.
 #[derive(Default)]
@@ -82,7 +82,7 @@ fn holds_key(file: &[u8]) -> bool {
         || Text::new(file).pem_blocks().iter().any(|block| is_key_label(&block.label))
         || asn1::classify(&bytes).is_some()
         || PublicKey::raw_candidates(&bytes).next().is_some()
-        || xmss::looks_like_raw_secret_key(&bytes)
+        || tatu_xmss::hazmat::looks_like_raw_secret_key(&bytes)
         || ecc::KeyFile::is_in(file)
         || ecc::name_foreign_key(file).is_some()
         || perk::is_raw_secret_key(&bytes)

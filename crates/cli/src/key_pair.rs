@@ -56,3 +56,7 @@ impl KeyPairFiles {
         Ok(())
     }
 }
+
+pub(crate) fn cannot_generate(error: impl Display) -> Failure {
+    Failure::new(format_args!("cannot generate a key: {error}"))
+}

@@ -186,7 +186,7 @@ fn only_pem_block(file: &[u8]) -> Result<Option<PemBlock>, String> {
     if blocks.is_empty() {
         return Ok(None);
     }
-    let has_secret = blocks.iter().any(|block| block.label.ends_with("PRIVATE KEY"));
+    let has_secret = blocks.iter().any(PemBlock::is_secret_key);
     blocks.retain(|block| ["PUBLIC KEY", "CERTIFICATE"].iter().any(|l| block.label.ends_with(l)));
     blocks.dedup_by(|a, b| a.der == b.der);
     match &blocks[..] {

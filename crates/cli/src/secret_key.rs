@@ -9,7 +9,7 @@ use crate::input;
 use crate::job::Job;
 use crate::public_key::{Facts, PublicKey};
 use crate::report::{Failure, Result, shell_word};
-use crate::text::Text;
+use crate::text::{PemBlock, Text};
 use crate::{ecc, perk, xmss};
 
 pub(crate) enum SecretKey {
@@ -123,7 +123,7 @@ impl SecretKey {
 }
 
 fn is_foreign(file: &[u8]) -> bool {
-    Text::new(file).pem_blocks().iter().any(|block| block.label.ends_with("PRIVATE KEY"))
+    Text::new(file).pem_blocks().iter().any(PemBlock::is_secret_key)
         || matches!(asn1::classify(file), Some(Document::Secret | Document::EncryptedSecret))
-        || xmss::looks_like_raw_secret_key(file)
+        || tatu_xmss::hazmat::looks_like_raw_secret_key(file)
 }

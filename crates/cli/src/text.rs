@@ -23,6 +23,12 @@ pub struct PemBlock {
     pub is_encrypted: bool,
 }
 
+impl PemBlock {
+    pub(crate) fn is_secret_key(&self) -> bool {
+        self.label.ends_with("PRIVATE KEY")
+    }
+}
+
 /// How a text spells its characters.
 #[derive(Clone, Copy)]
 pub(crate) enum Charset {

@@ -21,7 +21,7 @@ use zeroize::Zeroizing;
 
 #[cfg(feature = "std")]
 use crate::file::{FileError, FileStore};
-pub use crate::import::{ImportError, Imported, import_foreign};
+pub use crate::import::{ImportError, Imported, import_foreign, looks_like_raw_secret_key};
 use crate::lock::Lock;
 pub use crate::secret::Derivation;
 use crate::secret::Secret;

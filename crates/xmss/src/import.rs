@@ -113,6 +113,22 @@ pub fn import_foreign(
     Err(ImportError::RootMismatch)
 }
 
+/// Whether `bytes` start as a secret key of xmss-reference or liboqs does: an OID, an index within
+/// the key's range, and four hashes. A signature can start alike, but its length gives it away.
+///
+/// ```
+/// use tatu_xmss::hazmat::looks_like_raw_secret_key;
+///
+/// let key_of = |length: usize| [&[0, 0, 0, 1], &vec![0; length - 4][..]].concat();
+/// assert_eq!([134, 136, 2500].map(|n| looks_like_raw_secret_key(&key_of(n))), [false, true, false]);
+/// ```
+#[doc(hidden)]
+pub fn looks_like_raw_secret_key(bytes: &[u8]) -> bool {
+    let Some((oid, key)) = bytes.split_first_chunk() else { return false };
+    sets_with(u32::from_be_bytes(*oid)).any(|set| read_raw_as(set, key).is_ok())
+        && ParameterSet::all().all(|set| set.signature_len() != bytes.len())
+}
+
 /// One way to understand the bytes, which the root confirms or refutes.
 struct Reading<'a> {
     set: ParameterSet,
@@ -176,10 +192,7 @@ fn read_botan(mut key: &[u8], named: Option<ParameterSet>) -> Result<Reading<'_>
 fn read_raw(bytes: &[u8], named: Option<ParameterSet>) -> Result<Vec<Reading<'_>>, ImportError> {
     let mut key = bytes;
     let oid = take_number(&mut key, OID_LEN).map_err(|_| ImportError::Unrecognised)? as u32;
-    let mut sets: Vec<_> = [Scheme::Xmss, Scheme::XmssMt]
-        .into_iter()
-        .filter_map(|scheme| ParameterSet::from_oid(scheme, oid).ok())
-        .collect();
+    let mut sets: Vec<_> = sets_with(oid).collect();
     if sets.is_empty() {
         return Err(ImportError::Unrecognised);
     }
@@ -200,6 +213,11 @@ fn read_raw(bytes: &[u8], named: Option<ParameterSet>) -> Result<Vec<Reading<'_>
         }
     }
     if readings.is_empty() { Err(refusal) } else { Ok(readings) }
+}
+
+/// The schemes number their sets independently, so there may be two.
+fn sets_with(oid: u32) -> impl Iterator<Item = ParameterSet> {
+    ParameterSet::all().filter(move |set| set.oid() == oid)
 }
 
 /// After the OID: index, SK_SEED, SK_PRF, root, PUB_SEED, and traversal state that we do not need.

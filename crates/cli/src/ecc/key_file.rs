@@ -85,7 +85,7 @@ fn plain_pem(file: &[u8]) -> std::result::Result<Zeroizing<String>, Error> {
     for block in blocks {
         match block.der {
             Some(der) => parts.push(Zeroizing::new(text::encode_pem(&block.label, &der))),
-            None if !block.label.ends_with("PRIVATE KEY") => {}
+            None if !block.is_secret_key() => {}
             None if block.is_encrypted => return Err(Error::EncryptedKey),
             None => return Err(Error::KeyEncoding),
         }

@@ -16,7 +16,7 @@ pub(crate) use public_key::PublicKey;
 
 use crate::args::{Hash, NewKey};
 use crate::input::Input;
-use crate::key_pair::KeyPairFiles;
+use crate::key_pair::{KeyPairFiles, cannot_generate};
 use crate::report::{Failure, Result};
 use crate::text::Bytes;
 
@@ -29,7 +29,7 @@ pub(crate) fn keygen(curve: Curve, scalar: Option<Bytes>, new_key: &NewKey) -> R
                     .advise("The number must be above 0 and below the curve's order.")
             }),
             None => SigningKey::generate(&mut getrandom::SysRng)
-                .map_err(|error| Failure::new(format_args!("cannot generate a key: {error}"))),
+                .map_err(cannot_generate),
         }?;
         (key.to_pem(), PublicKey::new(curve, key.public_key()))
     });

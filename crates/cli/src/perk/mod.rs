@@ -9,7 +9,7 @@ pub(crate) use key_file::KeyFile;
 
 use crate::args::{Machine, NewKey};
 use crate::input::Input;
-use crate::key_pair::KeyPairFiles;
+use crate::key_pair::{KeyPairFiles, cannot_generate};
 use crate::public_key::{PublicKey, Verdict};
 use crate::report::{Failure, Result};
 use crate::text::Bytes;
@@ -30,7 +30,7 @@ pub(crate) fn keygen(
         Some(seeds) => hazmat::key_from_seeds(set, &seeds, options(machine)),
         None => SigningKey::generate_with(set, &mut getrandom::SysRng, options(machine)),
     };
-    let key = key.map_err(|error| Failure::new(format_args!("cannot generate a key: {error}")))?;
+    let key = key.map_err(cannot_generate)?;
     files.secret.write_secret(format::secret_pem(&key).as_bytes())?;
     files.finish(&PublicKey::Perk(key.verifying_key().clone()))
 }

@@ -71,3 +71,7 @@ pub(super) fn for_signing(key: &Path, error: SignError<FileError>) -> Failure {
 pub(super) fn exhausted(key: &Path) -> Failure {
     Failure::at(key, "the key is exhausted: it has no signatures left").advise(SUCCESSOR)
 }
+
+pub(super) fn unfit_log(log: &Path) -> Failure {
+    Failure::at(log, "the log needs a file of its own").advise("Give --log another name.")
+}

@@ -2,13 +2,15 @@
 
 mod advice;
 mod create;
+mod import;
 mod key_file;
 
 use std::ops::ControlFlow;
 
 use tatu_xmss::{Error, Options, Strategy, VerifyingKey};
 
-pub(crate) use create::{import, keygen, looks_like_raw_secret_key, split};
+pub(crate) use create::{keygen, split};
+pub(crate) use import::import;
 pub(crate) use key_file::{KeyFile, advance, require_regular_file};
 
 use crate::args::Machine;
