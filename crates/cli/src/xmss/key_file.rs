@@ -31,6 +31,9 @@ pub(crate) fn require_regular_file(path: &Path) -> Result<()> {
 
 /// `tatu xmss advance`.
 pub(crate) fn advance(args: &Advance) -> Result<()> {
+    if let Some(dash) = args.log.as_deref().filter(|log| is_dash(log)) {
+        return Err(advice::unfit_log(dash));
+    }
     let key = SecretKey::open_xmss(&args.key)?;
     let advanced = key.store.advance(args.to, args.log.as_deref());
     advanced.map_err(|error| advice::for_file(&key.path, &error))?;

@@ -30,6 +30,7 @@ fn a_key_without_its_log_signs_only_after_the_proposed_advance() {
 
     let refusal = sandbox.refuses("sign --key n.key a", "is missing");
     assert_eq!(refusal.proposal(), "xmss advance --key n.key --to 1");
+    sandbox.refuses(&format!("{} --log -", refusal.proposal()), "a file of its own");
     sandbox.run(0, &format!("{} --log moved", refusal.proposal()));
     sandbox.run(0, "sign --key n.key a");
     assert!(sandbox.read_text("moved").contains("sign index=1 "));
