@@ -107,20 +107,23 @@ impl Text {
         decode_base64(&self.0)
     }
 
-    /// Every PEM block, whatever stands around them.
+    /// Every PEM block, whatever stands around them. The scanner of `tatu-ecc` would not do: it
+    /// finds one key on a curve, in text that is plain already.
     pub fn pem_blocks(&self) -> Vec<PemBlock> {
+        const BEGIN: &[u8] = b"-----BEGIN ";
         let mut blocks = Vec::new();
-        let mut rest = &self.0[..];
-        while let Some((_, after)) = split_at_marker(rest, b"-----BEGIN ") {
-            let Some((label, after)) = split_at_marker(after, b"-----") else { break };
-            let label = String::from_utf8_lossy(label).trim().to_ascii_uppercase();
-            let Some((body, after)) = split_at_marker(after, b"-----END ") else {
-                blocks.push(PemBlock { label, der: None, is_encrypted: false });
-                break;
-            };
-            let is_encrypted = split_at_marker(body, b"-Info:").is_some();
-            blocks.push(PemBlock { label, der: decode_base64(body), is_encrypted });
-            rest = after;
+        let mut next = split_at_marker(&self.0, BEGIN);
+        while let Some((_, rest)) = next {
+            // A block without an end line must not swallow the one after it.
+            next = split_at_marker(rest, BEGIN);
+            let block = next.map_or(rest, |(before, _)| before);
+            let Some((label, after)) = split_at_marker(block, b"-----") else { continue };
+            let body = split_at_marker(after, b"-----END ").map(|(body, _)| body);
+            blocks.push(PemBlock {
+                label: String::from_utf8_lossy(label).trim().to_ascii_uppercase(),
+                der: body.and_then(decode_base64),
+                is_encrypted: body.is_some_and(|body| split_at_marker(body, b"-Info:").is_some()),
+            });
         }
         blocks
     }

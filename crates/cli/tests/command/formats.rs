@@ -61,6 +61,7 @@ fn public_keys_read_the_same_in_every_form() {
     let version_3 = certificate(&spki, &[0xa0, 3, 2, 1, 2]);
     let mut forms = variants(&mail);
     forms.push(mail.chars().map(|latin_1| latin_1 as u8).collect());
+    forms.push(format!("-----BEGIN FORWARDED MESSAGE-----\n{mail}").into());
     forms.push(pem("CERTIFICATE", &version_3).into());
     forms.extend([base64(&spki).into(), certificate(&spki, &[]), version_3, spki]);
     for form in forms {

@@ -16,6 +16,7 @@ fn a_signature_replaces_no_key_log_or_input() {
         sandbox.read("other.pub"),
         sandbox.run(0, "pubkey --key k.key --format der").stdout,
         pem("OPENSSH PRIVATE KEY", b"anything").into(),
+        format!("-----BEGIN NOTE-----\n{}", pem("PRIVATE KEY", &pkcs8)).into(),
         hex(&raw).into(),
         raw,
         pkcs8,
