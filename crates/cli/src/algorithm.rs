@@ -9,7 +9,7 @@ use crate::report::{self, Failure};
 
 /// A signature algorithm with its parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
+pub(crate) enum Algorithm {
     /// XMSS or XMSS^MT.
     Xmss(tatu_xmss::ParameterSet),
     /// PERK, in either version.

@@ -20,12 +20,10 @@ mod lowmc;
 mod output;
 mod perk;
 mod progress;
-#[doc(hidden)]
-pub mod public_key;
+mod public_key;
 mod report;
 mod secret_key;
-#[doc(hidden)]
-pub mod text;
+mod text;
 mod xmss;
 
 use std::process::ExitCode;

@@ -22,13 +22,9 @@ const IS_SECRET: &str = "this is a secret key, and a public key is needed\n\
 const DAMAGED_PEM: &str = "the PEM block is damaged or cut short\nGet a fresh copy of it.";
 
 /// A public key of any family.
-#[derive(Debug)]
-pub enum PublicKey {
-    /// XMSS or XMSS^MT.
+pub(crate) enum PublicKey {
     Xmss(VerifyingKey),
-    /// PERK.
     Perk(tatu_perk::VerifyingKey),
-    /// A point on a NIST curve.
     Ecc(ecc::PublicKey),
 }
 
@@ -41,7 +37,7 @@ pub(crate) type Facts = Vec<(&'static str, Value)>;
 impl PublicKey {
     /// Reads a key or certificate in any form. A raw key needs `algorithm`; any other must agree
     /// with it. The error is a line with the cause, then advice.
-    pub fn decode(file: &[u8], algorithm: Option<Algorithm>) -> Result<Self, String> {
+    pub(crate) fn decode(file: &[u8], algorithm: Option<Algorithm>) -> Result<Self, String> {
         if tatu_xmss::file::is_key_file(file) {
             return Err(IS_SECRET.into());
         }

@@ -8,19 +8,19 @@ use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
 use zeroize::Zeroizing;
 
 /// Bytes that are wiped on drop.
-pub type Bytes = Zeroizing<Vec<u8>>;
+pub(crate) type Bytes = Zeroizing<Vec<u8>>;
 
 /// A file's content as ASCII, whatever its encoding was.
-pub struct Text(Bytes);
+pub(crate) struct Text(Bytes);
 
 /// One `-----BEGIN label-----` block.
-pub struct PemBlock {
+pub(crate) struct PemBlock {
     /// The label, in upper case.
-    pub label: String,
+    pub(crate) label: String,
     /// The content, unless it is not base64 or its end line is missing.
-    pub der: Option<Bytes>,
+    pub(crate) der: Option<Bytes>,
     /// Whether it has the `DEK-Info` header of OpenSSL's older encryption.
-    pub is_encrypted: bool,
+    pub(crate) is_encrypted: bool,
 }
 
 impl PemBlock {
@@ -85,7 +85,7 @@ impl Charset {
 impl Text {
     /// Reads UTF-8, UTF-16, UTF-32 or a one-byte code page. Invisible characters become spaces,
     /// and others outside ASCII become `?`, which no decoder takes.
-    pub fn new(file: &[u8]) -> Self {
+    pub(crate) fn new(file: &[u8]) -> Self {
         // A secret key in DER has its version, an INTEGER of one byte, within its first bytes. It is
         // no text, and reading it as UTF-8 would branch on the secret.
         if file.windows(2).take(5).any(|pair| pair[0] == 2 && pair[1] == 1) {
@@ -95,7 +95,7 @@ impl Text {
     }
 
     /// Hex in either case, with any spacing, colons between bytes, and `0x` in front.
-    pub fn hex(&self) -> Option<Bytes> {
+    pub(crate) fn hex(&self) -> Option<Bytes> {
         let digits = hex_digits(&self.0);
         let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
         base16ct::mixed::decode(&digits, &mut bytes).ok()?;
@@ -103,13 +103,13 @@ impl Text {
     }
 
     /// Base64 in either alphabet, with any spacing, padded or not.
-    pub fn base64(&self) -> Option<Bytes> {
+    pub(crate) fn base64(&self) -> Option<Bytes> {
         decode_base64(&self.0)
     }
 
     /// Every PEM block, whatever stands around them. The scanner of `tatu-ecc` would not do: it
     /// finds one key on a curve, in text that is plain already.
-    pub fn pem_blocks(&self) -> Vec<PemBlock> {
+    pub(crate) fn pem_blocks(&self) -> Vec<PemBlock> {
         const BEGIN: &[u8] = b"-----BEGIN ";
         let mut blocks = Vec::new();
         let mut next = split_at_marker(&self.0, BEGIN);
@@ -133,7 +133,7 @@ impl Text {
 ///
 /// No key or signature is mistaken for another form: each has dozens of random bytes, which are
 /// neither all text when raw nor all hex digits in base64.
-pub fn decode_bytes(file: &[u8]) -> Bytes {
+pub(crate) fn decode_bytes(file: &[u8]) -> Bytes {
     let text = Text::new(file);
     text.hex().or_else(|| text.base64()).unwrap_or_else(|| Zeroizing::new(file.to_vec()))
 }
@@ -204,16 +204,4 @@ fn split_at_marker<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [
     let is_marker = |window: &[u8]| window[0] == b'-' && window.eq_ignore_ascii_case(marker);
     let start = text.windows(marker.len()).position(is_marker)?;
     Some((&text[..start], &text[start + marker.len()..]))
-}
-
-impl std::fmt::Debug for Text {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Text").finish_non_exhaustive()
-    }
-}
-
-impl std::fmt::Debug for PemBlock {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("PemBlock").field("label", &self.label).finish_non_exhaustive()
-    }
 }

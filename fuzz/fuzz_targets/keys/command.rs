@@ -1,8 +1,9 @@
 //! The command's reading of key files, which also tells their families and kinds apart.
 
+use std::sync::LazyLock;
+
 use base64ct::{Base64, Encoding};
-use tatu::fuzzing::{algorithms, forms, is_secret_key, open_secret_key};
-use tatu::public_key::PublicKey;
+use tatu::fuzzing::{Forms, algorithms, is_secret_key, open_secret_key, read_public_key};
 use tatu_fuzz::{Input, der};
 
 use crate::{ecc, perk, xmss};
@@ -14,6 +15,8 @@ const LABELS: [&str; 5] =
 /// A choice of no label, or of no `--alg`.
 const NONE: u8 = 255;
 
+static ALGORITHMS: LazyLock<Vec<String>> = LazyLock::new(algorithms);
+
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let (key, header) = (perk::key("PERK-I-fast3".parse().unwrap()), b"\x01\x11PERK-v1.1-I-fast3");
     let bodies =
@@ -21,8 +24,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let spki = xmss::seeds().swap_remove(1);
     let signed = der(0x30, &[&[2, 1, 1], &[0x30, 0].repeat(4), &spki]);
     let certificate = der(0x30, &[&signed, &[0x30, 0, 3, 1, 0]]);
-    let named =
-        |name: &str| algorithms().iter().position(|known| known.to_string() == name).unwrap() as u8;
+    let named = |name: &str| ALGORITHMS.iter().position(|known| known == name).unwrap() as u8;
     let mut seeds = vec![
         (0, NONE, spki),
         (1, NONE, certificate),
@@ -40,11 +42,11 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
 
 pub(crate) fn check(mut input: Input) {
     let (label, named) =
-        (LABELS.get(input.below(256)), algorithms().get(input.below(256)).copied());
+        (LABELS.get(input.below(256)), ALGORITHMS.get(input.below(256)).map(String::as_str));
     let file = label.map_or(input.0.to_vec(), |label| pem(label, input.0));
-    match PublicKey::decode(&file, named) {
+    match read_public_key(&file, named) {
         Ok(key) => {
-            assert!(named.is_none_or(|named| named == forms(&key).0));
+            assert!(named.is_none_or(|named| named == key.0));
             check_forms(&key);
         }
         Err(message) => assert!(message.contains('\n'), "no advice in: {message}"),
@@ -56,13 +58,12 @@ pub(crate) fn check(mut input: Input) {
     }
 }
 
-fn check_forms(key: &PublicKey) {
-    let written = forms(key);
-    let (algorithm, raw, pem) = &written;
-    assert_eq!(forms(&PublicKey::decode(pem.as_bytes(), None).unwrap()), written);
+fn check_forms(written: &Forms) {
+    let (algorithm, raw, pem) = written;
+    assert_eq!(read_public_key(pem.as_bytes(), None).as_ref(), Ok(written));
     // Made-up bytes can pass for DER or for text, and are then read as that.
-    if let Ok(again) = PublicKey::decode(raw, Some(*algorithm)) {
-        assert_eq!(forms(&again), written);
+    if let Ok(again) = read_public_key(raw, Some(algorithm)) {
+        assert_eq!(&again, written);
     }
     assert!(!is_secret_key(pem.as_bytes()));
 }

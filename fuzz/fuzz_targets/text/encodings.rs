@@ -1,7 +1,7 @@
 //! Hex, base64 and PEM.
 
 use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
-use tatu::text::{Text, decode_bytes};
+use tatu::fuzzing::{Readings, read_text};
 use tatu_fuzz::{Input, noise};
 
 use crate::save;
@@ -17,7 +17,7 @@ pub(crate) fn any_seeds() -> Vec<Vec<u8>> {
 
 /// Whatever is decoded was spelled out, digit for digit.
 pub(crate) fn check_any(Input(file): Input) {
-    let text = Text::new(file);
+    let Readings { hex, base64, pem_blocks, bytes } = read_text(file);
     let spells = |digits: String| {
         let mut rest = file.iter();
         digits.bytes().all(|digit| rest.any(|byte| byte.eq_ignore_ascii_case(&digit)))
@@ -26,17 +26,16 @@ pub(crate) fn check_any(Input(file): Input) {
         spells(Base64Unpadded::encode_string(bytes))
             || spells(Base64UrlUnpadded::encode_string(bytes))
     };
-    let (hex, base64) = (text.hex(), text.base64());
     assert!(hex.iter().all(|bytes| spells(hex::encode(bytes))));
     assert!(base64.iter().all(|bytes| spells_base64(bytes)));
-    assert!(text.pem_blocks().iter().flat_map(|block| &block.der).all(|der| spells_base64(der)));
+    assert!(pem_blocks.iter().flat_map(|(_, der)| der).all(|der| spells_base64(der)));
     if let Ok(strict) = hex::decode(file) {
-        assert_eq!(hex.as_deref(), Some(&strict));
+        assert_eq!(hex, Some(strict));
     }
     if let Some(strict) = str::from_utf8(file).ok().and_then(|text| Base64::decode_vec(text).ok()) {
-        assert_eq!(base64.as_deref(), Some(&strict));
+        assert_eq!(base64, Some(strict));
     }
-    assert_eq!(*decode_bytes(file), hex.or(base64).map_or(file.to_vec(), |bytes| bytes.to_vec()));
+    assert_eq!(bytes, hex.or(base64).as_deref().unwrap_or(file));
 }
 
 pub(crate) fn written_seeds() -> Vec<Vec<u8>> {
@@ -51,21 +50,21 @@ pub(crate) fn check_written(mut input: Input) {
         let lines = digits.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap());
         Vec::from_iter(lines).join(line_break)
     };
-    let read = |text: &str| Text::new(&save(text, &mut Input(encoding)));
+    let read = |text: &str| read_text(&save(text, &mut Input(encoding)));
     let (hex, base64) = match is_variant {
         false => (hex::encode(bytes), Base64::encode_string(bytes)),
         true => {
             (format!("0x{}", hex::encode_upper(bytes)), Base64UrlUnpadded::encode_string(bytes))
         }
     };
-    assert_eq!(*read(&wrap(hex)).hex().unwrap(), bytes);
-    assert_eq!(*read(&wrap(base64)).base64().unwrap(), bytes);
+    assert_eq!(read(&wrap(hex)).hex.unwrap(), bytes);
+    assert_eq!(read(&wrap(base64)).base64.unwrap(), bytes);
 
     let body = wrap(Base64::encode_string(bytes));
     let lines = ["Grüße,", "-----BEGIN Some Key-----", &body, "-----END Some Key-----", "-- "];
-    let blocks = read(&lines.join(line_break).repeat(2)).pem_blocks();
+    let blocks = read(&lines.join(line_break).repeat(2)).pem_blocks;
     assert_eq!(blocks.len(), 2);
-    for block in blocks {
-        assert_eq!((&*block.label, &block.der.unwrap()[..]), ("SOME KEY", bytes));
+    for (label, der) in blocks {
+        assert_eq!((&*label, &der.unwrap()[..]), ("SOME KEY", bytes));
     }
 }

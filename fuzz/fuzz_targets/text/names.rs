@@ -1,6 +1,6 @@
 //! The names of algorithms, LowMC instances and backends.
 
-use tatu::fuzzing::Algorithm;
+use tatu::fuzzing::algorithm;
 use tatu_fuzz::Input;
 use tatu_lowmc::{Backend, Parameters};
 
@@ -12,10 +12,10 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
 /// What a name stands for is also found under the name that it is shown by.
 pub(crate) fn check(Input(bytes): Input) {
     let Ok(name) = str::from_utf8(bytes) else { return };
-    let algorithm = name.parse::<Algorithm>().ok();
-    assert_eq!(name.to_ascii_uppercase().parse().ok(), algorithm);
-    if let Some(algorithm) = algorithm {
-        assert_eq!(algorithm.to_string().parse(), Ok(algorithm));
+    let listed = algorithm(name);
+    assert_eq!(algorithm(&name.to_ascii_uppercase()), listed);
+    if let Some(listed) = listed {
+        assert_eq!(algorithm(&listed), Some(listed));
     }
     for sboxes in [None, Some(1)] {
         if let Ok(parameters) = Parameters::from_name(name, sboxes) {

@@ -9,12 +9,9 @@ use crate::args::Hash;
 
 /// A curve that the command takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Curve {
-    /// P-256.
+pub(crate) enum Curve {
     P256,
-    /// P-384.
     P384,
-    /// P-521.
     P521,
 }
 

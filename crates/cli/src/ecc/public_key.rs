@@ -12,7 +12,7 @@ use crate::report::{Failure, Result};
 
 /// A checked point, for ECDSA or ECDH.
 #[derive(Clone, Debug)]
-pub struct PublicKey {
+pub(crate) struct PublicKey {
     pub(crate) curve: Curve,
     /// Uncompressed.
     pub(crate) point: Vec<u8>,

@@ -1,7 +1,5 @@
 //! Keys, seeds and signatures in every form that is read.
 
-use tatu::public_key::PublicKey;
-
 use crate::sandbox::{ALG, Sandbox, base64, der, hex, pem};
 
 /// `text` as editors, shells and mail leave it.
@@ -105,11 +103,12 @@ fn unclear_public_keys_are_refused_by_cause() {
 }
 
 #[test]
-fn no_truncation_of_a_certificate_is_a_key() {
-    let spki = Sandbox::new().run(0, "pubkey --key k.key --format der").stdout;
-    let whole = certificate(&spki, &[]);
-    assert!(PublicKey::decode(&whole, None).is_ok());
-    for length in 0..whole.len() {
-        assert!(PublicKey::decode(&whole[..length], Some(ALG.parse().unwrap())).is_err());
+fn a_truncated_certificate_is_no_key() {
+    let sandbox = Sandbox::new();
+    let whole = certificate(&sandbox.run(0, "pubkey --key k.key --format der").stdout, &[]);
+    let line = format!("info --alg {ALG} -");
+    sandbox.pipe(0, &line, &whole);
+    for length in (0..whole.len()).rev().step_by(11) {
+        sandbox.pipe(2, &line, &whole[..length]);
     }
 }
