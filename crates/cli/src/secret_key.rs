@@ -63,7 +63,7 @@ impl SecretKey {
         } else if is_foreign(file) {
             return Err(Failure::at(
                 path,
-                "this is another program's secret key, of another algorithm",
+                "this is another program's secret key, and cannot be used as it is",
             )
             .advise(format_args!(
                 "If it is an XMSS key, convert it: tatu xmss import {} --out PREFIX",
