@@ -46,7 +46,6 @@ pub(crate) fn threads() {
             products(&Threaded::new(even, Method::Barrett, 2).expect("any modulus"));
             for (len, last_byte) in [(32, 0xfd), (32, 0xf8), (512, 0xfd), (2048, 0xfd)] {
                 let ring = Threaded::automatic(secret_modulus::<Dynamic>(len, last_byte, backend));
-                let ring = ring.expect("any modulus");
                 ring.scope(|| every_operation(&ring));
             }
         });

@@ -15,7 +15,7 @@ pub(super) fn barrett(modulus: &[u8], backend: Backend) -> Barrett {
 
 /// The library's own choice for the current pool.
 pub(super) fn automatic(modulus: &[u8], backend: Backend) -> Threaded {
-    Threaded::automatic(read_modulus(modulus, backend)).expect("any modulus")
+    Threaded::automatic(read_modulus(modulus, backend))
 }
 
 pub(super) fn threaded(

@@ -8,7 +8,7 @@
 //! use tatu_modmul::threaded::Threaded;
 //! use tatu_modmul::{Dynamic, Modulus, Multiplier};
 //!
-//! let ring = Threaded::automatic(Modulus::<Dynamic>::from_be_bytes(&[0xfd; 1024])?)?;
+//! let ring = Threaded::automatic(Modulus::<Dynamic>::from_be_bytes(&[0xfd; 1024])?);
 //! let x = ring.reduce(b"any number");
 //! let cube = ring.scope(|| x.pow(&[3]));
 //! assert_eq!(cube, x.square() * &x);
@@ -92,7 +92,8 @@ impl<Z: Size> Threaded<Z> {
     ///
     /// Otherwise it is that, or for an even modulus [`Barrett`](crate::Barrett), and a scope costs
     /// nothing.
-    pub fn automatic(modulus: Modulus<Z>) -> Result<Self, Error> {
+    pub fn automatic(modulus: Modulus<Z>) -> Self {
+        const SUITS: &str = "the method suits the modulus's parity";
         let n = modulus.limbs().len();
         let (threaded, crossover, method, scale) = match modulus.is_odd() {
             true => (Method::Bipartite, BIPARTITE_WINS, Method::Montgomery, n),
@@ -102,9 +103,9 @@ impl<Z: Size> Threaded<Z> {
             && rayon::current_num_threads() > 1
             && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
         {
-            return Self::new(modulus, threaded, 2);
+            return Self::new(modulus, threaded, 2).expect(SUITS);
         }
-        Ok(Self { alone: Alone::new(modulus, scale)?, workshop: None, method, threads: 1 })
+        Self { alone: Alone::new(modulus, scale).expect(SUITS), workshop: None, method, threads: 1 }
     }
 
     /// The method, as given or chosen.
