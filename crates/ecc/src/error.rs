@@ -23,6 +23,7 @@ pub enum Error {
     /// A scalar is not below the order, or a secret key or nonce is 0.
     ScalarOutOfRange,
     /// A secret key has not the length of the curve's scalars.
+    #[non_exhaustive]
     KeyLength {
         /// The length in bytes that it must have.
         expected: usize,
@@ -44,16 +45,19 @@ pub enum Error {
     /// The file does not say which curve the key is on.
     UnnamedCurve,
     /// The key is on another curve.
+    #[non_exhaustive]
     OtherCurve {
         /// Such as `secp256k1`, if the curve is a common one.
         name: Option<&'static str>,
     },
     /// The key is for another algorithm.
+    #[non_exhaustive]
     OtherAlgorithm {
         /// Such as `RSA`, if the algorithm is a common one.
         name: Option<&'static str>,
     },
     /// The key is in a format that is not read.
+    #[non_exhaustive]
     OtherFormat {
         /// Such as `OpenSSH`.
         name: &'static str,
@@ -65,6 +69,7 @@ pub enum Error {
     /// A hash has fewer than 16 bytes, and so is no digest of a safe hash function.
     HashTooShort,
     /// An output is too short.
+    #[non_exhaustive]
     OutputLength {
         /// The fewest bytes that it may have.
         needed: usize,

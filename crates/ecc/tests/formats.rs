@@ -175,7 +175,7 @@ fn another_number_makes_another_curve<C: NistCurve>() {
     }
     for curve in curves {
         let read = VerifyingKey::<C>::from_der(&spki(&algorithm(&curve), &point));
-        assert_eq!(read, Err(Error::OtherCurve { name: None }));
+        assert!(matches!(read, Err(Error::OtherCurve { name: None, .. })), "{read:?}");
     }
 }
 
@@ -253,20 +253,27 @@ fn refusals_name_their_cause() {
     let of_algorithm = |name| secret(&pkcs8(0, &tlv(0x30, &[&oid(name)]), &[4, 1, 1], &[]));
     let ours = key::<P256>().to_pem().to_string();
     let headers = "KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n";
+    for (text, foreign) in [
+        (on_curve("1.3.132.0.10"), ("curve", Some("secp256k1"))),
+        (on_curve("1.3.132.0.34"), ("curve", Some("P-384"))),
+        (on_curve("1.3.9999.1"), ("curve", None)),
+        (of_algorithm("1.3.101.112"), ("algorithm", Some("Ed25519"))),
+        (of_algorithm("1.3.9999.1"), ("algorithm", None)),
+        (pem("RSA PRIVATE KEY", NULL), ("algorithm", Some("RSA"))),
+        (secret(&tlv(0x30, &[&[2, 1, 0][..]; 9])), ("algorithm", Some("RSA"))),
+        (secret(&tlv(0x30, &[&tlv(2, &[&[1; 256]]), &[2, 1, 3]])), ("algorithm", Some("RSA"))),
+        (pem("OPENSSH PRIVATE KEY", NULL), ("format", Some("OpenSSH"))),
+        (r#"{"kty":"EC"}"#.into(), ("format", Some("JWK"))),
+    ] {
+        let named = match SigningKey::<P256>::from_pem(&text).unwrap_err() {
+            Error::OtherCurve { name, .. } => ("curve", name),
+            Error::OtherAlgorithm { name, .. } => ("algorithm", name),
+            Error::OtherFormat { name, .. } => ("format", Some(name)),
+            other => panic!("{other:?}: {text}"),
+        };
+        assert_eq!(named, foreign, "{text}");
+    }
     for (text, error) in [
-        (on_curve("1.3.132.0.10"), Error::OtherCurve { name: Some("secp256k1") }),
-        (on_curve("1.3.132.0.34"), Error::OtherCurve { name: Some("P-384") }),
-        (on_curve("1.3.9999.1"), Error::OtherCurve { name: None }),
-        (of_algorithm("1.3.101.112"), Error::OtherAlgorithm { name: Some("Ed25519") }),
-        (of_algorithm("1.3.9999.1"), Error::OtherAlgorithm { name: None }),
-        (pem("RSA PRIVATE KEY", NULL), Error::OtherAlgorithm { name: Some("RSA") }),
-        (secret(&tlv(0x30, &[&[2, 1, 0][..]; 9])), Error::OtherAlgorithm { name: Some("RSA") }),
-        (
-            secret(&tlv(0x30, &[&tlv(2, &[&[1; 256]]), &[2, 1, 3]])),
-            Error::OtherAlgorithm { name: Some("RSA") },
-        ),
-        (pem("OPENSSH PRIVATE KEY", NULL), Error::OtherFormat { name: "OpenSSH" }),
-        (r#"{"kty":"EC"}"#.into(), Error::OtherFormat { name: "JWK" }),
         (pem("ENCRYPTED PRIVATE KEY", NULL), Error::EncryptedKey),
         (secret(&tlv(0x30, &[&algorithm(NULL), &[4, 1, 9]])), Error::EncryptedKey),
         (ours.replacen("KEY-----\n", headers, 1), Error::EncryptedKey),

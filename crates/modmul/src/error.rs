@@ -8,7 +8,7 @@ use core::fmt;
 /// use tatu_modmul::{Error, Fixed, Modulus};
 ///
 /// let refusal = Modulus::<Fixed<1>>::from_be_bytes(&[1; 9]).unwrap_err();
-/// assert_eq!(refusal, Error::ModulusTooLarge { most_bits: 64 });
+/// assert!(matches!(refusal, Error::ModulusTooLarge { most_bits: 64, .. }));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,6 +18,7 @@ pub enum Error {
     /// The modulus is even, and the method needs an odd one.
     EvenModulus,
     /// The modulus does not fit its size.
+    #[non_exhaustive]
     ModulusTooLarge {
         /// The most bits that it may have.
         most_bits: usize,
@@ -25,11 +26,13 @@ pub enum Error {
     /// An operand is not below the modulus.
     Unreduced,
     /// An output has fewer bytes than the modulus.
+    #[non_exhaustive]
     OutputLength {
         /// The fewest bytes that it may have.
         needed: usize,
     },
     /// A multipartite method was given fewer than 2 parts or more than 8.
+    #[non_exhaustive]
     PartsOutOfRange {
         /// How many it was given.
         parts: usize,

@@ -11,11 +11,11 @@ pub(super) fn explain(error: Error) -> String {
         }
         Error::OtherCurve { .. } => "The supported curves are P-256, P-384 and P-521.",
         Error::OtherAlgorithm { .. } => "`tatu algs` lists those that are.",
-        Error::OtherFormat { name: "OpenSSH" | "SSH2" } => {
+        Error::OtherFormat { name: "OpenSSH" | "SSH2", .. } => {
             "Convert an ECDSA key: `ssh-keygen -p -m PEM -f COPY` rewrites a copy of a secret key, \
              and `ssh-keygen -e -m PKCS8 -f KEY` prints its public key."
         }
-        Error::OtherFormat { name: "PKCS#12" } => {
+        Error::OtherFormat { name: "PKCS#12", .. } => {
             "`openssl pkcs12 -in FILE -nodes` prints its key and certificate as PEM."
         }
         Error::OtherFormat { .. } => "Export it as PEM from the program that made it.",
@@ -33,7 +33,7 @@ pub(super) fn explain(error: Error) -> String {
 /// The message for a file that is known to be of another format or algorithm.
 pub(crate) fn name_foreign_key(file: &[u8]) -> Option<String> {
     [CurveId::of_der(file), CurveId::of_pem(file)].into_iter().find_map(|curve| match curve {
-        Err(error @ (Error::OtherFormat { .. } | Error::OtherAlgorithm { name: Some(_) })) => {
+        Err(error @ (Error::OtherFormat { .. } | Error::OtherAlgorithm { name: Some(_), .. })) => {
             Some(explain(error))
         }
         _ => None,

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use tatu_ecc::Error;
 use tatu_ecc::formats::{CurveId, NistCurve};
 
 use crate::args::Hash;
@@ -45,8 +44,9 @@ impl Curve {
         }
     }
 
-    pub(super) fn of(id: CurveId) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|curve| curve.id() == id).ok_or(Error::OtherCurve { name: None })
+    pub(super) fn of(id: CurveId) -> Self {
+        let curve = Self::ALL.into_iter().find(|curve| curve.id() == id);
+        curve.expect("the library is pinned, and has no other curves in key files")
     }
 
     /// The bytes of a scalar, and of a coordinate.

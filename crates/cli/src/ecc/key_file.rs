@@ -31,7 +31,7 @@ impl KeyFile {
     pub(crate) fn decode(path: &Path, file: &[u8]) -> Result<Option<Self>> {
         match read(file) {
             Ok((scalar, public)) => Ok(Some(Self { path: path.into(), scalar, public })),
-            Err(Error::NoKey | Error::OtherAlgorithm { name: None }) => Ok(None),
+            Err(Error::NoKey | Error::OtherAlgorithm { name: None, .. }) => Ok(None),
             Err(error) => Err(Failure::explained(path, &advice::explain(error))),
         }
     }
@@ -64,7 +64,7 @@ impl KeyFile {
 
 fn read(file: &[u8]) -> std::result::Result<(Bytes, PublicKey), Error> {
     let pem = plain_pem(file)?;
-    let curve = Curve::of(CurveId::of_pem(&*pem)?)?;
+    let curve = Curve::of(CurveId::of_pem(&*pem)?);
     on_curve!(curve, C => {
         let key = SigningKey::<C>::from_pem(&*pem)?;
         Ok((Zeroizing::new(key.to_bytes().to_vec()), PublicKey::new(curve, key.public_key())))

@@ -27,7 +27,7 @@ impl PublicKey {
 
     /// The error is a line with the cause, then advice.
     pub(crate) fn from_spki(spki: &[u8]) -> std::result::Result<Self, String> {
-        let key = CurveId::of_der(spki).and_then(Curve::of).and_then(
+        let key = CurveId::of_der(spki).map(Curve::of).and_then(
             |curve| on_curve!(curve, C => Ok(Self::new(curve, &VerifyingKey::<C>::from_der(spki)?))),
         );
         key.map_err(advice::explain)

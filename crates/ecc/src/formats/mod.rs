@@ -21,7 +21,7 @@
 //! for file in [key.to_pem(), key.to_sec1_pem(LineEnding::CRLF)?] {
 //!     assert_eq!(SigningKey::<P384>::from_pem(&*file)?.public_key(), key.public_key());
 //!     let refusal = SigningKey::<P256>::from_pem(&*file).unwrap_err();
-//!     assert_eq!(refusal, Error::OtherCurve { name: Some("P-384") });
+//!     assert!(matches!(refusal, Error::OtherCurve { name: Some("P-384"), .. }));
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

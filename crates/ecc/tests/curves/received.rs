@@ -146,7 +146,11 @@ fn secret_keys_are_from_1_to_n_less_1<C: Curve>() {
     }
     let expected = size_of::<C::ScalarBytes>();
     for len in [0, expected - 1, expected + 1] {
-        assert_eq!(read(&vec![1; len]).unwrap_err(), Error::KeyLength { expected });
+        let error = read(&vec![1; len]).unwrap_err();
+        assert!(
+            matches!(error, Error::KeyLength { expected: named, .. } if named == expected),
+            "{error:?}"
+        );
     }
 }
 

@@ -101,12 +101,13 @@ fn bad_bytes_and_short_outputs_are_errors() {
     assert_eq!(curve.scalar(&[1, 0]), Err(Error::ScalarOutOfRange));
 
     let (point, mut output) = (curve.generator(), [9; 4]);
-    assert_eq!(point.write_uncompressed(&mut output[..2]), Err(Error::OutputLength { needed: 3 }));
-    assert_eq!(point.write_compressed(&mut []), Err(Error::OutputLength { needed: 2 }));
-    assert_eq!(
-        curve.reduce_scalar(&[8]).write_be_bytes(&mut []),
-        Err(Error::OutputLength { needed: 1 })
-    );
+    let needed = |error| match error {
+        Error::OutputLength { needed, .. } => needed,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(needed(point.write_uncompressed(&mut output[..2]).unwrap_err()), 3);
+    assert_eq!(needed(point.write_compressed(&mut []).unwrap_err()), 2);
+    assert_eq!(needed(curve.reduce_scalar(&[8]).write_be_bytes(&mut []).unwrap_err()), 1);
     assert_eq!((point.write_compressed(&mut output), output), (Ok(2), [3, 17, 9, 9]));
     assert_eq!(format!("{point:?} {:?}", curve.reduce_scalar(&[5])), "Point(..) Scalar(..)");
 }

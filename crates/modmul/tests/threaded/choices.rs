@@ -18,7 +18,11 @@ fn bad_arguments_are_refused() {
     let refusal = |byte, method, threads| Threaded::new(modulus(256, byte), method, threads).err();
     for parts in [0, 1, 9, usize::MAX] {
         for method in [Method::MultipartiteV1 { parts }, Method::MultipartiteV2 { parts }] {
-            assert_eq!(refusal(0xfd, method, 2), Some(Error::PartsOutOfRange { parts }));
+            let error = refusal(0xfd, method, 2);
+            assert!(
+                matches!(error, Some(Error::PartsOutOfRange { parts: found, .. }) if found == parts),
+                "{error:?}"
+            );
         }
     }
     for method in methods() {
@@ -39,7 +43,7 @@ fn forms_do_not_mix() {
 #[test]
 fn the_automatic_choice_uses_threads_only_where_they_win() {
     let choice = |threads, bits, byte| {
-        let ring = pool(threads).install(|| Threaded::automatic(modulus(bits, byte))).unwrap();
+        let ring = pool(threads).install(|| Threaded::automatic(modulus(bits, byte)));
         let x = ring.residue(&[12]).unwrap();
         assert!(ring.scope(|| x.square()) == ring.residue(&[144]).unwrap());
         (ring.method(), ring.threads())
