@@ -13,7 +13,13 @@ use crate::{Curve, Encoded, Error, Point, Scalar, Table, sec1};
 
 /// What a key is for: [`Ecdh`](crate::ecdh::Ecdh), [`Ecdsa`](crate::ecdsa::Ecdsa),
 /// [`Ecmqv`](crate::ecmqv::Ecmqv), [`Ecsdsa`](crate::ecsdsa::Ecsdsa) or
-/// [`ElGamal`](crate::elgamal::ElGamal).
+/// [`ElGamal`](crate::elgamal::ElGamal). It is sealed.
+///
+/// ```
+/// use tatu_ecc::{Protocol, ecdsa::Ecdsa};
+///
+/// assert_eq!(Ecdsa::NAME, "ECDSA");
+/// ```
 pub trait Protocol: Sealed + Copy + fmt::Debug + Send + Sync + 'static {
     /// Such as `ECDSA`.
     const NAME: &'static str;

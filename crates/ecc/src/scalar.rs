@@ -26,7 +26,7 @@ use crate::{Curve, Error};
 pub struct Scalar<C: Curve>(pub(crate) Element<C::Order>);
 
 /// A scalar's bytes and 16 more, which leave a bias below `2^-128` when they are reduced.
-pub(crate) const fn wide_len<C: Curve>() -> usize {
+const fn wide_len<C: Curve>() -> usize {
     size_of::<C::ScalarBytes>() + 16
 }
 

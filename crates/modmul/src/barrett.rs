@@ -33,10 +33,7 @@ impl<Z: Size> Barrett<Z> {
     /// Without `b`, a square.
     fn product(&self, a: &mut [u64], b: Option<&[u64]>) {
         self.modulus.with_double_width(|wide, scratch| {
-            match b {
-                Some(b) => self.modulus.kernel().multiply(wide, a, b, scratch),
-                None => self.modulus.kernel().square(wide, a, scratch),
-            }
+            self.modulus.kernel().multiply_or_square(wide, a, b, scratch);
             self.modulus.reduce_fully(wide, scratch);
             a.copy_from_slice(&wide[..a.len()]);
         });

@@ -198,10 +198,8 @@ fn transform(
 
 #[inline(always)]
 fn to_digits(digits: &mut [u64], limbs: &[u64]) {
-    let limb = |i: usize| u128::from(limbs.get(i).copied().unwrap_or(0));
     for (i, digit) in digits.iter_mut().enumerate() {
-        let bit = i * DIGIT as usize;
-        *digit = ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64 & DIGIT_MASK;
+        *digit = limbs::word_from_bit(limbs, i * DIGIT as usize) & DIGIT_MASK;
     }
 }
 

@@ -126,6 +126,12 @@ pub(crate) fn assign_if(condition: Mask, a: &mut [u64], b: &[u64]) {
     a.iter_mut().zip(b).for_each(|(a, &b)| *a = condition.select(b, *a));
 }
 
+/// Whether `a` and `b` agree, as far as both go.
+#[inline]
+pub(crate) fn equal(a: &[u64], b: &[u64]) -> Mask {
+    Mask::equal(a.iter().zip(b).fold(0, |all, (a, b)| all | (a ^ b)), 0)
+}
+
 /// Whether the limbs are those of `word`.
 #[inline]
 pub(crate) fn equals_word(a: &[u64], word: u64) -> Mask {
@@ -157,6 +163,13 @@ pub(crate) fn shift_left(output: &mut [u64], a: &[u64], bits: u32) {
     }
 }
 
+/// The 64 bits from a public place up. Past the limbs they are zero.
+#[inline(always)]
+pub fn word_from_bit(limbs: &[u64], bit: usize) -> u64 {
+    let limb = |index: usize| u128::from(limbs.get(index).copied().unwrap_or(0));
+    ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64
+}
+
 /// Reads a big-endian number, and says whether it fits.
 pub(crate) fn read_be_bytes(limbs: &mut [u64], bytes: &[u8]) -> Mask {
     let (excess, bytes) = bytes.split_at(bytes.len().saturating_sub(8 * limbs.len()));
@@ -168,7 +181,7 @@ pub(crate) fn read_be_bytes(limbs: &mut [u64], bytes: &[u8]) -> Mask {
 }
 
 /// Fills `bytes` with the low end of a number, big-endian.
-pub(crate) fn write_be_bytes(limbs: &[u64], bytes: &mut [u8]) {
+pub fn write_be_bytes(limbs: &[u64], bytes: &mut [u8]) {
     bytes.fill(0);
     for (limb, chunk) in limbs.iter().zip(bytes.rchunks_mut(8)) {
         chunk.copy_from_slice(&limb.to_be_bytes()[8 - chunk.len()..]);

@@ -152,10 +152,8 @@ impl<Z: Size> Modulus<Z> {
 
 impl<Z: Size> PartialEq for Modulus<Z> {
     fn eq(&self, other: &Self) -> bool {
-        let differences =
-            self.limbs().iter().zip(other.limbs()).fold(0, |all, (a, b)| all | (a ^ b));
         // The answer is the point of the call; where they differ stays hidden.
-        self.bits == other.bits && Mask::equal(differences, 0).declassify()
+        self.bits == other.bits && limbs::equal(self.limbs(), other.limbs()).declassify()
     }
 }
 
@@ -168,6 +166,8 @@ impl<Z: Size> Drop for Modulus<Z> {
         wipe(Z::wide_limbs_mut(&mut self.nu));
     }
 }
+
+impl<Z: Size> zeroize::ZeroizeOnDrop for Modulus<Z> {}
 
 impl<Z: Size> fmt::Debug for Modulus<Z> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -53,10 +53,7 @@ impl<Z: Size> Montgomery<Z> {
             if n < BY_PRODUCTS { product::scratch_len(n) } else { modulus.reduction_scratch_len() };
         with_scratch(2 * n + spare, |scratch| {
             let (wide, scratch) = scratch.split_at_mut(2 * n);
-            match b {
-                Some(b) => modulus.kernel().multiply(wide, a, b, scratch),
-                None => modulus.kernel().square(wide, a, scratch),
-            }
+            modulus.kernel().multiply_or_square(wide, a, b, scratch);
             let top = modulus.reduce_low(wide, n, scratch);
             let was_reduced = limbs::difference_of(a, &wide[n..], modulus.limbs()) & !top;
             limbs::assign_if(limbs::mask(was_reduced), a, &wide[n..]);

@@ -47,10 +47,10 @@ pub(crate) fn raise<M: Multiplier>(
 }
 
 /// Copies the entry at a secret index.
-pub(crate) struct Scan<'a> {
-    pub(crate) entry: &'a mut [u64],
-    pub(crate) table: &'a [u64],
-    pub(crate) index: u64,
+struct Scan<'a> {
+    entry: &'a mut [u64],
+    table: &'a [u64],
+    index: u64,
 }
 
 impl Kernel for Scan<'_> {

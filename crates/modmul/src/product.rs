@@ -55,6 +55,21 @@ impl Kernel {
         }
     }
 
+    /// `product = a * b`, or without `b` the square.
+    #[inline(always)]
+    pub(crate) fn multiply_or_square(
+        self,
+        product: &mut [u64],
+        a: &[u64],
+        b: Option<&[u64]>,
+        scratch: &mut [u64],
+    ) {
+        match b {
+            Some(b) => self.multiply(product, a, b, scratch),
+            None => self.square(product, a, scratch),
+        }
+    }
+
     /// `product = a * b`, cut to the product's length.
     pub(crate) fn multiply_low(
         self,

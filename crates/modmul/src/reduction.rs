@@ -35,7 +35,18 @@ impl<Z: Size> Modulus<Z> {
                 self.mu()[0]
             ));
         }
-        let (quotient, scratch) = scratch.split_at_mut(u);
+        self.reduce_low_by_products(value, u, scratch)
+    }
+
+    /// [`reduce_low`](Self::reduce_low) by two products, whatever the length.
+    #[inline]
+    pub(crate) fn reduce_low_by_products(
+        &self,
+        value: &mut [u64],
+        u: usize,
+        scratch: &mut [u64],
+    ) -> bool {
+        let (modulus, (quotient, scratch)) = (self.limbs(), scratch.split_at_mut(u));
         self.low_quotient(quotient, value, scratch);
         let (multiple, scratch) = scratch.split_at_mut(u + modulus.len());
         self.kernel().multiply(multiple, quotient, modulus, scratch);

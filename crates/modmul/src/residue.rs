@@ -176,8 +176,7 @@ impl<M: Multiplier> Clone for Residue<'_, M> {
 impl<M: Multiplier> ConstantTimeEq for Residue<'_, M> {
     #[track_caller]
     fn ct_eq(&self, other: &Self) -> Choice {
-        let pairs = self.limbs().iter().zip(self.operand(other));
-        choice(Mask::equal(pairs.fold(0, |all, (a, b)| all | (a ^ b)), 0))
+        choice(limbs::equal(self.limbs(), self.operand(other)))
     }
 }
 

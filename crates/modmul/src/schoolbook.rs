@@ -158,11 +158,7 @@ pub(crate) fn montgomery_product<R: Rows, const N: usize>(
 
 /// [`limbs::reduce_once`] in registers.
 #[inline(always)]
-pub(crate) fn reduce_short<const N: usize>(
-    value: [u64; N],
-    top: bool,
-    modulus: &[u64; N],
-) -> [u64; N] {
+fn reduce_short<const N: usize>(value: [u64; N], top: bool, modulus: &[u64; N]) -> [u64; N] {
     let (mut difference, mut borrow) = (value, false);
     for i in 0..N {
         (difference[i], borrow) = sub_borrowing(value[i], modulus[i], borrow);

@@ -8,7 +8,7 @@
 //! - From the bottom, the sum so far is at most `32^i / 2` in size and the digit's multiple from
 //!   `32^i` to `16·32^i`, so they differ, and by less than `32^(i + 1) <= 2^(bits - 1) < n`.
 
-use tatu_modmul::fields::{Element, Field, Limbs, Rows};
+use tatu_modmul::fields::{Element, Field, Limbs, Rows, word_from_bit};
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::{Backend, Kernel, Simd, Vector};
 
@@ -18,8 +18,7 @@ use crate::parameters::{Parameters, ROW, WINDOW, windows};
 /// `count` bits from `lowest` up, for a count below 64. Past the limbs they are zero.
 #[inline(always)]
 pub(super) fn bits(limbs: &[u64], lowest: usize, count: usize) -> u64 {
-    let limb = |i: usize| u128::from(limbs.get(i).copied().unwrap_or(0));
-    ((limb(lowest / 64 + 1) << 64 | limb(lowest / 64)) >> (lowest % 64)) as u64 & ((1 << count) - 1)
+    word_from_bit(limbs, lowest) & ((1 << count) - 1)
 }
 
 /// The size of digit `index`, and 1 if it is negative: its window as a signed number, plus the bit

@@ -1,6 +1,6 @@
 //! The named curves over any multiplier.
 
-use tatu_modmul::fields::Field;
+use tatu_modmul::fields::{Field, write_be_bytes};
 use tatu_modmul::{Modulus, Multiplier, Size};
 
 use super::{Curve, ParameterError, Parameters};
@@ -48,7 +48,6 @@ impl<'f, M: Multiplier> Curve<'f, M> {
 /// A number that is no longer than the curve's prime, big-endian.
 fn bytes<C: crate::Curve>(limbs: impl AsRef<[u64]>) -> C::FieldBytes {
     let mut bytes = C::FieldBytes::ZERO;
-    let from_lowest = limbs.as_ref().iter().flat_map(|limb| limb.to_le_bytes());
-    bytes.as_mut().iter_mut().rev().zip(from_lowest).for_each(|(byte, value)| *byte = value);
+    write_be_bytes(limbs.as_ref(), bytes.as_mut());
     bytes
 }

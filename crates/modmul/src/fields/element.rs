@@ -34,12 +34,8 @@ impl<F: Field> Element<F> {
 
     /// Reads and reduces a big-endian number of any length.
     pub fn reduce_be_bytes(bytes: &[u8]) -> Self {
-        // Digits of this many bytes are below the prime, and so is their radix.
-        let width = (F::BITS - 1) / 8;
-        let mut radix = F::ZERO;
-        radix.as_mut()[width / 8] = 1 << (8 * (width % 8));
-        let radix = Self::from_plain(&radix);
-        let digits = bytes.rchunks(width).rev().map(|digit| Self::from_be_bytes(digit).0);
+        let radix = Self { limbs: F::DIGIT_RADIX, rows: Portable };
+        let digits = bytes.rchunks(F::DIGIT_LEN).rev().map(|digit| Self::from_be_bytes(digit).0);
         digits.reduce(|high, digit| high * radix + digit).unwrap_or(Self::ZERO)
     }
 }

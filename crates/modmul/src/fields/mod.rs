@@ -18,6 +18,7 @@ pub use p521::P521;
 pub use saturated::{Prime, Saturated};
 
 pub use crate::arch::{Kernel, Portable, Rows};
+pub use crate::limbs::{word_from_bit, write_be_bytes};
 
 /// `[u64; N]`.
 pub trait Limbs: Copy + AsRef<[u64]> + AsMut<[u64]> + Send + Sync {
@@ -49,6 +50,10 @@ pub trait Field: Copy + Send + Sync + 'static {
     const BITS: usize;
     const ZERO: Self::Limbs;
     const ONE: Self::Limbs;
+    /// Long numbers are read in digits of this many bytes, whose radix is below the prime.
+    const DIGIT_LEN: usize = (Self::BITS - 1) / 8;
+    /// That radix, in the field's own form.
+    const DIGIT_RADIX: Self::Limbs;
 
     /// From a plain number below the prime.
     fn enter<R: Rows>(rows: R, plain: &Self::Limbs) -> Self::Limbs;
@@ -82,6 +87,13 @@ pub const fn limbs_from_hex<const N: usize>(hex: &str) -> [u64; N] {
         limbs[place / 16] |= value << (4 * (place % 16));
         (digits, place) = (higher, place + 1);
     }
+    limbs
+}
+
+/// `2^exponent`, in limbs of `width` bits.
+const fn power_of_two<const N: usize>(exponent: usize, width: usize) -> [u64; N] {
+    let mut limbs = [0; N];
+    limbs[exponent / width] = 1 << (exponent % width);
     limbs
 }
 

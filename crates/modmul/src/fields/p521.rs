@@ -6,7 +6,7 @@
 
 use core::array::from_fn;
 
-use super::{Field, Rows, limbs_from_hex, unvectorised};
+use super::{Field, Rows, power_of_two, unvectorised};
 use crate::{inverse, limbs};
 
 const WIDTH: usize = 58;
@@ -25,13 +25,11 @@ impl Field for P521 {
     };
     const BITS: usize = 521;
     const ZERO: [u64; 9] = [0; 9];
-    const ONE: [u64; 9] = limbs_from_hex("1");
+    const ONE: [u64; 9] = power_of_two(0, WIDTH);
+    const DIGIT_RADIX: [u64; 9] = power_of_two(8 * Self::DIGIT_LEN, WIDTH);
 
     fn enter<R: Rows>(_: R, plain: &[u64; 9]) -> [u64; 9] {
-        from_fn(|i| {
-            let (limb, bit) = (WIDTH * i / 64, WIDTH * i % 64);
-            ((u128::from(plain[limb + 1]) << 64 | u128::from(plain[limb])) >> bit) as u64 & MASK
-        })
+        from_fn(|i| limbs::word_from_bit(plain, WIDTH * i) & MASK)
     }
 
     fn leave<R: Rows>(_: R, a: &[u64; 9]) -> [u64; 9] {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use tatu_simd_util::ct::barrier;
 
-use super::{Field, Rows};
+use super::{Field, Rows, power_of_two};
 use crate::arch::add_carrying;
 use crate::{inverse, limbs, montgomery, schoolbook};
 
@@ -31,7 +31,7 @@ pub struct Saturated<P, const N: usize>(PhantomData<P>);
 impl<P: Prime<N>, const N: usize> Saturated<P, N> {
     const RADIX_SQUARED: [u64; N] = Self::times_radix(Self::ONE);
     const RADIX_CUBED: [u64; N] = Self::times_radix(Self::RADIX_SQUARED);
-    const PLAIN_ONE: [u64; N] = super::limbs_from_hex("1");
+    const PLAIN_ONE: [u64; N] = power_of_two(0, 64);
 
     /// Times `r^N`, by doubling. It branches, and is for constants only.
     const fn times_radix(mut value: [u64; N]) -> [u64; N] {
@@ -59,6 +59,7 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     const BITS: usize = 64 * N - P::VALUE[N - 1].leading_zeros() as usize;
     const ZERO: [u64; N] = [0; N];
     const ONE: [u64; N] = Self::times_radix(Self::PLAIN_ONE);
+    const DIGIT_RADIX: [u64; N] = Self::times_radix(power_of_two(8 * Self::DIGIT_LEN, 64));
 
     fn enter<R: Rows>(rows: R, plain: &[u64; N]) -> [u64; N] {
         Self::multiply(rows, plain, &Self::RADIX_SQUARED)

@@ -53,10 +53,7 @@ impl<Z: Size> BothEnds<Z> {
     fn product(&self, a: &mut [u64], b: Option<&[u64]>) {
         let (modulus, n, t) = (&self.modulus, a.len(), self.scale);
         modulus.with_double_width(|wide, scratch| {
-            match b {
-                Some(b) => modulus.kernel().multiply(wide, a, b, scratch),
-                None => modulus.kernel().square(wide, a, scratch),
-            }
+            modulus.kernel().multiply_or_square(wide, a, b, scratch);
             reduction::reduce_high(modulus, &mut wide[t..], scratch);
             reduction::reduce_low(modulus, &mut wide[..=n + t], t, scratch);
             reduction::reduce_near(modulus, &mut wide[t..=n + t], scratch);

@@ -2,7 +2,8 @@
 //! short meets the modulus in square blocks, for which Karatsuba's method pays sooner than in a
 //! whole reduction.
 
-use crate::{Modulus, Size, limbs};
+use crate::limbs::{self, word_from_bit};
+use crate::{Modulus, Size};
 
 // The fewest limbs removed for which blocks beat rows, as measured with ADX.
 const LOW_BY_BLOCKS: usize = 96;
@@ -17,13 +18,9 @@ pub(super) fn reduce_low(
 ) {
     if u < LOW_BY_BLOCKS {
         modulus.reduce_low(value, u, scratch);
-        return;
+    } else {
+        modulus.reduce_low_by_products(value, u, scratch);
     }
-    let (quotient, scratch) = scratch.split_at_mut(u);
-    modulus.low_quotient(quotient, value, scratch);
-    let (multiple, scratch) = scratch.split_at_mut(u + modulus.limbs().len());
-    modulus.kernel().multiply(multiple, quotient, modulus.limbs(), scratch);
-    limbs::add(value, multiple);
 }
 
 /// As [`Modulus::reduce_high`], where `value` has `n + u` limbs, with `2u <= n`, and is below `M·r^u`.
@@ -56,9 +53,4 @@ pub(super) fn reduce_near(modulus: &Modulus<impl Size>, z: &mut [u64], scratch: 
     limbs::sub(z, multiple);
     let (z, top) = z.split_at_mut(n);
     limbs::reduce_once(z, top[0] & 1 == 1, modulus.limbs());
-}
-
-fn word_from_bit(limbs: &[u64], bit: usize) -> u64 {
-    let limb = |index: usize| u128::from(limbs.get(index).copied().unwrap_or(0));
-    ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64
 }
