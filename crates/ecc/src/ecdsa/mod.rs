@@ -145,8 +145,8 @@ fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
     // On the NIST curves `n < p`, and `x` is below `n` but for one point in 2^128 or more. So
     // comparing it with `r` itself, which takes no inversion, settles every real valid signature.
     let is_r = || {
-        (Element::from_be_bytes(r.to_be_bytes().as_ref()).0 * z.square() - x).is_zero()
-            & !z.is_zero()
+        let (r, is_below_prime) = Element::from_be_bytes(r.to_be_bytes().as_ref());
+        is_below_prime & (r * z.square() - x).is_zero() & !z.is_zero()
     };
     is_near && is_r().declassify() || x_as_scalar(point).as_ref() == Some(r)
 }
