@@ -19,13 +19,13 @@ mod pipeline;
 mod prover;
 mod rank;
 mod round;
-mod secret_buffer;
 mod signed;
 mod signing_key;
 mod sponge;
 mod statement;
 mod verifier;
 mod verifying_key;
+mod wiping;
 
 pub use error::Error;
 pub use options::Options;

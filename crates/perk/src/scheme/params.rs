@@ -137,7 +137,7 @@ macro_rules! parameter_sets {
             $(#[doc = concat!("`PERK-v1.0-", $name, "`.")] $Old,)+
         }
 
-        const SETS: [(ParameterSet, Shape); 24] = [
+        const SETS: &[(ParameterSet, Shape)] = &[
             $((ParameterSet::$Set, Shape {
                 name: $name, version: Version::V1_1, seed_len: $seed_len, n: $n, m: $m, t: $t,
                 parties: $parties, rounds: $rounds, rank_len: $rank_len,
@@ -212,8 +212,7 @@ impl ParameterSet {
     }
 
     pub(super) const fn shape(self) -> &'static Shape {
-        let sets: &'static [(Self, Shape)] = &SETS;
-        &sets[self as usize].1
+        &SETS[self as usize].1
     }
 }
 

@@ -6,8 +6,8 @@ use tatu_simd_util::{Kernel, Simd, Vector};
 use super::field::{self, CANDIDATE_BITS, REJECTED_BITS, REJECTION_OFFSET};
 use super::params::{MAX_N, MAX_SEED_LEN};
 use super::round::{Round, Seeds};
-use super::secret_buffer::SecretBuffer;
 use super::sponge::{Function, Tag};
+use super::wiping::SecretBuffer;
 use crate::sort::sort_columns;
 
 /// The most Keccak lanes of any backend.

@@ -11,9 +11,9 @@ use super::params::MAX_N;
 use super::permutation::{self, Permutation};
 use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
-use super::secret_buffer::{SecretBuffer, with_wiped_stack};
 use super::sponge::{Function, Sponge, Tag};
 use super::statement::Statement;
+use super::wiping::{SecretBuffer, with_wiped_stack};
 use super::{Options, challenge, field};
 
 /// The secret permutation π.

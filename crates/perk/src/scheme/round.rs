@@ -8,8 +8,8 @@ use tatu_simd_util::valgrind::mark_public;
 
 use super::params::{Shape, Version};
 use super::parties::Expand;
-use super::secret_buffer::SecretBuffer;
 use super::sponge::{Function, Sponge, Tag};
+use super::wiping::SecretBuffer;
 
 /// What all rounds of one signature share.
 #[derive(Clone, Copy)]

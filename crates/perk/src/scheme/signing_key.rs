@@ -12,9 +12,9 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use super::params::MAX_SEED_LEN;
 use super::prover::{Prover, Witness};
 use super::round::Context;
-use super::secret_buffer::{SecretBuffer, with_wiped_stack};
 use super::sponge::{Function, Sponge, Tag};
 use super::statement::Statement;
+use super::wiping::{SecretBuffer, with_wiped_stack};
 use super::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey, bits, permutation};
 
 /// A secret key, with its matrix and permutation expanded.

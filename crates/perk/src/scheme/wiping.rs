@@ -1,9 +1,10 @@
-//! Heap memory that is wiped at the speed of `memset`, where `Zeroizing` writes item by item.
+//! Leaving no secret behind, on the heap or on the stack.
 
 use alloc::boxed::Box;
 use alloc::vec;
 use core::ops::{Deref, DerefMut};
 
+/// Heap memory that is wiped at the speed of `memset`, where `Zeroizing` writes item by item.
 pub(super) struct SecretBuffer<T: Copy + Default>(Box<[T]>);
 
 impl<T: Copy + Default> SecretBuffer<T> {
