@@ -70,6 +70,17 @@ impl Work {
     pub fn time(&mut self, passes: u64) -> Duration {
         self.0(passes).0
     }
+
+    /// A table cell's turn: repeats single passes for 10 ms, and returns the least time of one. A
+    /// pass must be long beside the clock's grain.
+    pub fn fastest_pass(&mut self) -> Duration {
+        const TURN: Duration = Duration::from_millis(10);
+        let (start, mut least) = (Instant::now(), self.time(1));
+        while start.elapsed() < TURN {
+            least = least.min(self.time(1));
+        }
+        least
+    }
 }
 
 impl fmt::Debug for Work {

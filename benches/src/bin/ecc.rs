@@ -2,13 +2,10 @@
 
 use std::num::NonZeroU32;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Parser;
-use tatu_benches::{EccStudy, Result, Work, exit_status, pool};
-
-/// How long a cell repeats its product before the next has its turn.
-const TURN: Duration = Duration::from_millis(10);
+use tatu_benches::{EccStudy, Result, exit_status, pool};
 
 /// Times a scalar multiplication on four curves over every multiplier, and on P-256 by every method
 /// in every coordinate system, after checking that the outputs agree. Prints Markdown tables of the
@@ -49,7 +46,9 @@ fn print(EccStudy { name, columns, rows }: &EccStudy, rounds: NonZeroU32) -> Res
     }
     for _ in 0..rounds.get() {
         for (pool, cells) in &mut table {
-            pool.install(|| cells.iter_mut().for_each(take_turn));
+            pool.install(|| {
+                cells.iter_mut().for_each(|(work, best)| *best = work.fastest_pass().min(*best))
+            });
         }
     }
 
@@ -59,11 +58,4 @@ fn print(EccStudy { name, columns, rows }: &EccStudy, rounds: NonZeroU32) -> Res
         println!("| {} |{}", row.label(), times.collect::<String>());
     }
     Ok(())
-}
-
-fn take_turn((work, best): &mut (Work, Duration)) {
-    let start = Instant::now();
-    while start.elapsed() < TURN {
-        *best = work.time(1).min(*best);
-    }
 }

@@ -2,14 +2,10 @@
 
 use std::num::NonZeroU32;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use clap::Parser;
 use tatu_benches::{ModmulRow, Result, Work, exit_status, pool};
 use tatu_modmul::Backend;
-
-/// A cell repeats its chain until it has had this long, and then it is the next cell's turn.
-const TURN: Duration = Duration::from_millis(10);
 
 /// Times a chain of products with every method at each size, in alternating rounds, after checking
 /// that their outputs agree. Prints Markdown: the least time of Montgomery's method on one thread,
@@ -77,9 +73,7 @@ impl Cell {
     }
 
     fn take_turn(&mut self) {
-        let (start, products) = (Instant::now(), f64::from(ModmulRow::products(self.bits)));
-        while start.elapsed() < TURN {
-            self.best_ns = self.best_ns.min(self.work.time(1).as_nanos() as f64 / products);
-        }
+        let products = f64::from(ModmulRow::products(self.bits));
+        self.best_ns = self.best_ns.min(self.work.fastest_pass().as_nanos() as f64 / products);
     }
 }
