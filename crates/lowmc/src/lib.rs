@@ -33,9 +33,9 @@
 //! | `portable`, `sse2` | 1 | the parity of a row AND the state, in 64-bit words |
 //! | | 128 | bit slices, with the method of four Russians |
 //! | all others | 1 | a byte of many rows AND that byte of the state |
-//! | SSSE3, AVX2, NEON | 8, 16 | a byte per state bit, with four Russians inside a register |
-//! | | 32 (64 on AVX2) | byte slices, whose nibbles pick from tables of the matrix |
-//! | `avx512` | 8, 16, 64 | products of bytes by 8 × 8 bit matrices |
+//! | SSSE3, AVX2, `avx512`, NEON | 8, 16 | a byte per state bit, with four Russians inside a register |
+//! | | twice a vector's bytes | byte slices, whose nibbles pick from tables of the matrix |
+//! | `avx512-gfni` | 8, 16, 64 | products of bytes by 8 × 8 bit matrices |
 //!
 //! Instances with few S-boxes run with reduced round keys and linear layers.
 //!

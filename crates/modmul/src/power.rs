@@ -39,7 +39,7 @@ pub(crate) fn raise<M: Multiplier>(
                     (0..width).for_each(|_| multiplier.square(power));
                 }
                 let index = (0..width).fold(0, |index, i| index | bit(lowest + i) << i);
-                multiplier.modulus().backend.run(Scan { entry, table, index });
+                multiplier.modulus().backend.amid_scalar_work().run(Scan { entry, table, index });
                 multiplier.multiply(power, entry);
             }
         });

@@ -6,7 +6,7 @@ use core::str::FromStr;
 #[cfg(arm_backends)]
 use crate::aarch64::{Neon, NeonSha2, NeonSha3};
 #[cfg(x86_backends)]
-use crate::x86::{Avx2, Avx512, ShaNi, Sse2, Ssse3};
+use crate::x86::{Avx2, Avx512, Avx512Gfni, ShaNi, Sse2, Ssse3};
 use crate::{Kernel, Portable, Simd};
 
 /// An instruction set that this CPU has. Results never depend on the backend, only speed does.
@@ -22,7 +22,8 @@ use crate::{Kernel, Portable, Simd};
 /// | `ssse3` | 128-bit vectors with byte shuffles |
 /// | `avx2` | 256-bit vectors |
 /// | `sha-ni` | the SHA-256 instructions, and for all else AVX2, or SSSE3 on a CPU without it |
-/// | `avx512` | 512-bit vectors, with GFNI; SHA-256 runs in 16 vector lanes |
+/// | `avx512` | 512-bit vectors; SHA-256 runs in 16 vector lanes |
+/// | `avx512-gfni` | the same, with byte permutations and products by bit matrices |
 /// | `neon` | 128-bit vectors |
 /// | `neon-sha2` | the SHA-256 instructions, and for all else NEON |
 /// | `neon-sha3` | the SHA-256, SHA-512 and Keccak instructions, and for all else NEON |
@@ -64,6 +65,10 @@ pub enum Backend {
     #[doc(hidden)]
     #[non_exhaustive]
     Avx512(Avx512),
+    #[cfg(x86_backends)]
+    #[doc(hidden)]
+    #[non_exhaustive]
+    Avx512Gfni(Avx512Gfni),
     #[cfg(arm_backends)]
     #[doc(hidden)]
     #[non_exhaustive]
@@ -79,8 +84,18 @@ pub enum Backend {
 }
 
 /// The names of all backends, whatever the target.
-const NAMES: [&str; 9] =
-    ["portable", "sse2", "ssse3", "avx2", "sha-ni", "avx512", "neon", "neon-sha2", "neon-sha3"];
+const NAMES: [&str; 10] = [
+    "portable",
+    "sse2",
+    "ssse3",
+    "avx2",
+    "sha-ni",
+    "avx512",
+    "avx512-gfni",
+    "neon",
+    "neon-sha2",
+    "neon-sha3",
+];
 
 impl Backend {
     /// The fastest backend that this CPU has.
@@ -103,6 +118,8 @@ impl Backend {
             // Against SHA-NI on Zen 4, XMSS makes keys 5% faster and verifies 10% slower.
             #[cfg(x86_backends)]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(x86_backends)]
+            Avx512Gfni::detect().map(Self::Avx512Gfni),
             #[cfg(arm_backends)]
             Neon::detect().map(Self::Neon),
             #[cfg(arm_backends)]
@@ -127,6 +144,8 @@ impl Backend {
             Self::ShaNi(_) => "sha-ni",
             #[cfg(x86_backends)]
             Self::Avx512(_) => "avx512",
+            #[cfg(x86_backends)]
+            Self::Avx512Gfni(_) => "avx512-gfni",
             #[cfg(arm_backends)]
             Self::Neon(_) => "neon",
             #[cfg(arm_backends)]
@@ -140,12 +159,26 @@ impl Backend {
     #[doc(hidden)]
     pub fn has_adx(self) -> bool {
         #[cfg(x86_backends)]
-        if let Self::Avx2(_) | Self::ShaNi(_) | Self::Avx512(_) = self {
+        if let Self::Avx2(_) | Self::ShaNi(_) | Self::Avx512(_) | Self::Avx512Gfni(_) = self {
             cpufeatures::new!(adx, "bmi2", "adx");
             // Valgrind runs these instructions, but does not admit it.
             return adx::get() || crate::valgrind::is_watching();
         }
         false
+    }
+
+    /// The backend for a short kernel between long stretches of scalar work. Any 512-bit instruction
+    /// lowers Skylake's clock for a while, which made a whole P-256 multiplication a third slower.
+    #[doc(hidden)]
+    #[inline]
+    pub fn amid_scalar_work(self) -> Self {
+        match self {
+            #[cfg(x86_backends)]
+            Self::Avx512(token) => Self::Avx2(token.avx2()),
+            #[cfg(x86_backends)]
+            Self::Avx512Gfni(token) => Self::Avx2(token.avx512().avx2()),
+            _ => self,
+        }
     }
 
     /// Runs `kernel`, compiled for this backend's vectors. Dispatch costs about 2 ns, so give the
@@ -167,6 +200,8 @@ impl Backend {
             },
             #[cfg(x86_backends)]
             Self::Avx512(token) => enter(token, kernel),
+            #[cfg(x86_backends)]
+            Self::Avx512Gfni(token) => enter(token.avx512(), kernel),
             #[cfg(arm_backends)]
             Self::Neon(token) => enter(token, kernel),
             #[cfg(arm_backends)]

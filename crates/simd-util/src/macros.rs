@@ -194,10 +194,13 @@ macro_rules! vector {
 macro_rules! bytes {
     (
         $Bytes:ident($Raw:ty) by $Token:ty;
+        narrow($this:ident) -> $Narrow:ty = $narrow:expr;
         bitwise = $and:path, $or:path, $xor:path;
         splat($byte:ident) = $splat_byte:expr;
         splat_u16($word:ident) = $splat:expr;
         splat_lane($lane:ident) = $splat_lane:expr;
+        load_lanes($source:ident) = $load_lanes:expr;
+        interleave($left:ident, $right:ident) = $interleave:expr;
         top_bits($whole:ident) = $top_bits:expr;
         unzip($first:ident, $next:ident) = $unzip:expr;
         zip($even:ident, $odd:ident) = $zip:expr;
@@ -214,6 +217,18 @@ macro_rules! bytes {
 
         impl $crate::bytes::Shuffle for $Token {
             type Bytes = $Bytes;
+            type Narrow = $Narrow;
+
+            #[inline(always)]
+            fn narrow(self) -> $Narrow {
+                let $this = self;
+                $narrow
+            }
+
+            #[inline(always)]
+            fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+                <$Token>::vectorize(self, work)
+            }
         }
 
         impl $crate::bytes::Bytes for $Bytes {
@@ -249,6 +264,34 @@ macro_rules! bytes {
                 let $lane = bytes.as_ptr();
                 // SAFETY: the token proves the instructions, and the expression reads 16 bytes.
                 Self(unsafe { $splat_lane })
+            }
+
+            #[inline(always)]
+            fn load_lanes(_: $Token, bytes: &[u8], stride: usize) -> Self {
+                let start = bytes[..$crate::bytes::span_of_lanes::<Self>(stride)].as_ptr();
+                let $source: [_; Self::LEN / 16] = core::array::from_fn(|lane| start.wrapping_add(lane * stride));
+                // SAFETY: the token proves the instructions, and the expression reads 16 bytes at
+                // each pointer, all within the span.
+                Self(unsafe { $load_lanes })
+            }
+
+            #[inline(always)]
+            fn store_lanes(self, bytes: &mut [u8], stride: usize) {
+                let start = bytes[..$crate::bytes::span_of_lanes::<Self>(stride)].as_mut_ptr();
+                // SAFETY: a register is a whole number of lanes.
+                let lanes: [[u8; 16]; Self::LEN / 16] = unsafe { core::mem::transmute(self.0) };
+                for lane in 0..lanes.len() {
+                    // SAFETY: every lane lies within the span.
+                    unsafe { start.add(lane * stride).cast::<[u8; 16]>().write(lanes[lane]) }
+                }
+            }
+
+            #[inline(always)]
+            fn interleave(self, other: Self) -> [Self; 2] {
+                let ($left, $right) = (self.0, other.0);
+                // SAFETY: a vector is made only from a token that proves its instructions.
+                let [low, high] = unsafe { $interleave };
+                [Self(low), Self(high)]
             }
 
             #[inline(always)]

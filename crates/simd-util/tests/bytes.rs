@@ -22,11 +22,13 @@ fn wordwise(a: &[u8], b: &[u8], operation: fn(u16, u16) -> u16) -> Vec<u8> {
 }
 
 impl ShuffleKernel for Check<'_> {
-    type Output = ();
+    /// Whether the bit matrices ran.
+    type Output = bool;
 
     #[inline(always)]
-    fn run<S: Shuffle>(self, simd: S) {
+    fn run<S: Shuffle>(self, simd: S) -> bool {
         let length = S::Bytes::LEN;
+        assert_eq!(<S::Narrow as Shuffle>::Bytes::LEN, length.min(32));
         for entries in 1..=TABLE_LEN {
             let both = self.0.bytes(2 * length);
             let (x, y) = both.split_at(length);
@@ -55,6 +57,21 @@ impl ShuffleKernel for Check<'_> {
             assert!(to_vec(&[odd]).iter().eq(both[1..].iter().step_by(2)));
             assert_eq!(to_vec(&even.zip(odd)), both);
 
+            let halves = |first| {
+                let places = (0..length / 2).map(move |i| first + i / 8 * 16 + i % 8);
+                places.flat_map(|i| [x[i], y[i]])
+            };
+            assert!(halves(0).chain(halves(8)).eq(to_vec(&a.interleave(b))));
+
+            let stride = entries % 33;
+            let places = Vec::from_iter((0..length).map(|i| i / 16 * stride + i % 16));
+            let lanes = S::Bytes::load_lanes(simd, &both, stride);
+            assert!(places.iter().map(|&i| both[i]).eq(to_vec(&[lanes])));
+            let (mut stored, mut expected) = (both.clone(), both.clone());
+            b.store_lanes(&mut stored, stride);
+            places.iter().zip(y).for_each(|(&i, &byte)| expected[i] = byte);
+            assert_eq!(stored, expected);
+
             let tables: [[u8; TABLE_LEN]; 2] =
                 [(); 2].map(|()| self.0.bytes(TABLE_LEN).try_into().unwrap());
             let indices = Vec::from_iter((0..length).map(|_| self.0.below(entries) as u8));
@@ -62,16 +79,14 @@ impl ShuffleKernel for Check<'_> {
                 tables.iter().flat_map(|table| indices.iter().map(|&i| table[usize::from(i)]));
             assert!(expected.eq(to_vec(&S::Bytes::load(simd, &indices).lookup(&tables, entries))));
         }
+        false
     }
 }
 
 impl AffineKernel for Check<'_> {
-    type Output = ();
-
     #[inline(always)]
-    fn run<S: Affine>(self, simd: S) {
-        assert_eq!(2 * <S::Half as Shuffle>::Bytes::LEN, S::Bytes::LEN);
-        ShuffleKernel::run(Check(self.0), simd.half());
+    fn run_affine<S: Affine>(self, simd: S) -> bool {
+        Check(self.0).run(simd.plain());
         let (matrices, group) = (self.0.bytes(S::Bytes::LEN), self.0.word().to_le_bytes());
         let product = simd.multiply(S::Bytes::load(simd, &matrices), simd.splat_group(group));
         let times = |rows: &[u8], byte: u8| {
@@ -83,6 +98,7 @@ impl AffineKernel for Check<'_> {
                 .flat_map(|rows| group.map(|byte| times(rows, byte)))
                 .eq(to_vec(&[product]))
         );
+        true
     }
 }
 
@@ -91,7 +107,7 @@ fn every_backend_agrees_with_plain_loops() {
     for backend in backends() {
         let has_shuffles = backend.run_shuffles(Check(&mut TestRng::new("bytes"))).is_ok();
         assert_eq!(has_shuffles, !["portable", "sse2"].contains(&backend.name()));
-        let has_matrices = backend.run_affine(Check(&mut TestRng::new("affine"))).is_ok();
-        assert_eq!(has_matrices, backend.name() == "avx512");
+        let has_matrices = backend.run_affine(Check(&mut TestRng::new("affine"))).ok();
+        assert_eq!(has_matrices, has_shuffles.then_some(backend.name() == "avx512-gfni"));
     }
 }

@@ -9,7 +9,7 @@ use super::byte_slices::runs_of_bytes;
 use super::machine::{Layout, Packed};
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
-use super::{Kind, transpose};
+use super::{Kind, squares, transpose};
 use crate::Matrix;
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl<S: Affine, const BLOCKS: usize> Layout for ByteMatrices<S, BLOCKS> {
 }
 
 impl<S: Affine, const BLOCKS: usize> Tiled for ByteMatrices<S, BLOCKS> {
-    type Vector = S::Bytes;
+    type Simd = S;
     const ROWS: usize = 8 * S::Bytes::LEN / BLOCKS;
     const COLUMNS: usize = 8;
     const ENTRY_LEN: usize = Self::ROWS;
@@ -65,8 +65,8 @@ impl<S: Affine, const BLOCKS: usize> Tiled for ByteMatrices<S, BLOCKS> {
     }
 
     #[inline(always)]
-    fn zero(self) -> S::Bytes {
-        S::Bytes::splat(self.0, 0)
+    fn simd(self) -> S {
+        self.0
     }
 
     #[inline(always)]
@@ -82,10 +82,5 @@ impl<S: Affine, const BLOCKS: usize> Tiled for ByteMatrices<S, BLOCKS> {
     #[inline(always)]
     fn apply(self, matrices: S::Bytes, run: S::Bytes) -> S::Bytes {
         self.0.multiply(matrices, run)
-    }
-
-    #[inline(always)]
-    fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
-        (sum ^ S::Bytes::load(self.0, output)).store(output);
     }
 }

@@ -8,7 +8,7 @@ use tatu_simd_util::bytes::{Bytes, Shuffle};
 use super::machine::{Layout, Packed};
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
-use super::{Kind, transpose};
+use super::{Kind, squares, transpose};
 use crate::Matrix;
 
 /// The parts of a layout in which memory holds runs of the same byte of each block.
@@ -25,13 +25,17 @@ macro_rules! runs_of_bytes {
 
         #[inline(always)]
         fn spread(bits: &[u8], memory: &mut [u8]) {
-            for (run, &byte) in memory.chunks_exact_mut(Self::BLOCKS).zip(bits) {
+            let mut runs = memory.chunks_exact_mut(Self::BLOCKS);
+            for (&byte, run) in bits.iter().zip(&mut runs) {
                 run.fill(byte);
             }
         }
 
         #[inline(always)]
         fn enter(self, strings: &[u8], length: usize, memory: &mut [u8], to: usize, spare: usize) {
+            if Self::BLOCKS == S::Bytes::LEN && squares::fit(Self::BLOCKS, strings, length) {
+                return squares::to_runs(self.0, strings, length, &mut memory[to..]);
+            }
             transpose::to_runs(self.0, Self::BLOCKS, strings, length, memory, to, spare);
         }
 
@@ -44,6 +48,9 @@ macro_rules! runs_of_bytes {
             from: usize,
             spare: usize,
         ) {
+            if Self::BLOCKS == S::Bytes::LEN && squares::fit(Self::BLOCKS, strings, length) {
+                return squares::from_runs(self.0, strings, length, &memory[from..]);
+            }
             transpose::from_runs(self.0, Self::BLOCKS, strings, length, memory, from, spare);
         }
     };
@@ -77,10 +84,10 @@ impl<S: Shuffle> Layout for ByteSlices<S> {
     ) {
         let (width, low) = (S::Bytes::LEN, S::Bytes::splat(self.0, 15));
         for memory in groups.iter_mut() {
-            let (state, nibbles) = memory.split_at_mut(spare);
-            let input = &state[from..][..matrix.inputs.div_ceil(2) * width];
-            for (bytes, nibbles) in
-                input.chunks_exact(width).zip(nibbles.chunks_exact_mut(2 * width))
+            let (state, mut nibbles) = memory.split_at_mut(spare);
+            let mut input = &state[from..][..matrix.inputs.div_ceil(2) * width];
+            while let Some(bytes) = input.split_off(..width)
+                && let Some(nibbles) = nibbles.split_off_mut(..2 * width)
             {
                 let bytes = S::Bytes::load(self.0, bytes);
                 (bytes.shift_right_u16(4) & low).store(nibbles);
@@ -92,7 +99,7 @@ impl<S: Shuffle> Layout for ByteSlices<S> {
 }
 
 impl<S: Shuffle> Tiled for ByteSlices<S> {
-    type Vector = S::Bytes;
+    type Simd = S;
     const ROWS: usize = 8;
     const COLUMNS: usize = 4;
     const ENTRY_LEN: usize = 16;
@@ -108,8 +115,8 @@ impl<S: Shuffle> Tiled for ByteSlices<S> {
     }
 
     #[inline(always)]
-    fn zero(self) -> S::Bytes {
-        S::Bytes::splat(self.0, 0)
+    fn simd(self) -> S {
+        self.0
     }
 
     #[inline(always)]
@@ -125,10 +132,5 @@ impl<S: Shuffle> Tiled for ByteSlices<S> {
     #[inline(always)]
     fn apply(self, table: S::Bytes, nibbles: S::Bytes) -> S::Bytes {
         table.shuffle(nibbles)
-    }
-
-    #[inline(always)]
-    fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
-        (sum ^ S::Bytes::load(self.0, output)).store(output);
     }
 }

@@ -8,7 +8,7 @@ use tatu_simd_util::bytes::{Bytes, Shuffle};
 use super::machine::{Layout, Packed, regions};
 use super::sbox::{Layer, load_masks};
 use super::tiles::{self, Tiled};
-use super::{Kind, transpose};
+use super::{Kind, squares, transpose};
 use crate::Matrix;
 
 /// The shuffles that make two vectors of tables, if a vector has `lanes` lanes.
@@ -57,6 +57,9 @@ impl<S: Shuffle> Layout for EightWay<S> {
 
     #[inline(always)]
     fn enter(self, strings: &[u8], length: usize, memory: &mut [u8], to: usize, spare: usize) {
+        if squares::fit(8, strings, length) {
+            return squares::to_bits(self.0.narrow(), strings, length, &mut memory[to..]);
+        }
         transpose::to_runs(self.0, 8, strings, length, memory, to, spare);
         transpose_bits(&mut memory[to..][..8 * length]);
     }
@@ -70,6 +73,9 @@ impl<S: Shuffle> Layout for EightWay<S> {
         from: usize,
         spare: usize,
     ) {
+        if squares::fit(8, strings, length) {
+            return squares::from_bits(self.0.narrow(), strings, length, &memory[from..]);
+        }
         transpose_bits(&mut memory[from..][..8 * length]);
         transpose::from_runs(self.0, 8, strings, length, memory, from, spare);
     }
@@ -83,25 +89,9 @@ impl<S: Shuffle> Layout for EightWay<S> {
         to: usize,
         spare: usize,
     ) {
-        let (simd, width) = (self.0, S::Bytes::LEN);
-        let indices = const { &table_shuffles(if S::Bytes::LEN == 16 { 1 } else { 2 }) };
-        let mut shuffles = [self.zero(); 6];
-        for i in 0..6 {
-            shuffles[i] = S::Bytes::load(simd, &indices[i]);
-        }
-        let turns = matrix.inputs.div_ceil(width / 8);
         for memory in groups.iter_mut() {
             let (state, tables) = memory.split_at_mut(spare);
-            let inputs = state[from..][..turns * width / 2].chunks_exact(width / 2);
-            for (input, tables) in inputs.zip(tables.chunks_exact_mut(2 * width)) {
-                let mut lane = [0; 16];
-                lane[..input.len()].copy_from_slice(input);
-                let input = S::Bytes::splat_lane(simd, &lane);
-                let pairs = input.shuffle(shuffles[0]) ^ input.shuffle(shuffles[1]);
-                (pairs.shuffle(shuffles[2]) ^ pairs.shuffle(shuffles[3])).store(tables);
-                (pairs.shuffle(shuffles[4]) ^ pairs.shuffle(shuffles[5]))
-                    .store(&mut tables[width..]);
-            }
+            make_tables(self.0.narrow(), matrix.inputs, &state[from..], tables);
         }
         tiles::multiply(self, matrix, groups, spare, to);
     }
@@ -110,20 +100,38 @@ impl<S: Shuffle> Layout for EightWay<S> {
     fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
         let width = S::Bytes::LEN;
         let length = layer.length.next_multiple_of(width);
-        let (input, output) = regions(memory, from - 2..from + length + 2, to..to + length);
-        let [at_c, at_b, at_a] = layer.masks;
-        let masks = at_c.chunks_exact(width).zip(at_b.chunks_exact(width));
-        let masks = masks.zip(at_a.chunks_exact(width));
-        for (i, (output, ((at_c, at_b), at_a))) in
-            output.chunks_exact_mut(width).zip(masks).enumerate()
-        {
-            let window = &input[i * width..][..4 + width];
+        let (mut input, mut output) = regions(memory, from - 2..from + length + 2, to..to + length);
+        let mut masks = layer.masks;
+        while let Some(output) = output.split_off_mut(..width) {
+            let window = &input[..4 + width];
             let mut around = [self.zero(); 5];
             for offset in 0..5 {
                 around[offset] = S::Bytes::load(self.0, &window[offset..]);
             }
-            layer.apply(around, load_masks(self.0, [at_c, at_b, at_a], 0)).store(output);
+            layer.apply(around, load_masks(self.0, masks, 0)).store(output);
+            (input, masks) =
+                (&input[width..], [&masks[0][width..], &masks[1][width..], &masks[2][width..]]);
         }
+    }
+}
+
+/// Writes the 16 sums of each of the first `count` sets of four bytes.
+#[inline(always)]
+fn make_tables<S: Shuffle>(simd: S, count: usize, mut state: &[u8], tables: &mut [u8]) {
+    let width = S::Bytes::LEN;
+    let indices = const { &table_shuffles(S::Bytes::LEN / 16) };
+    let mut shuffles = [S::Bytes::splat(simd, 0); 6];
+    for i in 0..6 {
+        shuffles[i] = S::Bytes::load(simd, &indices[i]);
+    }
+    let mut tables = &mut tables[..(16 * count).next_multiple_of(2 * width)];
+    while let Some(tables) = tables.split_off_mut(..2 * width) {
+        let input =
+            S::Bytes::splat_lane(simd, state.first_chunk().expect("a region has room after it"));
+        state = &state[width / 2..];
+        let pairs = input.shuffle(shuffles[0]) ^ input.shuffle(shuffles[1]);
+        (pairs.shuffle(shuffles[2]) ^ pairs.shuffle(shuffles[3])).store(tables);
+        (pairs.shuffle(shuffles[4]) ^ pairs.shuffle(shuffles[5])).store(&mut tables[width..]);
     }
 }
 
@@ -135,7 +143,7 @@ fn transpose_bits(runs: &mut [u8]) {
 }
 
 impl<S: Shuffle> Tiled for EightWay<S> {
-    type Vector = S::Bytes;
+    type Simd = S;
     const ROWS: usize = S::Bytes::LEN;
     const COLUMNS: usize = 4;
     const ENTRY_LEN: usize = S::Bytes::LEN;
@@ -149,13 +157,8 @@ impl<S: Shuffle> Tiled for EightWay<S> {
     }
 
     #[inline(always)]
-    fn zero(self) -> S::Bytes {
-        S::Bytes::splat(self.0, 0)
-    }
-
-    #[inline(always)]
-    fn load_entry(self, bytes: &[u8]) -> S::Bytes {
-        S::Bytes::load(self.0, bytes)
+    fn simd(self) -> S {
+        self.0
     }
 
     #[inline(always)]
@@ -166,10 +169,5 @@ impl<S: Shuffle> Tiled for EightWay<S> {
     #[inline(always)]
     fn apply(self, nibbles: S::Bytes, sums: S::Bytes) -> S::Bytes {
         sums.shuffle(nibbles)
-    }
-
-    #[inline(always)]
-    fn add_to(self, sum: S::Bytes, output: &mut [u8]) {
-        (sum ^ S::Bytes::load(self.0, output)).store(output);
     }
 }

@@ -64,23 +64,24 @@ impl Shape {
     }
 }
 
-/// Encrypts `block`. `narrow` has vectors of 32 bytes, which a reduced round just fills.
+/// Encrypts `block`, with vectors of 32 bytes or more.
 #[inline(always)]
-pub(super) fn encrypt<S: Shuffle, N: Shuffle>(
+pub(super) fn encrypt<S: Shuffle>(
     simd: S,
-    narrow: N,
     shape: Shape,
     program: &Program,
     keys: RoundKeys<'_>,
     block: &mut [u8],
 ) {
+    // A reduced round just fills 32 bytes.
+    let narrow = simd.narrow();
     match shape {
         Shape::Dense129 => run::<S, S, 129, 17, false>(simd, simd, program, keys, block),
         Shape::Dense192 => run::<S, S, 192, 24, false>(simd, simd, program, keys, block),
         Shape::Dense255 => run::<S, S, 256, 32, false>(simd, simd, program, keys, block),
-        Shape::Reduced128 => run::<S, N, 128, 16, true>(simd, narrow, program, keys, block),
-        Shape::Reduced192 => run::<S, N, 192, 24, true>(simd, narrow, program, keys, block),
-        Shape::Reduced256 => run::<S, N, 256, 32, true>(simd, narrow, program, keys, block),
+        Shape::Reduced128 => run::<S, S::Narrow, 128, 16, true>(simd, narrow, program, keys, block),
+        Shape::Reduced192 => run::<S, S::Narrow, 192, 24, true>(simd, narrow, program, keys, block),
+        Shape::Reduced256 => run::<S, S::Narrow, 256, 32, true>(simd, narrow, program, keys, block),
     }
 }
 

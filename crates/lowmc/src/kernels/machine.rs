@@ -237,6 +237,7 @@ fn execute<L: Layout, const GROUPS: usize>(
     let (block_len, spare) = (circuit.map.block_len * L::BLOCKS, circuit.map.end * L::BLOCKS);
     let layer = Layer {
         masks: [&tables.masks[0], &tables.masks[1], &tables.masks[2]],
+        sboxes: circuit.sboxes,
         length: circuit.map.layer_len * L::BLOCKS,
         is_inverse: circuit.direction == Direction::Decrypt,
         keeps_input: !circuit.is_reduced,

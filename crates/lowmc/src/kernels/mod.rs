@@ -12,6 +12,7 @@ mod fixed;
 mod machine;
 mod sbox;
 mod single;
+mod squares;
 mod tiles;
 mod transpose;
 
@@ -53,7 +54,7 @@ enum Kind {
 }
 
 impl Kind {
-    const COUNT: usize = 11;
+    const COUNT: usize = 13;
 
     const fn index(self) -> usize {
         match self {
@@ -61,8 +62,8 @@ impl Kind {
             Self::BitSlices => 1,
             Self::Affine(blocks) => 2 + blocks / 64,
             Self::ByteSlices(length) => 4 + length / 32,
-            Self::EightWay(length) => 6 + length / 32,
-            Self::Single(length) => 8 + length / 32,
+            Self::EightWay(length) => 7 + length / 32,
+            Self::Single(length) => 10 + length / 32,
         }
     }
 }
@@ -123,7 +124,7 @@ impl Program {
     fn run_here(&self, backend: Backend, job: Job<'_>) {
         let left = job.blocks.len() / self.circuit.map.block_len;
         let batch = &mut Batch { program: self, job, left };
-        if let Err(batch) = backend.run_affine(batch).or_else(|batch| backend.run_shuffles(batch)) {
+        if let Err(batch) = backend.run_affine(batch) {
             batch.take::<_, 1>(bit_slices::BitSlices, 12);
             batch.take::<_, 1>(single::Words, 1);
         }
@@ -169,17 +170,17 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Runs all that is left, a block at a time. `narrow` has vectors of at most 32 bytes.
+    /// Runs all that is left, a block at a time.
     #[inline(always)]
-    fn finish<S: Shuffle, N: Shuffle>(&mut self, simd: S, narrow: N) {
-        let program = self.program;
+    fn finish<S: Shuffle>(&mut self, simd: S) {
+        let (program, narrow) = (self.program, simd.narrow());
         // With shorter vectors, the sums of a whole block do not fit the registers.
-        if const { N::Bytes::LEN == 32 }
+        if const { S::Bytes::LEN >= 32 }
             && let Some(shape) = program.shape
         {
             while self.left > 0 {
                 let job = self.split_off(1);
-                fixed::encrypt(simd, narrow, shape, program, job.keys, job.blocks);
+                fixed::encrypt(simd, shape, program, job.keys, job.blocks);
             }
         } else if program.circuit.is_reduced {
             self.take::<_, 1>(single::Vectors(narrow), 1);
@@ -190,14 +191,12 @@ impl<'a> Batch<'a> {
 }
 
 impl AffineKernel for &mut Batch<'_> {
-    type Output = ();
-
     #[inline(always)]
-    fn run<S: Affine>(self, simd: S) {
+    fn run_affine<S: Affine>(self, simd: S) {
         self.take::<_, 1>(affine::ByteMatrices::<S, 64>(simd), 41);
         self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), 9);
         self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), 2);
-        self.finish(simd, simd.half());
+        self.finish(simd.plain());
     }
 }
 
@@ -206,13 +205,13 @@ impl ShuffleKernel for &mut Batch<'_> {
 
     #[inline(always)]
     fn run<S: Shuffle>(self, simd: S) {
-        // The backend with longer vectors has taken the affine kernels.
-        if const { S::Bytes::LEN <= 32 } {
-            self.take::<_, 2>(byte_slices::ByteSlices(simd), S::Bytes::LEN * 3 / 2 + 1);
-            self.take::<_, 2>(eight_way::EightWay(simd), 9);
-            self.take::<_, 1>(eight_way::EightWay(simd), 3);
+        self.take::<_, 2>(byte_slices::ByteSlices(simd), S::Bytes::LEN * 3 / 2 + 1);
+        if const { S::Bytes::LEN == 64 } {
+            self.take::<_, 1>(byte_slices::ByteSlices(simd), 41);
         }
-        self.finish(simd, simd);
+        self.take::<_, 2>(eight_way::EightWay(simd), 9);
+        self.take::<_, 1>(eight_way::EightWay(simd), 3);
+        self.finish(simd);
     }
 }
 

@@ -13,6 +13,7 @@ use super::machine::regions;
 pub(super) struct Layer<'a> {
     /// The places of the `c`, `b` and `a` bits.
     pub(super) masks: [&'a [u8]; 3],
+    pub(super) sboxes: usize,
     /// In bytes of memory.
     pub(super) length: usize,
     pub(super) is_inverse: bool,
@@ -84,29 +85,52 @@ impl Layer<'_> {
         from: usize,
         to: usize,
     ) {
-        let (width, zero) = (S::Bytes::LEN, S::Bytes::splat(simd, 0));
+        let width = S::Bytes::LEN;
         let length = self.length.next_multiple_of(3 * width);
-        let (input, output) = regions(memory, from..from + length, to..to + length);
-        let [at_c, at_b, at_a] = self.masks;
+        let (mut input, output) = regions(memory, from..from + length, to..to + length);
+        let (first, second) = (S::Bytes::splat(simd, 0x92), S::Bytes::splat(simd, 0x49));
+        let third = S::Bytes::splat(simd, 0x24);
+        let of_eight_boxes =
+            [[first, second, third], [second, third, first], [third, first, second]];
         for (i, output) in output.chunks_exact_mut(3 * width).enumerate() {
-            let triple = 3 * width * i..3 * width * (i + 1);
-            let places = [&at_c[triple.clone()], &at_b[triple.clone()], &at_a[triple.clone()]];
-            let input = &input[triple];
-            let [mut c, mut b, mut a] = [zero; 3];
-            for at in [0, width, 2 * width] {
-                let bytes = S::Bytes::load(simd, &input[at..]);
-                let [at_c, at_b, at_a] = load_masks(simd, places, at);
-                [c, b, a] = [c | (bytes & at_c), b | (bytes & at_b), a | (bytes & at_a)];
+            let input = input.split_off(..3 * width).expect("it is as long as the output");
+            if i < self.sboxes / 8 {
+                self.on_triple(simd, input, output, of_eight_boxes);
+            } else {
+                let mut places = of_eight_boxes;
+                for byte in 0..3 {
+                    places[byte] = load_masks(simd, self.masks, (3 * i + byte) * width);
+                }
+                self.on_triple(simd, input, output, places);
             }
-            let (c, a) = (join(simd, c, c, 7), join(simd, a, a, 1));
-            let (of_b, of_a) =
-                if self.is_inverse { (a & c, (b & c) ^ b) } else { ((a & c) ^ a, b & c) };
-            let (of_c, of_a) = (join(simd, a | b, a | b, 1), join(simd, of_a, of_a, 7));
-            for at in [0, width, 2 * width] {
-                let [at_c, at_b, at_a] = load_masks(simd, places, at);
-                let kept = if self.keeps_input { S::Bytes::load(simd, &input[at..]) } else { zero };
-                (kept ^ ((at_c & of_c) | (at_b & of_b) | (at_a & of_a))).store(&mut output[at..]);
-            }
+        }
+    }
+
+    /// `places` has the masks of each of the three bytes.
+    #[inline(always)]
+    fn on_triple<S: Shuffle>(
+        &self,
+        simd: S,
+        input: &[u8],
+        output: &mut [u8],
+        places: [[S::Bytes; 3]; 3],
+    ) {
+        let (width, zero) = (S::Bytes::LEN, S::Bytes::splat(simd, 0));
+        let ([mut c, mut b, mut a], mut bytes) = ([zero; 3], [zero; 3]);
+        for i in 0..3 {
+            bytes[i] = S::Bytes::load(simd, &input[i * width..]);
+            let [at_c, at_b, at_a] = places[i];
+            [c, b, a] = [c | (bytes[i] & at_c), b | (bytes[i] & at_b), a | (bytes[i] & at_a)];
+        }
+        let (c, a) = (join(simd, c, c, 7), join(simd, a, a, 1));
+        let (of_b, of_a) =
+            if self.is_inverse { (a & c, (b & c) ^ b) } else { ((a & c) ^ a, b & c) };
+        let (of_c, of_a) = (join(simd, a | b, a | b, 1), join(simd, of_a, of_a, 7));
+        for i in 0..3 {
+            let [at_c, at_b, at_a] = places[i];
+            let kept = if self.keeps_input { bytes[i] } else { zero };
+            (kept ^ ((at_c & of_c) | (at_b & of_b) | (at_a & of_a)))
+                .store(&mut output[i * width..]);
         }
     }
 }

@@ -170,7 +170,7 @@ impl<S: Shuffle> Layout for Vectors<S> {
 }
 
 impl<S: Shuffle> Tiled for Vectors<S> {
-    type Vector = S::Bytes;
+    type Simd = S;
     const ROWS: usize = S::Bytes::LEN;
     const COLUMNS: usize = 8;
     const ENTRY_LEN: usize = S::Bytes::LEN;
@@ -185,13 +185,8 @@ impl<S: Shuffle> Tiled for Vectors<S> {
     }
 
     #[inline(always)]
-    fn zero(self) -> S::Bytes {
-        S::Bytes::splat(self.0, 0)
-    }
-
-    #[inline(always)]
-    fn load_entry(self, bytes: &[u8]) -> S::Bytes {
-        S::Bytes::load(self.0, bytes)
+    fn simd(self) -> S {
+        self.0
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The matrix product of all vector layouts: a few vectors of output stay in registers while the
 //! whole input goes by, and the matrix is read once, in order.
 
-use tatu_simd_util::bytes::Bytes;
+use tatu_simd_util::bytes::{Bytes, Shuffle};
 
 use super::machine::Packed;
 use crate::Matrix;
@@ -10,9 +10,11 @@ use crate::aligned::Aligned;
 /// The most vectors of output in a tile. Two groups of them leave room in 16 registers.
 const TALLEST: usize = 5;
 
+type Vector<T> = <<T as Tiled>::Simd as Shuffle>::Bytes;
+
 /// A product made of *entries*, each of which adds a few columns' share to one vector of output.
 pub(super) trait Tiled: Copy {
-    type Vector: Bytes;
+    type Simd: Shuffle;
     /// The rows and columns of the matrix that an entry covers.
     const ROWS: usize;
     const COLUMNS: usize;
@@ -22,11 +24,24 @@ pub(super) trait Tiled: Copy {
     const OUTPUT_LEN: usize;
 
     fn write_entry(matrix: &Matrix, row: usize, column: usize, entry: &mut [u8]);
-    fn zero(self) -> Self::Vector;
-    fn load_entry(self, bytes: &[u8]) -> Self::Vector;
-    fn load_operand(self, bytes: &[u8]) -> Self::Vector;
-    fn apply(self, entry: Self::Vector, operand: Self::Vector) -> Self::Vector;
-    fn add_to(self, sum: Self::Vector, output: &mut [u8]);
+    fn simd(self) -> Self::Simd;
+    fn load_operand(self, bytes: &[u8]) -> Vector<Self>;
+    fn apply(self, entry: Vector<Self>, operand: Vector<Self>) -> Vector<Self>;
+
+    #[inline(always)]
+    fn zero(self) -> Vector<Self> {
+        Bytes::splat(self.simd(), 0)
+    }
+
+    #[inline(always)]
+    fn load_entry(self, bytes: &[u8]) -> Vector<Self> {
+        Bytes::load(self.simd(), bytes)
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: Vector<Self>, output: &mut [u8]) {
+        (sum ^ Bytes::load(self.simd(), output)).store(output);
+    }
 }
 
 pub(super) fn pack<T: Tiled>(matrix: &Matrix) -> Packed {
@@ -106,7 +121,7 @@ fn accumulate<T: Tiled, const GROUPS: usize, const HEIGHT: usize, const INPUTS: 
     tiled: T,
     entries: &[u8],
     operands: &mut [&[u8]; GROUPS],
-    sums: &mut [[T::Vector; HEIGHT]; GROUPS],
+    sums: &mut [[Vector<T>; HEIGHT]; GROUPS],
 ) {
     let entries = &entries[..INPUTS * HEIGHT * T::ENTRY_LEN];
     let mut taken = [&[][..]; GROUPS];

@@ -12,10 +12,13 @@ macro_rules! as_u16 {
 
 bytes! {
     Bytes16(uint8x16_t) by Neon;
+    narrow(token) -> Neon = token;
     bitwise = vandq_u8, vorrq_u8, veorq_u8;
     splat(byte) = vdupq_n_u8(byte);
     splat_u16(word) = vreinterpretq_u8_u16(vdupq_n_u16(word));
     splat_lane(lane) = vld1q_u8(lane);
+    load_lanes(lanes) = vld1q_u8(lanes[0]);
+    interleave(a, b) = [vzip1q_u8(a, b), vzip2q_u8(a, b)];
     top_bits(a) = {
         let weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
         let bits = vandq_u8(vcltzq_s8(vreinterpretq_s8_u8(a)), weights);

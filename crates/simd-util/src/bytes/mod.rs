@@ -6,21 +6,31 @@
 #[cfg(arm_backends)]
 mod aarch64;
 #[cfg(x86_backends)]
+mod avx512;
+#[cfg(x86_backends)]
 mod x86;
 
 use core::fmt::Debug;
 use core::ops::{BitAnd, BitOr, BitXor};
 
+use crate::Backend;
 use crate::sealed::Sealed;
-use crate::{Backend, Simd};
 
 /// The entries of a table for [`Bytes::lookup`].
 pub const TABLE_LEN: usize = 192;
 
 /// A token whose instruction set shuffles bytes: all but portable and SSE2.
-pub trait Shuffle: Simd {
+pub trait Shuffle: Copy {
     /// The widest vector of bytes.
     type Bytes: Bytes<Token = Self>;
+    /// The token for vectors of at most 32 bytes.
+    type Narrow: Shuffle;
+
+    /// For work that cannot fill a longer vector.
+    fn narrow(self) -> Self::Narrow;
+
+    /// Calls `work`, which must be `#[inline(always)]`, compiled with this token's features.
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
 /// A register of 16, 32 or 64 bytes. Every operation takes constant time. Those that end in `u16`
@@ -56,6 +66,16 @@ pub trait Bytes:
 
     /// Puts `bytes` in every 16-byte lane.
     fn splat_lane(token: Self::Token, bytes: &[u8; 16]) -> Self;
+
+    /// Reads each 16-byte lane `stride` bytes after the one before. Panics if they do not all fit.
+    fn load_lanes(token: Self::Token, bytes: &[u8], stride: usize) -> Self;
+
+    /// Undoes [`load_lanes`](Self::load_lanes). Where lanes overlap, the later one stays.
+    fn store_lanes(self, bytes: &mut [u8], stride: usize);
+
+    /// Like [`zip`](Self::zip), but within each 16-byte lane: the first vector alternates the lanes'
+    /// first halves, and the second their second halves.
+    fn interleave(self, other: Self) -> [Self; 2];
 
     /// Replaces each index below 16 with that byte of its own 16-byte lane of `self`, and each
     /// index from 128 up with zero.
@@ -127,13 +147,12 @@ pub trait ShuffleKernel {
 }
 
 /// A token whose instruction set multiplies bytes by 8 × 8 bit matrices: AVX-512 with GFNI.
-#[doc(hidden)]
 pub trait Affine: Shuffle {
-    /// The token for vectors of half the length.
-    type Half: Shuffle;
+    /// The token for the same vectors without bit matrices.
+    type Plain: Shuffle;
 
-    /// For work that cannot fill a whole vector.
-    fn half(self) -> Self::Half;
+    /// For work that needs no bit matrices, and so is compiled once for both tokens.
+    fn plain(self) -> Self::Plain;
 
     /// Puts `bytes` in every group of eight.
     fn splat_group(self, bytes: [u8; 8]) -> Self::Bytes;
@@ -143,34 +162,41 @@ pub trait Affine: Shuffle {
     fn multiply(self, matrices: Self::Bytes, bytes: Self::Bytes) -> Self::Bytes;
 }
 
-/// A [`ShuffleKernel`] that needs bit matrices too.
-#[doc(hidden)]
-pub trait AffineKernel {
-    /// What the work returns.
-    type Output;
-
+/// A [`ShuffleKernel`] that has a better way where there are bit matrices.
+pub trait AffineKernel: ShuffleKernel {
     /// Does the work. Mark the implementation `#[inline(always)]`.
-    fn run<S: Affine>(self, simd: S) -> Self::Output;
+    fn run_affine<S: Affine>(self, simd: S) -> Self::Output;
 }
 
 impl Backend {
-    /// Runs `kernel`, or hands it back if this backend has no product by bit matrices.
+    /// Runs `kernel`, with bit matrices if this backend has them, or hands it back if it has no byte
+    /// shuffle.
     #[doc(hidden)]
     #[inline]
     pub fn run_affine<K: AffineKernel>(self, kernel: K) -> Result<K::Output, K> {
         match self {
             #[cfg(x86_backends)]
-            Self::Avx512(token) => Ok(token.vectorize(
+            Self::Avx512Gfni(token) => Ok(token.vectorize(
                 #[inline(always)]
-                || kernel.run(token),
+                || kernel.run_affine(token),
             )),
-            _ => Err(kernel),
+            _ => self.run_plain_shuffles(kernel),
         }
     }
 
     /// Runs `kernel`, or hands it back if this backend has no byte shuffle.
+    #[doc(hidden)]
     #[inline]
     pub fn run_shuffles<K: ShuffleKernel>(self, kernel: K) -> Result<K::Output, K> {
+        match self {
+            #[cfg(x86_backends)]
+            Self::Avx512Gfni(token) => Ok(enter(token, kernel)),
+            _ => self.run_plain_shuffles(kernel),
+        }
+    }
+
+    #[inline]
+    fn run_plain_shuffles<K: ShuffleKernel>(self, kernel: K) -> Result<K::Output, K> {
         match self {
             Self::Portable => Err(kernel),
             #[cfg(x86_backends)]
@@ -186,6 +212,8 @@ impl Backend {
             }),
             #[cfg(x86_backends)]
             Self::Avx512(token) => Ok(enter(token, kernel)),
+            #[cfg(x86_backends)]
+            Self::Avx512Gfni(token) => Ok(enter(token.avx512(), kernel)),
             #[cfg(arm_backends)]
             Self::Neon(token) => Ok(enter(token, kernel)),
             #[cfg(arm_backends)]
@@ -194,6 +222,13 @@ impl Backend {
             Self::NeonSha3(token) => Ok(enter(token.sha2().neon(), kernel)),
         }
     }
+}
+
+/// The bytes from the start of a vector's first lane to the end of its last, or more than any slice has.
+#[cfg(any(x86_backends, arm_backends))]
+#[inline(always)]
+fn span_of_lanes<B: Bytes>(stride: usize) -> usize {
+    stride.saturating_mul(B::LEN / 16 - 1).saturating_add(16)
 }
 
 #[cfg(any(x86_backends, arm_backends))]

@@ -1,20 +1,23 @@
-//! Byte vectors on SSSE3, AVX2 and AVX-512.
+//! Byte vectors on SSSE3 and AVX2.
 
 use core::arch::x86_64::*;
 
-use crate::x86::{Avx2, Avx512, Ssse3};
+use crate::x86::{Avx2, Ssse3};
 
 // `pshufb` looks at an index's low four bits, and gives zero if its top bit is set. XOR with the
 // start of a 16-byte part leaves that part's indices below 16, and a saturating sum with this
 // sets the top bit of all others.
-const OUTSIDE_PART: i8 = 0x70;
+pub(super) const OUTSIDE_PART: i8 = 0x70;
 
 bytes! {
     Bytes16(__m128i) by Ssse3;
+    narrow(token) -> Ssse3 = token;
     bitwise = _mm_and_si128, _mm_or_si128, _mm_xor_si128;
     splat(byte) = _mm_set1_epi8(byte as i8);
     splat_u16(word) = _mm_set1_epi16(word as i16);
     splat_lane(lane) = _mm_loadu_si128(lane.cast());
+    load_lanes(lanes) = _mm_loadu_si128(lanes[0].cast());
+    interleave(a, b) = [_mm_unpacklo_epi8(a, b), _mm_unpackhi_epi8(a, b)];
     top_bits(a) = (_mm_movemask_epi8(a) as u16).into();
     unzip(a, b) = {
         let low = _mm_set1_epi16(0xff);
@@ -44,10 +47,13 @@ const HIGH_HALVES: i32 = 0x31;
 
 bytes! {
     Bytes32(__m256i) by Avx2;
+    narrow(token) -> Avx2 = token;
     bitwise = _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256;
     splat(byte) = _mm256_set1_epi8(byte as i8);
     splat_u16(word) = _mm256_set1_epi16(word as i16);
     splat_lane(lane) = _mm256_broadcastsi128_si256(_mm_loadu_si128(lane.cast()));
+    load_lanes(lanes) = _mm256_loadu2_m128i(lanes[1].cast(), lanes[0].cast());
+    interleave(a, b) = [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
     top_bits(a) = (_mm256_movemask_epi8(a) as u32).into();
     unzip(a, b) = {
         let (a, b) = (
@@ -76,65 +82,4 @@ bytes! {
     add_u16(a, b) = _mm256_add_epi16(a, b);
     sub_u16(a, b) = _mm256_sub_epi16(a, b);
     min_u16(a, b) = _mm256_min_epu16(a, b);
-}
-
-/// The indices `first + i / 2 * pair_step + i % 2 * odd_step`, for a two-register permutation.
-const fn pattern(first: u8, pair_step: u8, odd_step: u8) -> __m512i {
-    let mut indices = [0u8; 64];
-    let mut i = 0;
-    while i < 64 {
-        indices[i as usize] = first + i / 2 * pair_step + i % 2 * odd_step;
-        i += 1;
-    }
-    // SAFETY: any 64 bytes are a register.
-    unsafe { core::mem::transmute(indices) }
-}
-
-bytes! {
-    Bytes64(__m512i) by Avx512;
-    bitwise = _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512;
-    splat(byte) = _mm512_set1_epi8(byte as i8);
-    splat_u16(word) = _mm512_set1_epi16(word as i16);
-    splat_lane(lane) = _mm512_broadcast_i32x4(_mm_loadu_si128(lane.cast()));
-    top_bits(a) = _mm512_movepi8_mask(a);
-    unzip(a, b) = [
-        _mm512_permutex2var_epi8(a, const { pattern(0, 4, 2) }, b),
-        _mm512_permutex2var_epi8(a, const { pattern(1, 4, 2) }, b),
-    ];
-    zip(even, odd) = [
-        _mm512_permutex2var_epi8(even, const { pattern(0, 1, 64) }, odd),
-        _mm512_permutex2var_epi8(even, const { pattern(32, 1, 64) }, odd),
-    ];
-    lookup(indices, table, part of 64, found) = {
-        // Later parts overwrite what earlier ones found for their indices.
-        let reached = _mm512_cmpge_epu8_mask(indices, _mm512_set1_epi8((64 * part) as i8));
-        _mm512_mask_permutexvar_epi8(found, reached, indices, _mm512_loadu_si512(table.cast()))
-    };
-    shuffle(a, indices) = _mm512_shuffle_epi8(a, indices);
-    shift_left_u16(a; bits) = _mm512_sll_epi16(a, _mm_cvtsi32_si128(bits as i32));
-    shift_right_u16(a; bits) = _mm512_srl_epi16(a, _mm_cvtsi32_si128(bits as i32));
-    add_u16(a, b) = _mm512_add_epi16(a, b);
-    sub_u16(a, b) = _mm512_sub_epi16(a, b);
-    min_u16(a, b) = _mm512_min_epu16(a, b);
-}
-
-impl super::Affine for Avx512 {
-    type Half = Avx2;
-
-    #[inline(always)]
-    fn half(self) -> Avx2 {
-        Avx2::detect().expect("this token's features include those of AVX2")
-    }
-
-    #[inline(always)]
-    fn splat_group(self, bytes: [u8; 8]) -> Bytes64 {
-        // SAFETY: `self` proves the instructions.
-        Bytes64(unsafe { _mm512_set1_epi64(i64::from_le_bytes(bytes)) })
-    }
-
-    #[inline(always)]
-    fn multiply(self, matrices: Bytes64, bytes: Bytes64) -> Bytes64 {
-        // SAFETY: `self` proves the instructions.
-        Bytes64(unsafe { _mm512_gf2p8affine_epi64_epi8::<0>(bytes.0, matrices.0) })
-    }
 }

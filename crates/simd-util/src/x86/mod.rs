@@ -26,15 +26,36 @@ token! {
 }
 
 token! {
-    /// Proves AVX-512 as Ice Lake, Zen 4 and later have it. Earlier CPUs lack its byte
-    /// permutations, and lower their clock when they use it, so they stay with [`Avx2`].
+    /// Proves AVX-512 as Skylake's server CPUs and all later ones have it.
     Avx512: "avx2", "bmi1", "bmi2", "popcnt", "fma", "f16c", "avx512f", "avx512vl", "avx512bw",
-        "avx512dq", "avx512vbmi", "avx512vbmi2", "avx512ifma", "gfni"
+        "avx512dq"
+}
+
+token! {
+    /// Proves the byte permutations and bit matrices that Ice Lake and Zen 4 add to [`Avx512`].
+    Avx512Gfni: "avx2", "bmi1", "bmi2", "popcnt", "fma", "f16c", "avx512f", "avx512vl", "avx512bw",
+        "avx512dq", "avx512vbmi", "gfni"
 }
 
 impl ShaNi {
     /// SSE4.1 implies SSSE3.
     pub(crate) fn ssse3(self) -> Ssse3 {
         Ssse3(())
+    }
+}
+
+impl Avx512 {
+    /// This token's features include those of AVX2.
+    #[inline(always)]
+    pub(crate) fn avx2(self) -> Avx2 {
+        Avx2(())
+    }
+}
+
+impl Avx512Gfni {
+    /// This token's features include the rest of AVX-512.
+    #[inline(always)]
+    pub(crate) fn avx512(self) -> Avx512 {
+        Avx512(())
     }
 }
