@@ -190,13 +190,13 @@ impl Backend {
             #[cfg(x86_backends)]
             Self::Sse2(token) => enter(token, kernel),
             #[cfg(x86_backends)]
-            Self::Ssse3(token) => enter(token, kernel),
+            Self::Ssse3(token) => enter(token.sse2(), kernel),
             #[cfg(x86_backends)]
             Self::Avx2(token) => enter(token, kernel),
             #[cfg(x86_backends)]
             Self::ShaNi(token) => match Avx2::detect() {
                 Some(wider) => enter(wider, kernel),
-                None => enter(token.ssse3(), kernel),
+                None => enter(token.ssse3().sse2(), kernel),
             },
             #[cfg(x86_backends)]
             Self::Avx512(token) => enter(token, kernel),

@@ -3,28 +3,20 @@
 use core::arch::x86_64::*;
 
 use super::Order;
-use crate::x86::sse::{sse2, ssse3};
-use crate::x86::{avx2, avx512};
+use crate::x86::{avx2, avx512, sse2};
 
-macro_rules! sse {
-    ($Vector:ty) => {
-        order! {
-            $Vector;
-            reverse_lanes(a) = _mm_shuffle_epi32::<0b00_01_10_11>(a);
-            // Before SSE4.1 there is only a signed comparison, and no minimum.
-            min_max(a, b) = {
-                let sign = _mm_set1_epi32(i32::MIN);
-                let greater = _mm_cmpgt_epi32(_mm_xor_si128(a, sign), _mm_xor_si128(b, sign));
-                let swap = _mm_and_si128(_mm_xor_si128(a, b), greater);
-                (_mm_xor_si128(a, swap), _mm_xor_si128(b, swap))
-            };
-            interleave_quads(a, b) = (_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b));
-        }
+order! {
+    sse2::U32x4;
+    reverse_lanes(a) = _mm_shuffle_epi32::<0b00_01_10_11>(a);
+    // Before SSE4.1 there is only a signed comparison, and no minimum.
+    min_max(a, b) = {
+        let sign = _mm_set1_epi32(i32::MIN);
+        let greater = _mm_cmpgt_epi32(_mm_xor_si128(a, sign), _mm_xor_si128(b, sign));
+        let swap = _mm_and_si128(_mm_xor_si128(a, b), greater);
+        (_mm_xor_si128(a, swap), _mm_xor_si128(b, swap))
     };
+    interleave_quads(a, b) = (_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b));
 }
-
-sse!(sse2::U32x4);
-sse!(ssse3::U32x4);
 
 order! {
     avx2::U32x8;

@@ -3,7 +3,7 @@
 pub(crate) mod avx2;
 pub(crate) mod avx512;
 mod sha_ni;
-pub(crate) mod sse;
+pub(crate) mod sse2;
 
 token! {
     /// Proves SSE2, which every x86-64 CPU has.
@@ -35,6 +35,14 @@ token! {
     /// Proves the byte permutations and bit matrices that Ice Lake and Zen 4 add to [`Avx512`].
     Avx512Gfni: "avx2", "bmi1", "bmi2", "popcnt", "fma", "f16c", "avx512f", "avx512vl", "avx512bw",
         "avx512dq", "avx512vbmi", "gfni"
+}
+
+impl Ssse3 {
+    /// Vectors of words gain next to nothing from SSSE3, so their kernels are compiled for SSE2 alone.
+    #[inline(always)]
+    pub(crate) fn sse2(self) -> Sse2 {
+        Sse2(())
+    }
 }
 
 impl ShaNi {

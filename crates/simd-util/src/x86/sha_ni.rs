@@ -3,8 +3,8 @@
 
 use core::arch::x86_64::*;
 
-use super::sse::ssse3::U32x4;
-use super::{ShaNi, Ssse3};
+use super::sse2::U32x4;
+use super::{ShaNi, Sse2};
 use crate::Vector;
 use crate::hash::sha2::{Layout, Sha2Core};
 use crate::hash::sha2_constants::Sha2Word;
@@ -16,8 +16,8 @@ impl Sha2Core for ShaNi {
     const LAYOUT: Layout = Layout::Streams;
 
     #[inline(always)]
-    fn token(self) -> Ssse3 {
-        self.ssse3()
+    fn token(self) -> Sse2 {
+        self.ssse3().sse2()
     }
 
     #[inline(always)]
@@ -28,13 +28,13 @@ impl Sha2Core for ShaNi {
     #[inline(always)]
     fn compress(self, state: &mut [U32x4; 8], block: &[[U32x4; 8]; 2]) {
         // SAFETY: `self` proves the features.
-        unsafe { compress(self.ssse3(), state, block) }
+        unsafe { compress(self.ssse3().sse2(), state, block) }
     }
 }
 
 /// The instructions have no VEX form, so AVX stays off here: mixing the two stalls Intel cores.
 #[target_feature(enable = "sha,sse4.1")]
-fn compress(token: Ssse3, state: &mut [U32x4; 8], block: &[[U32x4; 8]; 2]) {
+fn compress(token: Sse2, state: &mut [U32x4; 8], block: &[[U32x4; 8]; 2]) {
     let mut abef = [_mm_setzero_si128(); STREAMS];
     let mut cdgh = abef;
     let mut schedule = [[_mm_setzero_si128(); 4]; STREAMS];
