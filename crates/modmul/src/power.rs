@@ -1,7 +1,7 @@
 //! Exponentiation with fixed windows. Every entry of the table is read for each window.
 
 use tatu_simd_util::ct::Mask;
-use tatu_simd_util::{Kernel, Simd, Vector};
+use tatu_simd_util::{Kernel, Portable, Simd, Vector};
 
 use crate::Multiplier;
 use crate::scratch::with_scratch;
@@ -33,24 +33,28 @@ pub(crate) fn raise<M: Multiplier>(
             let entry = &mut table[i * n..][..n];
             if i % 2 == 0 { multiplier.square(entry) } else { multiplier.multiply(entry, base) }
         }
-        with_scratch(n, |entry| {
+        with_scratch(n + (1 << width), |scratch| {
+            let (entry, masks) = scratch.split_at_mut(n);
             for (done, lowest) in (0..bits).step_by(width).rev().enumerate() {
                 if done > 0 {
                     (0..width).for_each(|_| multiplier.square(power));
                 }
                 let index = (0..width).fold(0, |index, i| index | bit(lowest + i) << i);
-                multiplier.modulus().backend.amid_scalar_work().run(Scan { entry, table, index });
+                for (i, mask) in (0..).zip(masks.iter_mut()) {
+                    *mask = Mask::equal(i, index).select(u64::MAX, 0);
+                }
+                multiplier.modulus().backend.amid_scalar_work().run(Scan { entry, table, masks });
                 multiplier.multiply(power, entry);
             }
         });
     });
 }
 
-/// Copies the entry at a secret index.
+/// Copies the one entry whose mask is all ones.
 struct Scan<'a> {
     entry: &'a mut [u64],
     table: &'a [u64],
-    index: u64,
+    masks: &'a [u64],
 }
 
 impl Kernel for Scan<'_> {
@@ -58,18 +62,32 @@ impl Kernel for Scan<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
+        match self.entry.len() / S::U64::LANES {
+            0 => self.in_columns::<_, 1>(Portable),
+            1..4 => self.in_columns::<_, 1>(simd),
+            _ => self.in_columns::<_, 4>(simd),
+        }
+    }
+}
+
+impl Scan<'_> {
+    /// Goes down the table with `VECTORS` vectors of the entry in registers, which it must fill.
+    #[inline(always)]
+    fn in_columns<S: Simd, const VECTORS: usize>(self, simd: S) {
         let (n, lanes) = (self.entry.len(), S::U64::LANES);
-        self.entry.fill(0);
-        for (i, candidate) in (0..).zip(self.table.chunks_exact(n)) {
-            let is_wanted = Mask::equal(i, self.index).select(u64::MAX, 0);
-            for (entry, candidate) in
-                self.entry.chunks_exact_mut(lanes).zip(candidate.chunks_exact(lanes))
-            {
-                let wanted = S::U64::load(simd, candidate) & S::U64::splat(simd, is_wanted);
-                (S::U64::load(simd, entry) | wanted).store(entry);
+        for column in 0..n.div_ceil(VECTORS * lanes) {
+            // The last column may overlap the one before.
+            let start = (column * VECTORS * lanes).min(n - VECTORS * lanes);
+            let mut found = [S::U64::splat(simd, 0); VECTORS];
+            for (i, &mask) in self.masks.iter().enumerate() {
+                let limbs = &self.table[i * n + start..][..VECTORS * lanes];
+                for vector in 0..VECTORS {
+                    let candidate = S::U64::load(simd, &limbs[vector * lanes..]);
+                    found[vector] = found[vector] | (candidate & S::U64::splat(simd, mask));
+                }
             }
-            for limb in n - n % lanes..n {
-                self.entry[limb] |= candidate[limb] & is_wanted;
+            for vector in 0..VECTORS {
+                found[vector].store(&mut self.entry[start + vector * lanes..]);
             }
         }
     }
