@@ -43,7 +43,7 @@ pub(crate) fn raise<M: Multiplier>(
                 for (i, mask) in (0..).zip(masks.iter_mut()) {
                     *mask = Mask::equal(i, index).select(u64::MAX, 0);
                 }
-                multiplier.modulus().backend.amid_scalar_work().run(Scan { entry, table, masks });
+                multiplier.modulus().backend.amid_serial_work().run(Scan { entry, table, masks });
                 multiplier.multiply(power, entry);
             }
         });

@@ -167,16 +167,15 @@ impl Backend {
         false
     }
 
-    /// The backend for a short kernel between long stretches of scalar work. Any 512-bit instruction
-    /// lowers Skylake's clock for a while, which made a whole P-256 multiplication a third slower.
+    /// The backend for kernels that take turns with serial work. On the CPUs that have AVX-512
+    /// without GFNI, any 512-bit instruction lowers the clock for a while. That made P-256 a third
+    /// slower, and PERK a sixth.
     #[doc(hidden)]
     #[inline]
-    pub fn amid_scalar_work(self) -> Self {
+    pub fn amid_serial_work(self) -> Self {
         match self {
             #[cfg(x86_backends)]
             Self::Avx512(token) => Self::Avx2(token.avx2()),
-            #[cfg(x86_backends)]
-            Self::Avx512Gfni(token) => Self::Avx2(token.avx512().avx2()),
             _ => self,
         }
     }

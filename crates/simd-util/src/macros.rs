@@ -1,20 +1,20 @@
 //! The shapes that all backends share. These macros hold most of the crate's `unsafe`.
 
 /// Defines a token for a list of target features. The same list drives detection and code
-/// generation, so the two cannot disagree.
+/// generation, so the two cannot disagree. A token may carry a second, which detection leaves out.
 #[cfg(any(x86_backends, arm_backends))]
 macro_rules! token {
-    ($(#[$doc:meta])* $Token:ident: $($feature:tt),+) => {
+    ($(#[$doc:meta])* $Token:ident $(with $Second:ty)?: $($feature:tt),+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $Token(());
+        pub struct $Token((), $(Option<$Second>)?);
 
         impl $Token {
             /// Returns the token if this CPU and its operating system support the instructions.
             #[inline]
             pub(crate) fn detect() -> Option<Self> {
                 cpufeatures::new!(features, $($feature),+);
-                features::get().then_some(Self(()))
+                features::get().then_some(Self((), $(None::<$Second>)?))
             }
 
             /// Calls `work`, which must be `#[inline(always)]`, compiled with these instructions.
@@ -39,6 +39,7 @@ macro_rules! simd {
         $Token:ident { $(type $Name:ident = $Vector:ty;)+ }
         low_halves($a:ident, $b:ident) = $low_halves:expr;
         single_keccak($this:ident) = $Single:ty, $single_token:expr;
+        $(keccak_by($carrier:ident) = $better:expr;)?
     ) => {
         impl $crate::sealed::Sealed for $Token {}
 
@@ -52,6 +53,12 @@ macro_rules! simd {
 
             #[inline(never)]
             fn keccak_f(self, state: &mut [Self::U64; 25]) {
+                $(
+                    let $carrier = self;
+                    if let Some(better) = $better {
+                        return better.keccak_f_narrow(state);
+                    }
+                )?
                 const IN_MEMORY: bool =
                     cfg!(x86_backends) && matches!(size_of::<<$Token as $crate::Simd>::U64>(), 16 | 32);
                 self.vectorize(
@@ -70,6 +77,12 @@ macro_rules! simd {
 
             #[inline(never)]
             fn keccak_f_single(self, state: &mut [u64; 25]) {
+                $(
+                    let $carrier = self;
+                    if let Some(better) = $better {
+                        return better.keccak_f_single(state);
+                    }
+                )?
                 let $this = self;
                 self.vectorize(
                     #[inline(always)]

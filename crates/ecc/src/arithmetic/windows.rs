@@ -98,7 +98,7 @@ impl<F: Field, R: Rows> Term<F, R> {
     #[inline(always)]
     fn look_up(backend: Backend, rows: R, row: &[u64], (size, is_negative): (u64, u64)) -> Self {
         let mut entry = [F::ZERO; 2];
-        backend.amid_scalar_work().run(Scan::<F> { entry: &mut entry, row, size });
+        backend.amid_serial_work().run(Scan::<F> { entry: &mut entry, row, size });
         let [x, y] = entry.map(|limbs| Element { limbs, rows });
         let y = Element::select(Mask::from_low_bit(is_negative), -y, y);
         Self { point: Affine { x, y }, is_identity: Mask::equal(size, 0) }

@@ -14,7 +14,7 @@ use tatu_simd_util::Backend;
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Options {
-    pub(super) backend: Backend,
+    backend: Backend,
     #[cfg(feature = "rayon")]
     pub(super) is_parallel: bool,
 }
@@ -29,6 +29,11 @@ impl Options {
     pub fn backend(mut self, backend: Backend) -> Self {
         self.backend = backend;
         self
+    }
+
+    /// The backend for the kernels, which take turns with the serial hashes.
+    pub(super) fn kernels(self) -> Backend {
+        self.backend.amid_serial_work()
     }
 
     /// Shares the rounds among the threads of the caller's rayon pool. About half of the work is

@@ -102,7 +102,7 @@ impl<P: Parameters> SigningKey<P> {
         seed: &[u8],
         options: Options,
     ) -> Result<Self, Error> {
-        let (shape, backend) = (set.parameter_set().shape(), options.backend);
+        let (shape, backend) = (set.parameter_set().shape(), options.kernels());
         let mut bytes = public_seed.to_vec();
         // It is part of the public key.
         mark_public(&mut bytes[..]);
@@ -142,7 +142,7 @@ impl<P: Parameters> SigningKey<P> {
         // It is part of the signature.
         mark_public(&mut salt[..]);
         let hash = Function::hash(self.public.parameter_set().shape());
-        let prefix = Sponge::new(self.public.options.backend, hash).chain(&salt);
+        let prefix = Sponge::new(self.public.options.kernels(), hash).chain(&salt);
         Signing { key: self, master_seed: Zeroizing::new(master_seed.to_vec()), salt, prefix }
     }
 
@@ -159,7 +159,7 @@ impl<P: Parameters> SigningKey<P> {
         let kind = [shape.n, shape.depth(), shape.version as usize, message.is_some().into()];
         let mut randomness = SecretBuffer::zeroed(self.randomness_len());
         with_wiped_stack(|| {
-            let mut sponge = Sponge::new(self.public.options.backend, Function::xof(shape));
+            let mut sponge = Sponge::new(self.public.options.kernels(), Function::xof(shape));
             let head = [
                 b"tatu PERK hedge",
                 &kind.map(|field| field as u8)[..],
@@ -250,7 +250,7 @@ impl<P: Parameters> Signing<'_, P> {
         let VerifyingKey { set, options, bytes, statement } = &self.key.public;
         let context = Context {
             shape: set.parameter_set().shape(),
-            backend: options.backend,
+            backend: options.kernels(),
             salt: &self.salt,
         };
         let (permutation, inverse) = self.key.permutations.split_at(context.shape.n);

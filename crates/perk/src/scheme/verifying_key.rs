@@ -34,7 +34,7 @@ impl<P: Parameters> VerifyingKey<P> {
         }
         let (seed, outputs) = bytes.split_at(shape.seed_len);
         let outputs = bits::unpack(outputs, 10, shape.t * shape.m, Q).ok_or(Error::KeyEncoding)?;
-        let mut statement = Statement::expand(shape, options.backend, seed)?;
+        let mut statement = Statement::expand(shape, options.kernels(), seed)?;
         statement.outputs = outputs;
         Ok(Self { set, options, bytes: bytes.to_vec(), statement })
     }
@@ -58,7 +58,7 @@ impl<P: Parameters> VerifyingKey<P> {
     pub fn verify_stream<'a>(&'a self, signature: &'a [u8]) -> Result<Verification<'a>, Error> {
         let shape = self.parameter_set().shape();
         let proof = Proof::decode(shape, signature)?;
-        let prefix = Sponge::new(self.options.backend, Function::hash(shape)).chain(proof.salt);
+        let prefix = Sponge::new(self.options.kernels(), Function::hash(shape)).chain(proof.salt);
         let (set, options) = (self.parameter_set(), self.options);
         Ok(Verification {
             set,
@@ -136,7 +136,7 @@ impl Verification<'_> {
     /// Gives the verdict.
     pub fn finish(self) -> Result<(), Error> {
         let Self { set, options, key, statement, proof, prefix } = self;
-        let context = Context { shape: set.shape(), backend: options.backend, salt: proof.salt };
+        let context = Context { shape: set.shape(), backend: options.kernels(), salt: proof.salt };
         let verifier = Verifier { context, options, statement, proof: &proof };
         verifier.accepts(prefix.chain(key)).then_some(()).ok_or(Error::InvalidSignature)
     }

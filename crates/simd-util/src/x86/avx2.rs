@@ -14,6 +14,7 @@ simd! {
         _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7),
     ));
     single_keccak(_token) = crate::portable::U64x1, crate::Portable;
+    keccak_by(token) = token.1;
 }
 
 vector! {

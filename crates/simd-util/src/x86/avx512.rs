@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::Avx512;
+use super::{Avx512, avx2};
 
 // Truth tables for `vpternlog`: a formula applied to these three columns gives its immediate.
 const A: i32 = 0xf0;
@@ -68,4 +68,38 @@ vector! {
     rotate_right(a; bits) = _mm_rorv_epi64(a, _mm_set1_epi64x(bits as i64));
     xor3(a, b, c) = _mm_ternarylogic_epi64::<XOR3>(a, b, c);
     chi(a, b, c) = _mm_ternarylogic_epi64::<CHI>(a, b, c);
+}
+
+// For four states, where 512 bits would lower the clock.
+vector! {
+    U64x4(__m256i) = [u64; 4] by Avx512;
+    bitwise = _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256;
+    splat(word) = _mm256_set1_epi64x(word as i64);
+    wrapping_add(a, b) = _mm256_add_epi64(a, b);
+    and_not(a, b) = _mm256_andnot_si256(b, a);
+    shift_left(a; bits) = _mm256_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    shift_right(a; bits) = _mm256_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
+    rotate_right(a; bits) = _mm256_rorv_epi64(a, _mm256_set1_epi64x(bits as i64));
+    xor3(a, b, c) = _mm256_ternarylogic_epi64::<XOR3>(a, b, c);
+    chi(a, b, c) = _mm256_ternarylogic_epi64::<CHI>(a, b, c);
+}
+
+impl Avx512 {
+    /// Keccak-f\[1600\] on the vectors of AVX2.
+    #[inline(never)]
+    pub(super) fn keccak_f_narrow(self, state: &mut [avx2::U64x4; 25]) {
+        self.vectorize(
+            #[inline(always)]
+            || {
+                let mut words = [U64x4(state[0].0); 25];
+                for i in 0..25 {
+                    words[i].0 = state[i].0;
+                }
+                crate::hash::keccak::permute::<_, false>(self, &mut words);
+                for i in 0..25 {
+                    state[i].0 = words[i].0;
+                }
+            },
+        );
+    }
 }

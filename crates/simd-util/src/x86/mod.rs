@@ -17,7 +17,8 @@ token! {
 
 token! {
     /// Proves AVX2 and the scalar instructions of its generation (Haswell, Excavator and later).
-    Avx2: "avx2", "bmi1", "bmi2", "popcnt"
+    /// If it comes from [`Avx512`], Keccak uses that one's instructions.
+    Avx2 with Avx512: "avx2", "bmi1", "bmi2", "popcnt"
 }
 
 token! {
@@ -56,7 +57,7 @@ impl Avx512 {
     /// This token's features include those of AVX2.
     #[inline(always)]
     pub(crate) fn avx2(self) -> Avx2 {
-        Avx2(())
+        Avx2((), Some(self))
     }
 }
 
