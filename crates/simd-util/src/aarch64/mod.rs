@@ -16,7 +16,7 @@ impl Neon {
 
     /// Calls `work`.
     #[inline(always)]
-    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 }
