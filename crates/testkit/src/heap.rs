@@ -23,10 +23,10 @@ pub struct Meter;
 unsafe impl GlobalAlloc for Meter {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize);
-        // With zeros, a block shows nothing of its earlier owners.
-        let is_recording = with_freed(|_| ()).is_some();
+        // With zeros, a block's spare room shows nothing of its earlier owners. Any block may yet be
+        // freed while `freed_by` watches.
         // SAFETY: the caller's duties are the same.
-        unsafe { if is_recording { System.alloc_zeroed(layout) } else { System.alloc(layout) } }
+        unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
@@ -48,11 +48,11 @@ fn count(change: isize) {
 }
 
 /// The record is out of its place meanwhile, so its own growth is not recorded.
-fn with_freed(work: impl FnOnce(&mut Vec<u8>)) -> Option<()> {
-    let mut freed = FREED.take()?;
-    work(&mut freed);
-    FREED.set(Some(freed));
-    Some(())
+fn with_freed(work: impl FnOnce(&mut Vec<u8>)) {
+    if let Some(mut freed) = FREED.take() {
+        work(&mut freed);
+        FREED.set(Some(freed));
+    }
 }
 
 /// Runs `work`, and returns the most heap bytes that it held on this thread.
