@@ -37,6 +37,10 @@
 
 #![no_std]
 #![allow(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
 
 #[macro_use]
 mod macros;
@@ -57,6 +61,8 @@ pub mod stack;
 #[doc(hidden)]
 pub mod valgrind;
 mod vector;
+#[doc(hidden)]
+pub mod wiped;
 #[cfg(x86_backends)]
 mod x86;
 

@@ -1,7 +1,8 @@
-//! Support for the workspace's tests: vectors, a seeded generator, backends, and checks on the heap.
+//! Support for the workspace's tests: vectors, a seeded generator, backends, and checks of wiping.
 
 pub mod heap;
 mod rng;
+pub mod stack;
 mod vectors;
 pub mod wiping;
 
