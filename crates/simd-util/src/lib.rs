@@ -57,6 +57,8 @@ pub mod order;
 mod portable;
 mod simd;
 #[doc(hidden)]
+pub mod sponge;
+#[doc(hidden)]
 pub mod stack;
 #[doc(hidden)]
 pub mod valgrind;

@@ -6,11 +6,11 @@ use tatu_simd_util::Backend;
 
 use super::field::Q;
 use super::params::Shape;
-use super::sponge::{Function, Sponge, Stream, Tag};
+use super::sponge::{Sponge, Stream, Tag};
 
 /// Only the first half of a digest seeds its challenge.
 fn stream(shape: &Shape, backend: Backend, digest: &[u8]) -> Stream {
-    Sponge::new(backend, Function::xof(shape)).chain(&digest[..shape.seed_len]).finish(Tag::Prg)
+    Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(&digest[..shape.seed_len]))
 }
 
 /// κ: for each round, `t` coefficients that are not all zero.

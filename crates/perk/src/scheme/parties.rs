@@ -135,7 +135,7 @@ impl<S: Simd> Lanes<'_, S> {
             }
             for first in nodes.clone().step_by(S::U64::LANES) {
                 let label = Label { length: 1, first: first as u64, step: 1 };
-                self.hash_seeds(Function::hash(shape), label, first, Tag::Tree, &mut state);
+                self.hash_seeds(shape.hash(), label, first, Tag::Tree, &mut state);
                 for lane in 0..S::U64::LANES.min(nodes.end - first) {
                     let children = (2 * (first + lane) + 1) * shape.seed_len;
                     read_lane(&state, lane, &mut self.round.tree[children..][..2 * shape.seed_len]);
@@ -153,7 +153,7 @@ impl<S: Simd> Lanes<'_, S> {
         };
         let mut state = self.blank_state();
         self.hash_seeds(
-            Function::hash(self.round.shape),
+            self.round.shape.hash(),
             label,
             self.leaf(first),
             Tag::Commitment,
@@ -166,7 +166,7 @@ impl<S: Simd> Lanes<'_, S> {
 
     #[inline(always)]
     fn sample_masks(&mut self, first: usize) {
-        let (simd, n, xof) = (self.simd, self.round.shape.n, Function::xof(self.round.shape));
+        let (simd, n, xof) = (self.simd, self.round.shape.n, self.round.shape.xof());
         let mut state = self.blank_state();
         self.hash_seeds(xof, Label::default(), self.leaf(first), Tag::PartyVector, &mut state);
         let mut counts = [0; MAX_LANES];
@@ -226,13 +226,7 @@ impl<S: Simd> Lanes<'_, S> {
                         }
                     } else if lane == 0 {
                         let leaf = self.leaf(first + slot);
-                        self.hash_seeds(
-                            Function::xof(shape),
-                            Label::default(),
-                            leaf,
-                            Tag::Prg,
-                            state,
-                        );
+                        self.hash_seeds(shape.xof(), Label::default(), leaf, Tag::Prg, state);
                     }
                 }
                 let collided =
@@ -267,7 +261,7 @@ impl<S: Simd> Lanes<'_, S> {
         rows: &mut [S::U32],
     ) -> S::U32 {
         let (simd, rows) = (self.simd, &mut rows[..self.round.shape.n]);
-        let keys_per_block = 4 * Function::xof(self.round.shape).rate;
+        let keys_per_block = 4 * self.round.shape.xof().rate;
         let mut at = keys_used.checked_sub(1).map_or(0, |last| last % keys_per_block + 1);
         let (mut position, one) = (S::U32::splat(simd, 0), S::U32::splat(simd, 1));
         for row in rows.iter_mut() {

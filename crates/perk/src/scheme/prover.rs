@@ -11,7 +11,7 @@ use super::params::MAX_N;
 use super::permutation::{self, Permutation};
 use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
-use super::sponge::{Function, Sponge, Tag};
+use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
 use super::wiping::{SecretBuffer, with_wiped_stack};
 use super::{Options, challenge, field};
@@ -37,10 +37,8 @@ impl Prover<'_> {
     pub(super) fn prove(&self, master_seed: &[u8], prefix: Sponge) -> Vec<u8> {
         let Context { shape, backend, salt } = self.context;
         let mut roots = SecretBuffer::zeroed(shape.rounds * shape.seed_len);
-        Sponge::new(backend, Function::xof(shape))
-            .chain(salt)
-            .chain(master_seed)
-            .finish(Tag::Prg)
+        Tag::Prg
+            .stream(Sponge::new(backend, shape.xof()).chain(salt).chain(master_seed))
             .read(&mut roots);
 
         let mut first = prefix.clone();
@@ -51,7 +49,7 @@ impl Prover<'_> {
             vec![&mut |committed: &Committed| first.absorb(&committed.0.commitments)],
             Afterwards::Keep,
         );
-        let h1 = &first.digest(Tag::FirstChallenge)[..shape.digest_len()];
+        let h1 = &Tag::FirstChallenge.digest(first)[..shape.digest_len()];
 
         let coefficients = challenge::coefficients(shape, backend, h1);
         let mut second = prefix.chain(h1);
@@ -62,7 +60,7 @@ impl Prover<'_> {
             vec![&mut |round: &Round| second.absorb(round.outputs().as_flattened())],
             Afterwards::Keep,
         );
-        let h2 = &second.digest(Tag::SecondChallenge)[..shape.digest_len()];
+        let h2 = &Tag::SecondChallenge.digest(second)[..shape.digest_len()];
 
         let mut openings = Vec::with_capacity(shape.rounds * shape.opening_len());
         let (mut vectors, mut permutations) = (Vec::new(), Vec::new());

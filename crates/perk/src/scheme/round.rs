@@ -8,7 +8,7 @@ use tatu_simd_util::valgrind::mark_public;
 
 use super::params::{Shape, Version};
 use super::parties::Expand;
-use super::sponge::{Function, Sponge, Tag};
+use super::sponge::{Sponge, Tag, chain_entries};
 use super::wiping::SecretBuffer;
 
 /// What all rounds of one signature share.
@@ -64,14 +64,13 @@ impl Round {
     pub(super) fn commit(&mut self, context: Context<'_>, first_permutation: &[u8], image: &[u16]) {
         let shape = self.shape;
         self.permutations[..shape.n].copy_from_slice(first_permutation);
-        let start = Sponge::new(context.backend, Function::hash(shape))
-            .chain(context.salt)
-            .chain(&[self.number]);
+        let start =
+            Sponge::new(context.backend, shape.hash()).chain(context.salt).chain(&[self.number]);
         let first =
             start.clone().chain(&[0]).chain(first_permutation).chain(self.node(shape.parties - 1));
         self.commitment_mut(0)
-            .copy_from_slice(&first.digest(Tag::Commitment)[..shape.digest_len()]);
-        let output = start.chain_entries(image).digest(Tag::Commitment);
+            .copy_from_slice(&Tag::Commitment.digest(first)[..shape.digest_len()]);
+        let output = Tag::Commitment.digest(chain_entries(start, image));
         self.commitment_mut(shape.parties).copy_from_slice(&output[..shape.digest_len()]);
         // Commitments hide their contents, and the verifier learns them all.
         mark_public(&mut self.commitments[..]);

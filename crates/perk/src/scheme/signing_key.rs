@@ -12,7 +12,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use super::params::MAX_SEED_LEN;
 use super::prover::{Prover, Witness};
 use super::round::Context;
-use super::sponge::{Function, Sponge, Tag};
+use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
 use super::wiping::{SecretBuffer, with_wiped_stack};
 use super::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey, bits, permutation};
@@ -109,8 +109,7 @@ impl<P: Parameters> SigningKey<P> {
         let mut statement = Statement::expand(shape, backend, &bytes)?;
         let mut outputs = vec![0; shape.t * shape.m];
         let permutations = with_wiped_stack(|| {
-            let mut stream =
-                Sponge::new(backend, Function::xof(shape)).chain(seed).finish(Tag::Prg);
+            let mut stream = Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(seed));
             let secret = &permutation::sample(backend, &mut stream, shape.n)[..shape.n];
             for (input, output) in statement.inputs.chunks(shape.n).zip(outputs.chunks_mut(shape.m))
             {
@@ -141,7 +140,7 @@ impl<P: Parameters> SigningKey<P> {
             (&randomness[..self.seed.len()], randomness[self.seed.len()..].to_vec());
         // It is part of the signature.
         mark_public(&mut salt[..]);
-        let hash = Function::hash(self.public.parameter_set().shape());
+        let hash = self.public.parameter_set().shape().hash();
         let prefix = Sponge::new(self.public.options.kernels(), hash).chain(&salt);
         Signing { key: self, master_seed: Zeroizing::new(master_seed.to_vec()), salt, prefix }
     }
@@ -159,7 +158,7 @@ impl<P: Parameters> SigningKey<P> {
         let kind = [shape.n, shape.depth(), shape.version as usize, message.is_some().into()];
         let mut randomness = SecretBuffer::zeroed(self.randomness_len());
         with_wiped_stack(|| {
-            let mut sponge = Sponge::new(self.public.options.kernels(), Function::xof(shape));
+            let mut sponge = Sponge::new(self.public.options.kernels(), shape.xof());
             let head = [
                 b"tatu PERK hedge",
                 &kind.map(|field| field as u8)[..],
@@ -168,7 +167,7 @@ impl<P: Parameters> SigningKey<P> {
                 fresh,
             ];
             head.iter().chain(message.unwrap_or_default()).for_each(|part| sponge.absorb(part));
-            sponge.finish(Tag::Hedge).read(&mut randomness);
+            Tag::Hedge.stream(sponge).read(&mut randomness);
         });
         randomness
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use tatu_simd_util::{Backend, Kernel, Simd};
 
 use super::params::{Shape, Version};
-use super::sponge::{Function, Sponge, Tag};
+use super::sponge::{Sponge, Tag};
 use super::{Error, field};
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub(super) struct Statement {
 impl Statement {
     /// Expands `H` and the `x_j`. The `y_j` are left to the caller.
     pub(super) fn expand(shape: &Shape, backend: Backend, seed: &[u8]) -> Result<Self, Error> {
-        let mut stream = Sponge::new(backend, Function::xof(shape)).chain(seed).finish(Tag::Prg);
+        let mut stream = Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(seed));
         let matrix = field::sample(&mut stream, shape.m * shape.n);
         let inputs = match shape.version {
             // It starts the same stream again.

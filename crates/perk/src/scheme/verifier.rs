@@ -46,8 +46,8 @@ impl Verifier<'_> {
             ],
             Afterwards::Drop,
         );
-        first.digest(Tag::FirstChallenge).starts_with(proof.h1)
-            && second.digest(Tag::SecondChallenge).starts_with(proof.h2)
+        Tag::FirstChallenge.digest(first).starts_with(proof.h1)
+            && Tag::SecondChallenge.digest(second).starts_with(proof.h2)
     }
 
     fn replay(&self, number: usize, coefficients: &[u16], hidden: usize) -> Round {

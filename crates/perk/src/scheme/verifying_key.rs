@@ -6,7 +6,7 @@ use core::fmt;
 use super::encoding::Proof;
 use super::field::Q;
 use super::round::Context;
-use super::sponge::{Function, Sponge};
+use super::sponge::Sponge;
 use super::statement::Statement;
 use super::verifier::Verifier;
 use super::{Error, Options, ParameterSet, Parameters, Signature, bits};
@@ -58,7 +58,7 @@ impl<P: Parameters> VerifyingKey<P> {
     pub fn verify_stream<'a>(&'a self, signature: &'a [u8]) -> Result<Verification<'a>, Error> {
         let shape = self.parameter_set().shape();
         let proof = Proof::decode(shape, signature)?;
-        let prefix = Sponge::new(self.options.kernels(), Function::hash(shape)).chain(proof.salt);
+        let prefix = Sponge::new(self.options.kernels(), shape.hash()).chain(proof.salt);
         let (set, options) = (self.parameter_set(), self.options);
         Ok(Verification {
             set,
