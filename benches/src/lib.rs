@@ -8,35 +8,20 @@
 //! | `cargo bench-modmul` | a modular product by method, thread count and size |
 //! | `cargo bench-ecc` | scalar multiplication by multiplier, method and coordinates |
 //! | `cargo bench-command` | the `tatu` binary, from fresh processes |
-//! | `cargo chart` | nothing: it draws the lines of `cargo compare --json` |
 //!
 //! A crate's cases are a module of `cases`, and its peers sit behind the feature `peers`.
 
+mod buffers;
 mod case;
 mod cases;
 mod work;
-
-use std::process::ExitCode;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use case::{Case, Peer};
 pub use cases::{EccRow, EccStudy, ModmulRow, all_cases};
+pub use tatu_figures::{Result, exit_status, median};
 pub use work::Work;
-
-/// A runner's result. The error is a message for the user.
-pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-/// Prints the error, if there is one, and gives the runner's exit status.
-pub fn exit_status(result: Result<()>) -> ExitCode {
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
-}
 
 /// A pool of exactly `threads` threads.
 pub fn pool(threads: usize) -> ThreadPool {

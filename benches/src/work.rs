@@ -4,6 +4,8 @@ use std::fmt;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crate::buffers::Buffers;
+
 /// Runs a number of passes, and returns their time and the last one's output.
 type Passes = dyn FnMut(u64) -> (Duration, Vec<u8>) + Send;
 
@@ -25,16 +27,24 @@ impl Work {
     }
 
     /// Times copying `input` into a buffer and running `pass` there. The buffer is the output.
-    pub fn in_place(input: Vec<u8>, mut pass: impl FnMut(&mut [u8]) + Send + 'static) -> Self {
-        let mut buffer = input.clone();
+    pub fn in_place(input: Vec<u8>, pass: impl FnMut(&mut [u8]) + Send + 'static) -> Self {
+        Self::in_buffers(Buffers::new(&input, 0), pass, <[u8]>::to_vec)
+    }
+
+    /// [`in_place`](Self::in_place) for any items. Turning them into bytes is not timed.
+    pub(crate) fn in_buffers<T: Copy + Default + Send + 'static>(
+        mut buffers: Buffers<T>,
+        mut pass: impl FnMut(&mut [T]) + Send + 'static,
+        to_bytes: fn(&[T]) -> Vec<u8>,
+    ) -> Self {
         Self(Box::new(move |passes| {
             let start = Instant::now();
             for _ in 0..passes {
-                buffer.copy_from_slice(black_box(&input));
-                pass(&mut buffer);
-                black_box(&mut buffer);
+                let buffer = buffers.refill();
+                pass(buffer);
+                black_box(buffer);
             }
-            (start.elapsed(), buffer.clone())
+            (start.elapsed(), to_bytes(buffers.buffer()))
         }))
     }
 
@@ -71,15 +81,29 @@ impl Work {
         self.0(passes).0
     }
 
-    /// A table cell's turn: repeats single passes for 10 ms, and returns the least time of one. A
-    /// pass must be long beside the clock's grain.
-    pub fn fastest_pass(&mut self) -> Duration {
-        const TURN: Duration = Duration::from_millis(10);
-        let (start, mut least) = (Instant::now(), self.time(1));
-        while start.elapsed() < TURN {
-            least = least.min(self.time(1));
+    /// Runs ever more passes until they last a millisecond, and returns the time and the output of
+    /// one. A first pass that builds tables is run again, unless it is so long that they hardly count.
+    pub fn warm_up(&mut self) -> (Duration, Vec<u8>) {
+        let (mut passes, (mut time, output)) = (1, self.0(1));
+        if time < Duration::from_millis(200) {
+            time = self.time(1);
         }
-        least
+        while time < Duration::from_millis(1) {
+            passes *= 2;
+            time = self.time(passes.into());
+        }
+        (time / passes, output)
+    }
+
+    /// A table cell's turn: repeats single passes for 10 ms, and returns their mean nanoseconds. A
+    /// pass must be long beside the clock's grain.
+    pub fn take_turn(&mut self) -> f64 {
+        let (mut total, mut passes) = (Duration::ZERO, 0.0);
+        while total < Duration::from_millis(10) {
+            total += self.time(1);
+            passes += 1.0;
+        }
+        total.as_nanos() as f64 / passes
     }
 }
 

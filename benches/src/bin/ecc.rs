@@ -2,14 +2,13 @@
 
 use std::num::NonZeroU32;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Parser;
-use tatu_benches::{EccStudy, Result, exit_status, pool};
+use tatu_benches::{EccStudy, Result, exit_status, median, pool};
 
 /// Times a scalar multiplication on four curves over every multiplier, and on P-256 by every method
 /// in every coordinate system, after checking that the outputs agree. Prints Markdown tables of the
-/// least times, in microseconds.
+/// median times, in microseconds.
 #[derive(Parser)]
 #[command(bin_name = "cargo bench-ecc")]
 struct Arguments {
@@ -40,21 +39,21 @@ fn print(EccStudy { name, columns, rows }: &EccStudy, rounds: NonZeroU32) -> Res
                     format!("{} gives another point for {}", row.label(), columns[column]).into()
                 );
             }
-            cells.push((work, Duration::MAX));
+            cells.push((work, Vec::new()));
         }
         table.push((pool, cells));
     }
     for _ in 0..rounds.get() {
         for (pool, cells) in &mut table {
             pool.install(|| {
-                cells.iter_mut().for_each(|(work, best)| *best = work.fastest_pass().min(*best))
+                cells.iter_mut().for_each(|(work, rounds_ns)| rounds_ns.push(work.take_turn()))
             });
         }
     }
 
     println!("\n| {name} | {} |\n|---|{}", columns.join(" | "), "---:|".repeat(columns.len()));
     for (row, (_, cells)) in rows.iter().zip(&table) {
-        let times = cells.iter().map(|(_, best)| format!(" {:.0} |", best.as_secs_f64() * 1e6));
+        let times = cells.iter().map(|(_, ns)| format!(" {:.0} |", median(ns.clone()) / 1e3));
         println!("| {} |{}", row.label(), times.collect::<String>());
     }
     Ok(())

@@ -4,12 +4,12 @@ use std::num::NonZeroU32;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tatu_benches::{ModmulRow, Result, Work, exit_status, pool};
+use tatu_benches::{ModmulRow, Result, Work, exit_status, median, pool};
 use tatu_modmul::Backend;
 
 /// Times a chain of products with every method at each size, in alternating rounds, after checking
-/// that their outputs agree. Prints Markdown: the least time of Montgomery's method on one thread,
-/// and each other row's speed-up over that.
+/// that their outputs agree. Prints Markdown: the median time of Montgomery's method on one thread,
+/// and the median of each other row's speed-ups over that in the same round.
 #[derive(Parser)]
 #[command(bin_name = "cargo bench-modmul")]
 struct Arguments {
@@ -48,10 +48,12 @@ fn run(&Arguments { backend, rounds }: &Arguments) -> Result<()> {
     println!("Backend `{backend}`. A `*` marks more threads than cores.\n");
     print_row("bits", ModmulRow::BITS.iter().map(usize::to_string));
     println!("|---|{}", "---:|".repeat(baseline.len()));
-    let times = baseline.iter().map(|cell| format!("{:.0}", cell.best_ns));
+    let times = baseline.iter().map(|cell| format!("{:.0}", median(cell.rounds_ns.clone())));
     print_row(&format!("{baseline_row}, in ns"), times);
     for (row, _, cells) in others {
-        let speed_ups = baseline.iter().zip(cells).map(|(base, cell)| base.best_ns / cell.best_ns);
+        let speed_ups = baseline.iter().zip(cells).map(|(base, cell)| {
+            median(base.rounds_ns.iter().zip(&cell.rounds_ns).map(|(base, ns)| base / ns))
+        });
         print_row(&row.to_string(), speed_ups.map(|speed_up| format!("{speed_up:.2}")));
     }
     Ok(())
@@ -64,16 +66,16 @@ fn print_row(label: &str, cells: impl Iterator<Item = String>) {
 struct Cell {
     bits: usize,
     work: Work,
-    best_ns: f64,
+    rounds_ns: Vec<f64>,
 }
 
 impl Cell {
     fn new(row: ModmulRow, bits: usize, backend: Backend) -> Self {
-        Self { bits, work: row.work(bits, backend), best_ns: f64::INFINITY }
+        Self { bits, work: row.work(bits, backend), rounds_ns: Vec::new() }
     }
 
     fn take_turn(&mut self) {
         let products = f64::from(ModmulRow::products(self.bits));
-        self.best_ns = self.best_ns.min(self.work.fastest_pass().as_nanos() as f64 / products);
+        self.rounds_ns.push(self.work.take_turn() / products);
     }
 }

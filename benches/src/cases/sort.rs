@@ -1,56 +1,66 @@
-//! Sorting `i32`. A pass copies pseudo-random words into a buffer that starts on a cache line, and
-//! sorts them there. A `-lanes` case sorts 16 arrays, each side in its own layout.
-
-use std::hint::black_box;
+//! Sorting `i32`. A pass copies pseudo-random words into a buffer and sorts them there. The buffer
+//! starts on a cache line, or in an `-unaligned` case 16 bytes after one, as a `Vec` may. A `-lanes`
+//! case has 16 arrays end to end, which tatu's side moves into lanes and back.
 
 use tatu_perk::sort::{LANES, sort_lanes_on, sort_on};
+use tatu_simd_util::Backend;
 
+use crate::buffers::Buffers;
 use crate::{Case, Work};
 
-const LONGEST: usize = 8192;
-
-#[repr(align(64))]
-struct Buffer([i32; LONGEST]);
-
-pub(super) fn cases() -> Vec<Case> {
-    let arrays = [761, 1024, LONGEST].map(|len| {
-        let case = Case::new(format!("sort/{len}"), move |backend| {
-            sorting(random(len), len / 2, move |words| sort_on(backend, words))
-        });
-        with_peers(case, len, 1)
-    });
-    let lanes = [79, 150].map(|len| {
-        let case = Case::new(format!("sort/{len}-lanes"), move |backend| {
-            let arrays = random(len * LANES);
-            let rows = (0..len * LANES).map(|i| arrays[i % LANES * len + i / LANES]).collect();
-            let sort = move |words: &mut [i32]| sort_lanes_on(backend, words.as_chunks_mut().0);
-            sorting(rows, len / 2 * LANES, sort)
-        });
-        with_peers(case.standing_for(LANES as u32), len, LANES)
-    });
-    arrays.into_iter().chain(lanes).collect()
+#[derive(Clone, Copy)]
+struct Arrays {
+    len: usize,
+    count: usize,
+    /// How many words after a cache line the first one starts.
+    skew: usize,
 }
 
-fn with_peers(mut case: Case, len: usize, arrays: usize) -> Case {
+pub(super) fn cases() -> Vec<Case> {
+    let one = |len, skew| Arrays { len, count: 1, skew };
+    let lanes = |len| Arrays { len, count: LANES, skew: 0 };
+    vec![
+        case("761", one(761, 0)),
+        case("1024", one(1024, 0)),
+        case("8192", one(8192, 0)),
+        case("8192-unaligned", one(8192, 4)),
+        case("79-lanes", lanes(79)),
+        case("150-lanes", lanes(150)),
+    ]
+}
+
+fn case(name: &str, arrays: Arrays) -> Case {
+    let mut case = Case::new(format!("sort/{name}"), move |backend| match arrays.count {
+        1 => sorting(arrays, move |words| sort_on(backend, words)),
+        _ => {
+            let mut rows = vec![[0; LANES]; arrays.len];
+            sorting(arrays, move |words| through_lanes(backend, words, &mut rows))
+        }
+    });
     if cfg!(feature = "peers") {
         case.add_peer("sort_unstable", move || {
-            sorting(random(len * arrays), len / 2, move |words| {
-                words.chunks_mut(len).for_each(<[i32]>::sort_unstable);
+            sorting(arrays, move |words| {
+                words.chunks_mut(arrays.len).for_each(<[i32]>::sort_unstable);
             })
         });
     }
-    case
+    case.standing_for(arrays.count as u32)
 }
 
-/// The output is the first array's median, which ends up at `median_at`.
-fn sorting(input: Vec<i32>, median_at: usize, sort: impl Fn(&mut [i32]) + Send + 'static) -> Work {
-    let mut buffer = Box::new(Buffer([0; LONGEST]));
-    Work::repeating(move || {
-        let words = &mut buffer.0[..input.len()];
-        words.copy_from_slice(black_box(&input));
-        sort(words);
-        black_box(words)[median_at].to_le_bytes()
-    })
+/// With plain loops, as a caller would transpose.
+fn through_lanes(backend: Backend, words: &mut [i32], rows: &mut [[i32; LANES]]) {
+    for (lane, array) in (0..LANES).zip(words.chunks_exact(rows.len())) {
+        rows.iter_mut().zip(array).for_each(|(row, word)| row[lane] = *word);
+    }
+    sort_lanes_on(backend, rows);
+    for (lane, array) in (0..LANES).zip(words.chunks_exact_mut(rows.len())) {
+        rows.iter().zip(array).for_each(|(row, word)| *word = row[lane]);
+    }
+}
+
+fn sorting(arrays: Arrays, sort: impl FnMut(&mut [i32]) + Send + 'static) -> Work {
+    let buffers = Buffers::new(&random(arrays.len * arrays.count), arrays.skew);
+    Work::in_buffers(buffers, sort, |words| words.iter().flat_map(|w| w.to_le_bytes()).collect())
 }
 
 fn random(len: usize) -> Vec<i32> {

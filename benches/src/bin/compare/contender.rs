@@ -1,66 +1,101 @@
-//! A side that runs in this process.
+//! A side of a comparison.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::ThreadPool;
-use tatu_benches::{Case, Work, pool};
+use tatu_benches::{Case, Result, Work, pool};
 
-/// The least length of a sample: far above the clock's grain, yet short enough that some samples
-/// fall between bursts of noise.
-const SAMPLE: Duration = Duration::from_millis(2);
-/// A side takes samples until it has had this long, and then it is the next side's turn. Bursts of
-/// noise last longer than that, so they fall on all sides alike.
-const TURN: Duration = Duration::from_millis(15);
+use crate::external::External;
 
-pub(crate) struct Contender {
-    name: &'static str,
-    pool: ThreadPool,
-    work: Work,
-    operations: u32,
-    passes_per_sample: u64,
-    best_ns: f64,
+/// Something that can be timed on one case.
+pub(crate) trait Side {
+    /// About how long one pass takes, which is the shortest sample that it can give.
+    fn pass(&self) -> Duration;
+
+    /// Works for about `length`, and returns the mean nanoseconds of an operation.
+    fn sample(&mut self, length: Duration) -> Result<f64>;
+
+    /// Called between rounds.
+    fn relocate(&mut self) {}
 }
 
-impl Contender {
-    pub(crate) fn new(
-        name: &'static str,
-        case: &Case,
-        setup: impl FnOnce() -> Work + Send,
-    ) -> Self {
-        let pool = pool(case.threads());
-        let work = pool.install(setup);
-        let operations = case.operations();
-        Self { name, pool, work, operations, passes_per_sample: 1, best_ns: f64::INFINITY }
+/// A setup that takes longer than this is done only once.
+const QUICK_SETUP: Duration = Duration::from_millis(30);
+
+/// A side that runs in this process.
+pub(crate) struct Contender<'a> {
+    pool: ThreadPool,
+    setup: Box<dyn Fn() -> Work + Sync + 'a>,
+    is_quick_to_set_up: bool,
+    work: Work,
+    /// Kept so that the allocator cannot give the next `work` the same addresses.
+    earlier: Vec<Work>,
+    operations: u32,
+    pass: Duration,
+    output: Vec<u8>,
+}
+
+impl<'a> Contender<'a> {
+    pub(crate) fn new(case: &Case, setup: impl Fn() -> Work + Sync + 'a) -> Self {
+        let (pool, start) = (pool(case.threads()), std::time::Instant::now());
+        let mut work = pool.install(&setup);
+        let is_quick_to_set_up = start.elapsed() < QUICK_SETUP;
+        let (pass, output) = pool.install(|| work.warm_up());
+        let (setup, operations) = (Box::new(setup), case.operations());
+        Self { pool, setup, is_quick_to_set_up, work, earlier: vec![], operations, pass, output }
     }
 
-    pub(crate) fn name(&self) -> &'static str {
-        self.name
+    pub(crate) fn output(&self) -> &[u8] {
+        &self.output
+    }
+}
+
+impl Side for Contender<'_> {
+    fn pass(&self) -> Duration {
+        self.pass
     }
 
-    /// The least time per operation in any sample so far.
-    pub(crate) fn best_ns(&self) -> f64 {
-        self.best_ns
+    fn sample(&mut self, length: Duration) -> Result<f64> {
+        let passes = length.div_duration_f64(self.pass).round().max(1.0);
+        let time = self.pool.install(|| self.work.time(passes as u64));
+        self.pass = time.div_f64(passes).max(Duration::from_nanos(1));
+        Ok(time.as_nanos() as f64 / passes / f64::from(self.operations))
     }
 
-    pub(crate) fn output(&mut self) -> Vec<u8> {
-        self.pool.install(|| self.work.output())
+    /// Speed can depend on where the data lies. With new addresses in each round, that shows in
+    /// the range, and is not the luck of a whole process.
+    fn relocate(&mut self) {
+        if self.is_quick_to_set_up {
+            let work = self.pool.install(&self.setup);
+            self.earlier.push(std::mem::replace(&mut self.work, work));
+        }
+    }
+}
+
+/// An outside program, on a case that it knows.
+pub(crate) struct Outsider<'a> {
+    program: &'a External,
+    case: &'a Case,
+    pass: Duration,
+}
+
+impl<'a> Outsider<'a> {
+    /// Runs the program once, to learn whether it knows the case and how long a pass takes it.
+    pub(crate) fn ask(program: &'a External, case: &'a Case) -> Result<Option<Self>> {
+        let ns = program.time(case.name(), crate::rounds::SAMPLE)?;
+        let pass = |ns| Duration::from_nanos((ns * f64::from(case.operations())) as u64);
+        Ok(ns.map(|ns| Self { program, case, pass: pass(ns) }))
+    }
+}
+
+impl Side for Outsider<'_> {
+    fn pass(&self) -> Duration {
+        self.pass
     }
 
-    pub(crate) fn take_turn(&mut self) {
-        self.pool.install(|| {
-            let start = Instant::now();
-            loop {
-                let time = self.work.time(self.passes_per_sample);
-                if time < SAMPLE {
-                    self.passes_per_sample *= 2;
-                    continue;
-                }
-                let operations = self.passes_per_sample * u64::from(self.operations);
-                self.best_ns = self.best_ns.min(time.as_nanos() as f64 / operations as f64);
-                if start.elapsed() >= TURN {
-                    break;
-                }
-            }
-        });
+    fn sample(&mut self, length: Duration) -> Result<f64> {
+        let (name, case) = (self.program.name(), self.case.name());
+        let ns = self.program.time(case, length)?;
+        Ok(ns.ok_or_else(|| format!("{name} stopped printing a time for {case}"))?)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::process::{Command, Stdio};
 use std::str::FromStr;
+use std::time::Duration;
 
 use tatu_benches::Result;
+use tatu_figures::median;
 
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
 
@@ -18,12 +20,13 @@ impl External {
         &self.name
     }
 
-    /// Runs the program, and returns the least time in nanoseconds that it prints for `case`.
-    pub(crate) fn time(&self, case: &str) -> Result<Option<f64>> {
+    /// Runs the program, and returns the median of the nanoseconds that it prints for `case`.
+    pub(crate) fn time(&self, case: &str, sample: Duration) -> Result<Option<f64>> {
         let Self { name, command } = self;
         let output = Command::new(SHELL[0])
             .args([SHELL[1], command])
             .env("TATU_CASE", case)
+            .env("TATU_SAMPLE_NS", sample.as_nanos().to_string())
             .stderr(Stdio::inherit())
             .output()
             .map_err(|error| format!("{name}: cannot start {}: {error}", SHELL[0]))?;
@@ -40,7 +43,7 @@ impl External {
                 times.push(ns.ok_or_else(|| format!("{name}: `{line}` is not CASE NANOSECONDS"))?);
             }
         }
-        Ok(times.into_iter().reduce(f64::min))
+        Ok((!times.is_empty()).then(|| median(times)))
     }
 }
 

@@ -1,45 +1,44 @@
-//! `cargo compare`: times each case and its peers in alternating rounds, and keeps the minima.
+//! `cargo compare`: times each case against each of its peers, in paired rounds.
 
 mod contender;
 mod external;
 mod report;
+mod rounds;
 
 use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use clap::Parser;
-use tatu_benches::{Case, Peer, Result, all_cases, exit_status};
+use tatu_benches::{Case, Result, all_cases, exit_status};
+use tatu_figures::{Line, published};
 use tatu_simd_util::Backend;
 
-use contender::Contender;
+use contender::{Contender, Outsider, Side};
 use external::External;
-use report::{Report, Timing};
+use report::Report;
 
-const DEFAULT_ROUNDS: u32 = 5;
-/// In a round, the sides in this process take turns for this long each, and then the others run once.
-const ROUND_PER_SIDE: Duration = Duration::from_millis(200);
-/// Unless `--rounds` is given, a case that has taken this long starts no third or later round.
-const PATIENCE: Duration = Duration::from_secs(8);
-
-/// Times each case and its peers in alternating rounds, after checking that their outputs agree,
-/// and prints the least time per operation of each.
+/// Times each case against each of its peers in paired rounds, after checking that their outputs
+/// agree. Prints the round whose ratio is the median, and the range of the ratios.
 #[derive(Parser)]
 #[command(bin_name = "cargo compare")]
 struct Arguments {
-    /// Run only the cases whose name contains this; a final `$` ties it to the end of the name
-    filter: Option<String>,
+    /// Run only the cases whose name contains one of these; a final `$` ties it to the name's end
+    filter: Vec<String>,
+    /// Run only the cases that the documentation shows
+    #[arg(long)]
+    published: bool,
     /// Print one JSON object for each case and peer
     #[arg(long)]
     json: bool,
     /// The instruction set of tatu's side
     #[arg(long, value_name = "NAME", default_value_t)]
     backend: Backend,
-    /// Add a shell command that prints `CASE NANOSECONDS` lines; TATU_CASE names the case wanted
+    /// Add a shell command that prints `CASE NANOSECONDS` lines; TATU_CASE names the case wanted,
+    /// and TATU_SAMPLE_NS how long a sample should last
     #[arg(long, value_name = "NAME=COMMAND")]
     external: Vec<External>,
-    /// How many rounds there are [default: 5, or as few as 2 for a slow case]
+    /// How many rounds there are [default: 7, or as few as 3 for a slow case]
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroU32>,
     /// Leave out the peers that are crates
@@ -53,19 +52,25 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<()> {
     let cases = all_cases();
-    let filter = arguments.filter.as_deref().unwrap_or_default();
-    let chosen: Vec<_> = cases.iter().filter(|case| matches(case.name(), filter)).collect();
-    if chosen.is_empty() {
-        let names: Vec<_> = cases.iter().map(Case::name).collect();
-        return Err(format!("no case matches {filter}; there are:\n{}", names.join("\n")).into());
-    }
-
+    let chosen = choose(&cases, arguments)?;
     let report = Report::begin(arguments.json, arguments.backend)?;
     let mut heard = HashSet::new();
     for case in chosen {
-        let (ours_ns, peers) = race(case, contenders(case, &cases, arguments)?, arguments)?;
-        report.case(case.name(), ours_ns, &peers)?;
-        heard.extend(peers.into_iter().map(|peer| peer.name));
+        let (name, backend) = (case.name(), arguments.backend.name());
+        let mut ours = Contender::new(case, || case.work(arguments.backend));
+        let peers = peers(case, ours.output(), &cases, arguments)?;
+        if peers.is_empty() {
+            report.print(&Line::alone(
+                name,
+                backend,
+                rounds::alone(&mut ours, arguments.rounds)?,
+            ))?;
+        }
+        for (peer_name, mut peer) in peers {
+            let rounds = rounds::paired(&mut ours, &mut *peer, arguments.rounds)?;
+            report.print(&Line::paired(name, backend, peer_name, &rounds))?;
+            heard.insert(peer_name);
+        }
     }
     for external in arguments.external.iter().filter(|external| !heard.contains(external.name())) {
         eprintln!("warning: {} printed a time for none of these cases", external.name());
@@ -73,61 +78,55 @@ fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
+fn choose<'a>(cases: &'a [Case], arguments: &Arguments) -> Result<Vec<&'a Case>> {
+    let (filters, published) = (&arguments.filter, published::cases());
+    let mut chosen: Vec<_> = cases.iter().collect();
+    chosen.retain(|case| !arguments.published || published.iter().any(|name| name == case.name()));
+    if let Some(idle) = filters.iter().find(|f| !chosen.iter().any(|case| matches(case.name(), f)))
+    {
+        let names: Vec<_> = chosen.iter().map(|case| case.name()).collect();
+        return Err(format!("no case matches {idle}; there are:\n{}", names.join("\n")).into());
+    }
+    chosen.retain(|case| filters.is_empty() || filters.iter().any(|f| matches(case.name(), f)));
+    Ok(chosen)
+}
+
 fn matches(name: &str, filter: &str) -> bool {
     filter.strip_suffix('$').map_or_else(|| name.contains(filter), |end| name.ends_with(end))
 }
 
-/// The sides that run in this process, ours first, once their outputs are seen to agree.
-fn contenders(case: &Case, cases: &[Case], arguments: &Arguments) -> Result<Vec<Contender>> {
+/// Every other side of `case`, by name. Those in this process must give the `expected` output.
+fn peers<'a>(
+    case: &'a Case,
+    expected: &[u8],
+    cases: &'a [Case],
+    arguments: &'a Arguments,
+) -> Result<Vec<(&'a str, Box<dyn Side + 'a>)>> {
     let backend = arguments.backend;
-    let mut sides = vec![Contender::new("tatu", case, || case.work(backend))];
+    let checked = |name: &'a str, side: Contender<'a>| -> Result<(_, Box<dyn Side>)> {
+        if side.output() != expected {
+            return Err(format!("{}: {name} gives another output", case.name()).into());
+        }
+        Ok((name, Box::new(side)))
+    };
+    let mut sides = Vec::new();
     if let Some(name) = case.single_threaded_twin() {
         let twin = cases.iter().find(|twin| twin.name() == name);
         let twin = twin.ok_or_else(|| format!("{} needs a case {name}", case.name()))?;
-        sides.push(Contender::new("own-1t", twin, || twin.work(backend)));
+        sides.push(checked("own-1t", Contender::new(twin, move || twin.work(backend)))?);
     }
-    let enter = |peer: &Peer| Contender::new(peer.name(), case, || peer.work(backend));
-    let (floors, crates): (Vec<_>, Vec<_>) = case.peers().iter().partition(|peer| peer.is_floor());
-    if !arguments.no_crate_peers {
-        sides.extend(crates.into_iter().map(enter));
-    }
-
-    let expected = sides[0].output();
-    for peer in &mut sides[1..] {
-        if peer.output() != expected {
-            return Err(format!("{}: {} gives another output", case.name(), peer.name()).into());
+    for peer in case.peers() {
+        let enter = || Contender::new(case, move || peer.work(backend));
+        if peer.is_floor() {
+            sides.push((peer.name(), Box::new(enter())));
+        } else if !arguments.no_crate_peers {
+            sides.push(checked(peer.name(), enter())?);
         }
     }
-    sides.extend(floors.into_iter().map(enter));
+    for program in &arguments.external {
+        if let Some(side) = Outsider::ask(program, case)? {
+            sides.push((program.name(), Box::new(side)));
+        }
+    }
     Ok(sides)
-}
-
-/// Gives every side its turns, and returns our best time and each peer's.
-fn race(
-    case: &Case,
-    mut sides: Vec<Contender>,
-    arguments: &Arguments,
-) -> Result<(f64, Vec<Timing>)> {
-    let mut externals: Vec<_> =
-        arguments.external.iter().map(|external| (external, f64::INFINITY)).collect();
-    let start = Instant::now();
-    for round in 0..arguments.rounds.map_or(DEFAULT_ROUNDS, NonZeroU32::get) {
-        if arguments.rounds.is_none() && round >= 2 && start.elapsed() > PATIENCE {
-            break;
-        }
-        let end = Instant::now() + ROUND_PER_SIDE * sides.len() as u32;
-        while Instant::now() < end {
-            sides.iter_mut().for_each(Contender::take_turn);
-        }
-        for (external, best_ns) in &mut externals {
-            *best_ns = external.time(case.name())?.map_or(*best_ns, |ns| best_ns.min(ns));
-        }
-        // One that does not know the case is not asked again.
-        externals.retain(|(_, best_ns)| best_ns.is_finite());
-    }
-
-    let inside = sides[1..].iter().map(|peer| (peer.name(), peer.best_ns()));
-    let outside = externals.iter().map(|(external, best_ns)| (external.name(), *best_ns));
-    let peers = inside.chain(outside).map(|(name, ns)| Timing { name: name.to_owned(), ns });
-    Ok((sides[0].best_ns(), peers.collect()))
 }

@@ -14,6 +14,7 @@ pub(super) fn with_peers<C: Curve>(mut case: Case, job: Job) -> Case {
         case.add_peer("graviola", move || graviola::<C>(job));
         case.add_peer("ring", move || ring::<C>(job));
     }
+    case.add_peer("openssl", move || super::openssl::work::<C>(job).expect("a key"));
     case.add_peer("rustcrypto", move || rustcrypto::<C>(job));
     case
 }

@@ -41,7 +41,8 @@ fn protocols<C: Curve>() -> [Case; 4] {
 fn supersingular() -> Case {
     let point = || Point::<Ss1536>::mul_generator(&scalar("point"));
     let factor = || scalar::<Ss1536>("factor").to_be_bytes();
-    let case = Case::new("ecc/SS-1536/mul".into(), move |backend: Backend| {
+    #[cfg_attr(not(feature = "peers"), expect(unused_mut))]
+    let mut case = Case::new("ecc/SS-1536/mul".into(), move |backend: Backend| {
         let (point, factor) = (point().with_backend(backend), factor());
         Work::repeating(move || {
             let factor = Scalar::from_be_bytes(black_box(&factor)).expect("a reduced number");
@@ -49,7 +50,7 @@ fn supersingular() -> Case {
         })
     });
     #[cfg(feature = "peers")]
-    let case = openssl::with_peer(case, point, factor);
+    case.add_peer("openssl", move || openssl::supersingular(&point(), factor()).expect("a curve"));
     case
 }
 

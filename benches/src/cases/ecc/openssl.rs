@@ -1,139 +1,95 @@
-//! The peer `openssl`: the system's libcrypto, given the 1536-bit curve by its parameters.
+//! The peer `openssl`: the system's libcrypto. Its `EC_KEY` calls reach the same arithmetic as its
+//! `EVP` ones, without the cost of finding a provider. Messages are hashed as on tatu's side.
 
-#![allow(unsafe_code)]
-
-use std::ffi::{c_int, c_void};
 use std::hint::black_box;
-use std::ptr::null_mut;
 
 use num_bigint::BigUint;
-use tatu_ecc::{Point, Scalar, Ss1536};
+use openssl::bn::{BigNum, BigNumContext};
+use openssl::ec::{EcGroup, EcKey, EcPoint, PointConversionForm};
+use openssl::ecdsa::EcdsaSig;
+use openssl::error::ErrorStack;
+use openssl::nid::Nid;
+use sha2::{Digest, Sha256, Sha384, Sha512};
+use tatu_ecc::{Curve, Point, Scalar, Ss1536};
 
-use crate::{Case, Work};
+use super::{Job, Keys, signing, verifying};
+use crate::Work;
 
-/// A `BIGNUM`, a `BN_CTX`, an `EC_GROUP` or an `EC_POINT`.
-type Handle = *mut c_void;
+type Fallible<T> = Result<T, ErrorStack>;
 
-const UNCOMPRESSED: c_int = 4;
-
-#[link(name = "crypto")]
-unsafe extern "C" {
-    safe fn BN_CTX_new() -> Handle;
-    fn BN_CTX_free(pool: Handle);
-    fn BN_bin2bn(bytes: *const u8, len: c_int, number: Handle) -> Handle;
-    fn BN_free(number: Handle);
-    fn EC_GROUP_new_curve_GFp(p: Handle, a: Handle, b: Handle, pool: Handle) -> Handle;
-    fn EC_GROUP_set_generator(group: Handle, generator: Handle, n: Handle, h: Handle) -> c_int;
-    fn EC_GROUP_free(group: Handle);
-    fn EC_POINT_new(group: Handle) -> Handle;
-    fn EC_POINT_free(point: Handle);
-    fn EC_POINT_oct2point(
-        group: Handle,
-        point: Handle,
-        bytes: *const u8,
-        len: usize,
-        pool: Handle,
-    ) -> c_int;
-    fn EC_POINT_point2oct(
-        group: Handle,
-        point: Handle,
-        form: c_int,
-        bytes: *mut u8,
-        len: usize,
-        pool: Handle,
-    ) -> usize;
-    fn EC_POINT_mul(
-        group: Handle,
-        result: Handle,
-        generator_factor: Handle,
-        point: Handle,
-        factor: Handle,
-        pool: Handle,
-    ) -> c_int;
-}
-
-pub(super) fn with_peer(
-    mut case: Case,
-    point: fn() -> Point<Ss1536>,
-    factor: fn() -> [u8; 32],
-) -> Case {
-    case.add_peer("openssl", move || {
-        let (mut side, factor) = (OpenSsl::new(&point()), factor());
-        Work::repeating(move || side.multiply(black_box(&factor)))
-    });
-    case
-}
-
-/// Every handle is live from `new` until the drop.
-struct OpenSsl {
-    group: Handle,
-    point: Handle,
-    result: Handle,
-    pool: Handle,
-}
-
-// SAFETY: the handles are owned, and OpenSSL ties none of them to a thread.
-unsafe impl Send for OpenSsl {}
-
-impl OpenSsl {
-    fn new(base: &Point<Ss1536>) -> Self {
-        let y = |point: &Point<Ss1536>| {
-            BigUint::from_bytes_be(&point.coordinates().expect("not the identity")[1])
-        };
-        let p = y(base) + y(&-base);
-        let n = BigUint::from_bytes_be(&(-Scalar::<Ss1536>::ONE).to_be_bytes()) + 1u8;
-        let (a, h) = (&p - 3u8, (&p + 1u8) / &n);
-        let numbers = [p, a, BigUint::ZERO, n, h].map(|value| number(&value.to_bytes_be()));
-        let ([p, a, b, n, h], pool) = (numbers, live(BN_CTX_new()));
-        // SAFETY: the handles are live, the lengths are the slices', and the group copies its
-        // parameters before they are freed.
-        unsafe {
-            let group = live(EC_GROUP_new_curve_GFp(p, a, b, pool));
-            let [result, point] = [&Point::generator(), base].map(|ours| {
-                let (theirs, bytes) = (live(EC_POINT_new(group)), ours.to_uncompressed_bytes());
-                assert_eq!(EC_POINT_oct2point(group, theirs, bytes.as_ptr(), bytes.len(), pool), 1);
-                theirs
-            });
-            assert_eq!(EC_GROUP_set_generator(group, result, n, h), 1);
-            numbers.into_iter().for_each(|number| BN_free(number));
-            Self { group, point, result, pool }
+/// A job on one of the NIST curves.
+pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
+    let (name, hash): (_, fn(&[u8]) -> Vec<u8>) = match C::NAME {
+        "P-256" => (Nid::X9_62_PRIME256V1, |message| Sha256::digest(message).to_vec()),
+        "P-384" => (Nid::SECP384R1, |message| Sha384::digest(message).to_vec()),
+        _ => (Nid::SECP521R1, |message| Sha512::digest(message).to_vec()),
+    };
+    let Keys { secret, public, other } = Keys::new::<C>();
+    let (group, mut pool) = (EcGroup::from_curve_name(name)?, BigNumContext::new()?);
+    let (len, mut scalar) = (secret.len(), BigNum::from_slice(&secret)?);
+    scalar.set_const_time();
+    let point = EcPoint::from_bytes(&group, &public, &mut pool)?;
+    let key = EcKey::from_private_components(&group, &scalar, &point)?;
+    let parse = move |bytes: &[u8]| {
+        let (r, s) = bytes.split_at(len);
+        EcdsaSig::from_private_components(BigNum::from_slice(r)?, BigNum::from_slice(s)?)
+    };
+    Ok(match job {
+        Job::Ecdh => {
+            let mut agree = move || {
+                let other = EcPoint::from_bytes(&group, black_box(&other), &mut pool)?;
+                multiply(&group, &other, &scalar, &mut pool).map(|xy| xy[1..][..len].to_vec())
+            };
+            Work::repeating(move || agree().expect("a point"))
         }
-    }
-
-    fn multiply(&mut self, factor: &[u8]) -> [u8; 1 + 2 * 192] {
-        let (Self { group, point, result, pool }, factor) = (&*self, number(factor));
-        let mut bytes = [0; _];
-        let len = bytes.len();
-        // SAFETY: the handles are live, and `bytes` has that length.
-        unsafe {
-            assert_eq!(EC_POINT_mul(*group, *result, null_mut(), *point, factor, *pool), 1);
-            let output = bytes.as_mut_ptr();
-            assert_eq!(EC_POINT_point2oct(*group, *result, UNCOMPRESSED, output, len, *pool), len);
-            BN_free(factor);
-        }
-        bytes
-    }
+        Job::Sign => signing::<C, _>(move |message| {
+            let signature = EcdsaSig::sign(&hash(message), &key).expect("randomness");
+            let halves = [signature.r(), signature.s()];
+            halves.map(|half| half.to_vec_padded(len as i32).expect("it fits")).concat()
+        }),
+        Job::Verify => verifying::<C>(move |message, bytes| {
+            let check = || {
+                let point = EcPoint::from_bytes(&group, &public, &mut *BigNumContext::new()?)?;
+                parse(bytes)?.verify(&hash(message), &*EcKey::from_public_key(&group, &point)?)
+            };
+            check().unwrap_or(false)
+        }),
+        Job::VerifyPrepared => verifying::<C>(move |message, bytes| {
+            parse(bytes).and_then(|read| read.verify(&hash(message), &key)).unwrap_or(false)
+        }),
+    })
 }
 
-impl Drop for OpenSsl {
-    fn drop(&mut self) {
-        // SAFETY: the handles are live, and are not used again.
-        unsafe {
-            EC_POINT_free(self.point);
-            EC_POINT_free(self.result);
-            EC_GROUP_free(self.group);
-            BN_CTX_free(self.pool);
-        }
-    }
+/// `factor` times `base`, on the 1536-bit curve as given by its parameters.
+pub(super) fn supersingular(base: &Point<Ss1536>, factor: [u8; 32]) -> Fallible<Work> {
+    let y = |point: &Point<Ss1536>| {
+        BigUint::from_bytes_be(&point.coordinates().expect("not the identity")[1])
+    };
+    let p = y(base) + y(&-base);
+    let n = BigUint::from_bytes_be(&(-Scalar::<Ss1536>::ONE).to_be_bytes()) + 1u8;
+    let (a, h) = (&p - 3u8, (&p + 1u8) / &n);
+    let [p, a, b, n, h] = [p, a, BigUint::ZERO, n, h].map(|x| BigNum::from_slice(&x.to_bytes_be()));
+    let mut pool = BigNumContext::new()?;
+    let mut group = EcGroup::from_components(p?, a?, b?, &mut pool)?;
+    let [generator, base] = [&Point::generator(), base]
+        .map(|ours| EcPoint::from_bytes(&group, &ours.to_uncompressed_bytes(), &mut pool));
+    group.set_generator(generator?, n?, h?)?;
+    let base = base?;
+    Ok(Work::repeating(move || {
+        BigNum::from_slice(black_box(&factor))
+            .and_then(|factor| multiply(&group, &base, &factor, &mut pool))
+            .expect("a product")
+    }))
 }
 
-/// A new `BIGNUM`.
-fn number(bytes: &[u8]) -> Handle {
-    // SAFETY: `bytes` has that length, and a null handle asks for a new number.
-    live(unsafe { BN_bin2bn(bytes.as_ptr(), bytes.len() as c_int, null_mut()) })
-}
-
-fn live(handle: Handle) -> Handle {
-    assert!(!handle.is_null(), "OpenSSL failed");
-    handle
+/// The product, uncompressed.
+fn multiply(
+    group: &EcGroup,
+    point: &EcPoint,
+    factor: &BigNum,
+    pool: &mut BigNumContext,
+) -> Fallible<Vec<u8>> {
+    let mut product = EcPoint::new(group)?;
+    product.mul2(group, point, factor, pool)?;
+    product.to_bytes(group, PointConversionForm::UNCOMPRESSED, pool)
 }

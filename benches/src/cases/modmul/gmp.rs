@@ -1,10 +1,12 @@
-//! The peers `gmp` and `gmp-vartime`: Montgomery's method from the `mpn` functions of the system's
-//! GMP. Its reductions are exported but not documented; they are those of its own exponentiation.
+//! The peers `gmp` and `gmp-vartime`: Montgomery's method from the `mpn` functions of GMP, built
+//! for this CPU. Its reductions are exported but not documented; they are those of its own exponentiation.
 
 #![allow(unsafe_code)]
 
 use std::ffi::{c_long, c_ulong};
 
+// It builds and links the library, but binds none of its undocumented functions.
+use gmp_mpfr_sys as _;
 use num_bigint::BigUint;
 
 use super::Implementation;
@@ -14,7 +16,6 @@ type Limb = c_ulong;
 type Out = *mut Limb;
 type In = *const Limb;
 
-#[link(name = "gmp")]
 unsafe extern "C" {
     fn __gmpn_mul_n(product: Out, a: In, b: In, n: c_long);
     fn __gmpn_sqr(product: Out, a: In, n: c_long);

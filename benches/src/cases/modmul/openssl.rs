@@ -10,7 +10,7 @@ use super::Implementation;
 /// A `BIGNUM`, a `BN_CTX` or a `BN_MONT_CTX`.
 type Handle = *mut c_void;
 
-#[link(name = "crypto")]
+// The crate `openssl` links the library, but has no Montgomery arithmetic.
 unsafe extern "C" {
     safe fn BN_new() -> Handle;
     safe fn BN_CTX_new() -> Handle;
