@@ -56,26 +56,40 @@ fn run(arguments: &Arguments) -> Result<()> {
     let report = Report::begin(arguments.json, arguments.backend)?;
     let mut heard = HashSet::new();
     for case in chosen {
-        let (name, backend) = (case.name(), arguments.backend.name());
-        let mut ours = Contender::new(case, || case.work(arguments.backend));
-        let peers = peers(case, ours.output(), &cases, arguments)?;
-        if peers.is_empty() {
-            report.print(&Line::alone(
-                name,
-                backend,
-                rounds::alone(&mut ours, arguments.rounds)?,
-            ))?;
-        }
-        for (peer_name, mut peer) in peers {
-            let rounds = rounds::paired(&mut ours, &mut *peer, arguments.rounds)?;
-            report.print(&Line::paired(name, backend, peer_name, &rounds))?;
-            heard.insert(peer_name);
-        }
+        // Cores differ in their neighbours' load, so on one thread all sides run on the same core:
+        // the threads and programs that this thread starts inherit its own.
+        let on_one_core = || {
+            let cores = core_affinity::get_core_ids().filter(|_| case.threads() == 1);
+            cores.and_then(|mut cores| cores.pop()).map(core_affinity::set_for_current);
+            race(case, &cases, arguments, &report).map_err(|error| error.to_string())
+        };
+        let peers = std::thread::scope(|scope| scope.spawn(on_one_core).join());
+        heard.extend(peers.map_err(|_| format!("{} panicked", case.name()))??);
     }
     for external in arguments.external.iter().filter(|external| !heard.contains(external.name())) {
         eprintln!("warning: {} printed a time for none of these cases", external.name());
     }
     Ok(())
+}
+
+/// Prints the lines of `case`, and returns its peers' names.
+fn race<'a>(
+    case: &'a Case,
+    cases: &'a [Case],
+    arguments: &'a Arguments,
+    report: &Report,
+) -> Result<Vec<&'a str>> {
+    let (name, backend) = (case.name(), arguments.backend.name());
+    let mut ours = Contender::new(case, || case.work(arguments.backend));
+    let mut peers = peers(case, ours.output(), cases, arguments)?;
+    if peers.is_empty() {
+        report.print(&Line::alone(name, backend, rounds::alone(&mut ours, arguments.rounds)?))?;
+    }
+    for (peer_name, peer) in &mut peers {
+        let rounds = rounds::paired(&mut ours, &mut **peer, arguments.rounds)?;
+        report.print(&Line::paired(name, backend, peer_name, &rounds))?;
+    }
+    Ok(peers.into_iter().map(|(peer_name, _)| peer_name).collect())
 }
 
 fn choose<'a>(cases: &'a [Case], arguments: &Arguments) -> Result<Vec<&'a Case>> {
