@@ -31,8 +31,10 @@ pub type PublicKey<C> = crate::PublicKey<C, Ecdh>;
 impl<C: Curve> SecretKey<C> {
     /// The secret that this key shares with `peer`.
     pub fn agree(&self, peer: &PublicKey<C>) -> SharedSecret<C> {
-        SharedSecret::new(&self.scalar, |scalar| peer.mul(scalar, self.public_key().backend()))
-            .expect("neither factor is 0, and the order is prime")
+        C::guarded(|| {
+            SharedSecret::new(&self.scalar, |scalar| peer.mul(scalar, self.public_key().backend()))
+                .expect("neither factor is 0, and the order is prime")
+        })
     }
 }
 

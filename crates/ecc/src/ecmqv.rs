@@ -40,12 +40,14 @@ impl<C: Curve> SecretKey<C> {
         peer_static: &PublicKey<C>,
         peer_ephemeral: &PublicKey<C>,
     ) -> Result<SharedSecret<C>, Error> {
-        let implicit_signature =
-            associate_value(ephemeral.public_key()) * &self.scalar + &ephemeral.0.scalar;
-        let weighted =
-            peer_static.mul(&associate_value(peer_ephemeral), self.public_key().backend());
-        SharedSecret::new(&implicit_signature, |scalar| {
-            (weighted + peer_ephemeral.to_point()) * scalar
+        C::guarded(|| {
+            let implicit_signature =
+                associate_value(ephemeral.public_key()) * &self.scalar + &ephemeral.0.scalar;
+            let weighted =
+                peer_static.mul(&associate_value(peer_ephemeral), self.public_key().backend());
+            SharedSecret::new(&implicit_signature, |scalar| {
+                (weighted + peer_ephemeral.to_point()).product(scalar)
+            })
         })
     }
 }

@@ -22,7 +22,7 @@ use tatu_simd_util::valgrind::declassify;
 
 use crate::keys::protocol;
 use crate::signatures::signature_traits;
-use crate::{Curve, Encoded, Error, Point, Scalar, Sha2, nonce};
+use crate::{Curve, Encoded, Error, Point, Scalar, Sha2, nonce, sec1};
 
 protocol!(Ecsdsa, "ECSDSA");
 
@@ -57,7 +57,7 @@ impl<C: Curve, H: Sha2> Signature<C, H> {
 
 /// `None` for the identity.
 fn challenge<C: Curve, H: Sha2>(commitment: &Point<C>, message: &[&[u8]]) -> Option<Output<H>> {
-    let [x, y] = commitment.coordinates()?;
+    let [x, y] = sec1::coordinates::<C>(&commitment.to_affine().ok()?);
     let mut hash = <H as Digest>::new().chain_update(x).chain_update(y);
     message.iter().for_each(|part| Digest::update(&mut hash, part));
     Some(hash.finalize())
@@ -65,7 +65,7 @@ fn challenge<C: Curve, H: Sha2>(commitment: &Point<C>, message: &[&[u8]]) -> Opt
 
 impl<C: Curve> SigningKey<C> {
     fn sign_hedged<H: Sha2>(&self, randomness: &[u8], message: &[&[u8]]) -> Signature<C, H> {
-        let secret = self.to_bytes();
+        let secret = self.scalar_bytes();
         let fields = [H::NAME.as_bytes(), (*secret).as_ref(), randomness];
         nonce::hedged::<C, Ecsdsa, _>(&fields, message, |nonce| self.sign_with(nonce, message))
     }
@@ -76,7 +76,7 @@ impl<C: Curve> SigningKey<C> {
         nonce: &Scalar<C>,
         message: &[&[u8]],
     ) -> Option<Signature<C, H>> {
-        // Both are the signature.
+        // These reveal `R` and `S`, which are the signature. The nonce hides the key in `S`.
         let challenge =
             declassify(challenge::<C, H>(&self.public_key().mul_generator(nonce), message)?);
         let response =
@@ -87,7 +87,7 @@ impl<C: Curve> SigningKey<C> {
 
 impl<C: Curve, H: Sha2> MultipartSigner<Signature<C, H>> for SigningKey<C> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature<C, H>> {
-        Ok(self.sign_hedged(&[], message))
+        C::guarded(|| Ok(self.sign_hedged(&[], message)))
     }
 }
 
@@ -97,7 +97,7 @@ impl<C: Curve, H: Sha2> RandomizedMultipartSigner<Signature<C, H>> for SigningKe
         rng: &mut R,
         message: &[&[u8]],
     ) -> signature::Result<Signature<C, H>> {
-        Ok(self.sign_hedged(&*nonce::randomness(rng)?, message))
+        C::guarded(|| Ok(self.sign_hedged(&*nonce::randomness(rng)?, message)))
     }
 }
 

@@ -50,14 +50,16 @@ impl<C: Curve> EncryptionKey<C> {
         rng: &mut R,
         message: &Point<C>,
     ) -> Result<Ciphertext<C>, Error> {
-        let (randomness, key) = (nonce::randomness(rng)?, self.to_compressed_bytes());
-        // The identity comes out as `(0, 0)`, which is no other point of the subgroup.
-        let affine = C::normalize(self.backend(), &message.jacobian);
-        let [x, y] = sec1::coordinates::<C>(&affine).map(Zeroizing::new);
-        let fields = [&randomness[..], &key, (*x).as_ref(), (*y).as_ref()];
-        Ok(nonce::hedged::<C, ElGamal, _>(&fields, &[], |nonce| {
-            Some(self.encrypt_with(nonce, message))
-        }))
+        C::guarded(|| {
+            let (randomness, key) = (nonce::randomness(rng)?, self.to_compressed_bytes());
+            // The identity comes out as `(0, 0)`, which is no other point of the subgroup.
+            let affine = C::normalize(self.backend(), &message.jacobian);
+            let [x, y] = sec1::coordinates::<C>(&affine).map(Zeroizing::new);
+            let fields = [&randomness[..], &key, (*x).as_ref(), (*y).as_ref()];
+            Ok(nonce::hedged::<C, ElGamal, _>(&fields, &[], |nonce| {
+                Some(self.encrypt_with(nonce, message))
+            }))
+        })
     }
 
     pub(crate) fn encrypt_with(&self, nonce: &Scalar<C>, message: &Point<C>) -> Ciphertext<C> {
@@ -73,7 +75,7 @@ fn published<C: Curve>(point: &Point<C>) -> Point<C> {
         .to_affine()
         .map_or_else(|_| Point::identity(), Point::from_affine)
         .with_backend(point.backend);
-    // It is part of a ciphertext.
+    // This reveals a point of the ciphertext, which is sent in the open.
     mark_public(&mut point.jacobian);
     point
 }
@@ -82,7 +84,7 @@ impl<C: Curve> DecryptionKey<C> {
     /// Every ciphertext decrypts to some point.
     pub fn decrypt(&self, ciphertext: &Ciphertext<C>) -> Point<C> {
         let ephemeral = ciphertext.ephemeral.clone().with_backend(self.public_key().backend());
-        -(ephemeral * &self.scalar) + &ciphertext.masked
+        C::guarded(|| -ephemeral.product(&self.scalar) + &ciphertext.masked)
     }
 }
 

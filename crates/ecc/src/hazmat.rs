@@ -21,7 +21,9 @@ pub fn ecdsa_sign<C: Curve>(
     nonce: &Scalar<C>,
     hash: &[u8],
 ) -> Result<ecdsa::Signature<C>, Error> {
-    key.sign_with(nonce, &ecdsa::scalar_of_hash(hash)?).ok_or(Error::ScalarOutOfRange)
+    C::guarded(|| {
+        key.sign_with(nonce, &ecdsa::scalar_of_hash(hash)?).ok_or(Error::ScalarOutOfRange)
+    })
 }
 
 /// Signs a message. It fails if the nonce is 0, or makes either part 0.
@@ -30,7 +32,7 @@ pub fn ecsdsa_sign<C: Curve, H: Sha2>(
     nonce: &Scalar<C>,
     message: &[u8],
 ) -> Result<ecsdsa::Signature<C, H>, Error> {
-    key.sign_with(nonce, &[message]).ok_or(Error::ScalarOutOfRange)
+    C::guarded(|| key.sign_with(nonce, &[message]).ok_or(Error::ScalarOutOfRange))
 }
 
 /// Encrypts a point. It fails if the nonce is 0.
@@ -39,7 +41,7 @@ pub fn elgamal_encrypt<C: Curve>(
     nonce: &Scalar<C>,
     message: &Point<C>,
 ) -> Result<elgamal::Ciphertext<C>, Error> {
-    Ok(key.encrypt_with(&nonce.clone().nonzero()?, message))
+    C::guarded(|| Ok(key.encrypt_with(&nonce.clone().nonzero()?, message)))
 }
 
 /// Lets a known key stand in for an ephemeral one.

@@ -75,7 +75,11 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
 
     /// Takes any point but the identity.
     pub fn from_point(point: &Point<C>) -> Result<Self, Error> {
-        // It is a public key from here on.
+        C::guarded(|| Self::publish(point))
+    }
+
+    fn publish(point: &Point<C>) -> Result<Self, Error> {
+        // This reveals `x` and `y`, which are the public key. `Z`, which tells of the scalar, is gone.
         Ok(Self::new(declassify(point.to_affine()?), point.backend))
     }
 
@@ -125,7 +129,7 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
 
     /// `scalar` times the generator, on this key's backend.
     pub(crate) fn mul_generator(&self, scalar: &Scalar<C>) -> Point<C> {
-        Table::generator().with_backend(self.backend).mul(scalar)
+        Table::generator().with_backend(self.backend).product(scalar)
     }
 
     /// `scalar` times this key.
@@ -182,7 +186,7 @@ pub struct SecretKey<C: Curve, P: Protocol> {
 impl<C: Curve, P: Protocol> SecretKey<C, P> {
     /// A new key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        Self::from_scalar(Scalar::random(rng)?)
+        C::guarded(|| Self::new(Scalar::draw(rng)?))
     }
 
     /// Reads a big-endian scalar of just the curve's length, from 1 to the order less 1.
@@ -191,13 +195,18 @@ impl<C: Curve, P: Protocol> SecretKey<C, P> {
         if bytes.len() != expected {
             return Err(Error::KeyLength { expected });
         }
-        Self::from_scalar(Scalar::from_be_bytes(bytes)?)
+        C::guarded(|| Self::new(Scalar::from_be_bytes(bytes)?))
     }
 
     /// Takes any scalar but 0.
     pub fn from_scalar(scalar: Scalar<C>) -> Result<Self, Error> {
+        // Moving it would leave a copy above the guard. Borrowed, it is wiped where it lies.
+        C::guarded(|| Self::new(scalar.clone()))
+    }
+
+    fn new(scalar: Scalar<C>) -> Result<Self, Error> {
         let scalar = scalar.nonzero()?;
-        Ok(Self { public: PublicKey::from_point(&Point::mul_generator(&scalar))?, scalar })
+        Ok(Self { public: PublicKey::publish(&Table::generator().product(&scalar))?, scalar })
     }
 
     /// Computes with `backend` instead of the fastest one.
@@ -208,6 +217,11 @@ impl<C: Curve, P: Protocol> SecretKey<C, P> {
 
     /// The secret scalar, big-endian.
     pub fn to_bytes(&self) -> Zeroizing<C::ScalarBytes> {
+        C::guarded(|| self.scalar_bytes())
+    }
+
+    /// [`to_bytes`](Self::to_bytes), within an operation that has its guard.
+    pub(crate) fn scalar_bytes(&self) -> Zeroizing<C::ScalarBytes> {
         Zeroizing::new(self.scalar.to_be_bytes())
     }
 
@@ -234,7 +248,7 @@ pub struct EphemeralKey<C: Curve, P: Protocol>(pub(crate) SecretKey<C, P>);
 impl<C: Curve, P: Protocol> EphemeralKey<C, P> {
     /// A new key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        SecretKey::generate(rng).map(Self)
+        C::guarded(|| SecretKey::new(Scalar::draw(rng)?).map(Self))
     }
 
     /// The public key.

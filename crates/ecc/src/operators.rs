@@ -82,6 +82,7 @@ macro_rules! negation_and_equality {
         impl<C: $crate::Curve> PartialEq for $type<C> {
             fn eq(&self, $b: &Self) -> bool {
                 let $a = self;
+                // This reveals whether they are equal, which is what the caller asked.
                 $is_equal.declassify()
             }
         }

@@ -74,17 +74,26 @@ impl<C: Curve> Point<C> {
 
     /// `x` and `y`, big-endian. The identity has none, and whether this is it is not hidden.
     pub fn coordinates(&self) -> Option<[C::FieldBytes; 2]> {
-        self.to_affine().ok().map(|point| sec1::coordinates::<C>(&point))
+        C::guarded(|| self.to_affine().ok().map(|point| sec1::coordinates::<C>(&point)))
     }
 
     /// The SEC1 form with both coordinates.
     pub fn to_uncompressed_bytes(&self) -> Encoded {
-        self.to_affine().map_or(Encoded::concat(&[&[0]]), |point| sec1::uncompressed::<C>(&point))
+        self.encode(sec1::uncompressed::<C>)
     }
 
     /// The SEC1 form with `x` and the parity of `y`.
     pub fn to_compressed_bytes(&self) -> Encoded {
-        self.to_affine().map_or(Encoded::concat(&[&[0]]), |point| sec1::compressed::<C>(&point))
+        self.encode(sec1::compressed::<C>)
+    }
+
+    fn encode(&self, form: fn(&Affine<C::Base>) -> Encoded) -> Encoded {
+        C::guarded(|| self.to_affine().map_or(Encoded::concat(&[&[0]]), |point| form(&point)))
+    }
+
+    /// `*`, within an operation that has its guard.
+    pub(crate) fn product(&self, scalar: &Scalar<C>) -> Self {
+        self.with(scalar.with_plain(|plain| C::multiply(self.backend, &self.jacobian, plain)))
     }
 
     pub(crate) fn from_affine(point: Affine<C::Base>) -> Self {
@@ -92,7 +101,8 @@ impl<C: Curve> Point<C> {
     }
 
     pub(crate) fn to_affine(&self) -> Result<Affine<C::Base>, Error> {
-        // Every caller's result shows this.
+        // This reveals whether the point is the identity, which has no coordinates and so shows in every
+        // caller's result. A key or a nonce times a point never is, since the order is prime.
         if self.jacobian.z.is_zero().declassify() {
             return Err(Error::Identity);
         }
@@ -114,9 +124,7 @@ operator!(Add::add, AddAssign::add_assign, |a: Point, b: Point| a.with(C::add(
     &b.jacobian
 )));
 operator!(Sub::sub, SubAssign::sub_assign, |a: Point, b: Point| core::ops::Add::add(a, -b));
-operator!(Mul::mul, MulAssign::mul_assign, |a: Point, k: Scalar| {
-    a.with(k.with_plain(|k| C::multiply(a.backend, &a.jacobian, k)))
-});
+operator!(Mul::mul, MulAssign::mul_assign, |a: Point, k: Scalar| C::guarded(|| a.product(k)));
 negation_and_equality!(Point, |a| a.with(Jacobian { y: -a.jacobian.y, ..a.jacobian }), |a, b| a
     .equals(b));
 

@@ -40,7 +40,8 @@ impl<C: Curve> Scalar<C> {
     /// Reads a big-endian number that is below the order. It may be short, or have leading zeros.
     pub fn from_be_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let (element, is_reduced) = Element::from_be_bytes(bytes);
-        // A refusal shows, and says no more than this.
+        // This reveals whether the number is below the order. The result says so anyway, and it is
+        // true of every number that is kept.
         is_reduced.declassify().then_some(Self(element)).ok_or(Error::ScalarOutOfRange)
     }
 
@@ -51,6 +52,11 @@ impl<C: Curve> Scalar<C> {
 
     /// A uniform scalar that is not 0. A generator that gives only zeros is an error.
     pub fn random<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        C::guarded(|| Self::draw(rng))
+    }
+
+    /// [`random`](Self::random), within an operation that has its guard.
+    pub(crate) fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
         let scalar = Self::from_wide(|bytes| rng.try_fill_bytes(bytes).map_err(|_| Error::Rng))?;
         scalar.nonzero().map_err(|_| Error::Rng)
     }
@@ -69,6 +75,12 @@ impl<C: Curve> Scalar<C> {
 
     /// The inverse of anything but 0. Whether it is 0 is not hidden.
     pub fn invert(&self) -> Option<Self> {
+        C::guarded(|| self.inverse())
+    }
+
+    /// [`invert`](Self::invert), for a public number or within an operation that has its guard.
+    pub(crate) fn inverse(&self) -> Option<Self> {
+        // This reveals whether it is 0, as the `Option` must. No key or nonce is.
         (!self.0.is_zero().declassify()).then(|| Self(C::invert_scalar(&self.0)))
     }
 
@@ -93,7 +105,7 @@ impl<C: Curve> Scalar<C> {
     }
 
     pub(crate) fn nonzero(self) -> Result<Self, Error> {
-        // A refusal shows, and says no more than this.
+        // This reveals whether it is 0. A 0 is refused or drawn again, so no secret in use is told of.
         if self.0.is_zero().declassify() { Err(Error::ScalarOutOfRange) } else { Ok(self) }
     }
 

@@ -33,7 +33,8 @@ pub(crate) fn from_coordinates<C: Curve>(x: &[u8], y: &[u8]) -> Result<Affine<C:
 }
 
 fn check<C: Curve>(point: Affine<C::Base>, is_reduced: Mask) -> Result<Affine<C::Base>, Error> {
-    // A refusal shows, and says no more than this.
+    // This reveals whether the coordinates are those of a point of the curve. The result says so
+    // anyway, and it is true of every point that is kept.
     if !(is_reduced & (point.y.square() - y_squared::<C>(point.x)).is_zero()).declassify() {
         Err(Error::NotOnCurve)
     } else if !C::is_in_subgroup_vartime(Backend::detect(), &point) {

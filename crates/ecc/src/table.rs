@@ -51,6 +51,11 @@ impl<C: Curve> Table<C> {
 
     /// `scalar` times the table's point, in constant time.
     pub fn mul(&self, scalar: &Scalar<C>) -> Point<C> {
+        C::guarded(|| self.product(scalar))
+    }
+
+    /// [`mul`](Self::mul), within an operation that has its guard.
+    pub(crate) fn product(&self, scalar: &Scalar<C>) -> Point<C> {
         let jacobian =
             scalar.with_plain(|scalar| C::multiply_table(self.backend, self.limbs(), scalar));
         Point { jacobian, backend: self.backend }

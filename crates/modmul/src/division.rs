@@ -1,7 +1,8 @@
 //! The two divisions that give a modulus its constants, in constant time.
 
+use tatu_simd_util::wiped::with_scratch;
+
 use crate::arch::{Kernel, with_rows};
-use crate::scratch::with_scratch;
 use crate::{limbs, schoolbook};
 
 /// Sets `quotient`, of `n + 1` limbs, to `floor((r^(2n) - 1) / modulus)`: Knuth's algorithm D. The

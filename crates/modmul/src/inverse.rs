@@ -7,8 +7,8 @@
 //! and their matrix is then applied to the whole numbers, which are kept in signed 62-bit digits.
 
 use tatu_simd_util::ct::{Mask, barrier};
+use tatu_simd_util::wiped::{wipe, with_scratch};
 
-use crate::scratch::{wipe, with_scratch};
 use crate::{Modulus, Size, division, limbs};
 
 const DIGIT: u32 = 62;

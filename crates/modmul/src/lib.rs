@@ -32,6 +32,7 @@
 //! | `rayon` | the module `threaded` |
 
 #![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -53,7 +54,6 @@ mod product;
 mod reduction;
 mod residue;
 mod schoolbook;
-mod scratch;
 mod size;
 #[cfg(feature = "rayon")]
 pub mod threaded;

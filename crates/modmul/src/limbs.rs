@@ -197,3 +197,10 @@ pub(crate) const fn invert_word(odd: u64) -> u64 {
     }
     inverse
 }
+
+/// Whether `a < b`, for numbers of any lengths. It is for the assertions of debug builds.
+pub(crate) fn is_below_vartime(a: &[u64], b: &[u64]) -> bool {
+    let limb = |number: &[u64], i| number.get(i).copied().unwrap_or(0);
+    let highest_difference = (0..a.len().max(b.len())).rfind(|&i| limb(a, i) != limb(b, i));
+    highest_difference.is_some_and(|i| limb(a, i) < limb(b, i))
+}

@@ -5,9 +5,9 @@ use core::fmt;
 use tatu_simd_util::Backend;
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::valgrind::declassify;
+use tatu_simd_util::wiped::{wipe, with_scratch};
 
 use crate::arch::Kernel;
-use crate::scratch::{wipe, with_scratch};
 use crate::{Error, Size, division, limbs};
 
 /// A number from 2 up to 131,072 bits, with the constants that reduce by it.
@@ -34,7 +34,8 @@ pub struct Modulus<
 impl<Z: Size> Modulus<Z> {
     /// Reads a big-endian number, which may have leading zeros.
     pub fn from_be_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        // The length in bits is public, and so are the zeros above it.
+        // These reveal where the top bit is, and no bit below it. That length is public by design, as
+        // it sets the size of every loop.
         let is_zero = |byte: &u8| Mask::equal((*byte).into(), 0).declassify();
         let bytes = &bytes[bytes.iter().take_while(|byte| is_zero(byte)).count()..];
         let top_bits =
@@ -49,6 +50,7 @@ impl<Z: Size> Modulus<Z> {
         let (mut limbs, mut mu, kernel) = (Z::zeroed(n), Z::zeroed(n), Kernel::of(backend));
         limbs::read_be_bytes(limbs.as_mut(), bytes);
         let modulus = &limbs.as_ref()[..n];
+        // This reveals the parity, which decides the methods that apply. A secret prime is always odd.
         let is_odd = declassify(modulus[0] & 1) == 1;
         if is_odd {
             mu.as_mut()[0] = 1;
@@ -152,7 +154,7 @@ impl<Z: Size> Modulus<Z> {
 
 impl<Z: Size> PartialEq for Modulus<Z> {
     fn eq(&self, other: &Self) -> bool {
-        // The answer is the point of the call; where they differ stays hidden.
+        // This reveals whether they are equal, which the caller asked; where they differ stays hidden.
         self.bits == other.bits && limbs::equal(self.limbs(), other.limbs()).declassify()
     }
 }

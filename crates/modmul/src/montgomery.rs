@@ -2,10 +2,11 @@
 
 use core::fmt;
 
+use tatu_simd_util::wiped::{wipe, with_scratch};
+
 use crate::arch::{Rows, add_carrying, select, sub_borrowing, with_rows};
 use crate::multiplier::Products;
 use crate::reduction::BY_PRODUCTS;
-use crate::scratch::{wipe, with_scratch};
 use crate::{Error, Modulus, Multiplier, Size, limbs, product, schoolbook};
 
 /// Montgomery's method, for an odd modulus: the fastest on one core.
@@ -45,6 +46,7 @@ impl<Z: Size> Montgomery<Z> {
             in_registers: 1 2 3 4 5 6;
             interleaved: 7 8 9 12 16 24 32;
         }
+        debug_assert!(limbs::is_below_vartime(a, modulus), "the product was not below 2M");
     }
 
     fn any_length(&self, a: &mut [u64], b: Option<&[u64]>) {

@@ -58,7 +58,8 @@ pub trait Multiplier: Products + Sized {
             let fits = limbs::read_be_bytes(value, bytes);
             let is_below = limbs::mask(limbs::sub(value, self.modulus().limbs()));
             limbs::add(value, self.modulus().limbs());
-            // A refusal shows, and says no more than this.
+            // This reveals whether the number is below the modulus. The result says so anyway, and it
+            // is true of every number that is kept.
             is_reduced = (fits & is_below).declassify();
             if !is_reduced {
                 value.fill(0);

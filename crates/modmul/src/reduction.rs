@@ -1,8 +1,9 @@
 //! The two partial reductions that every method is made of. Neither corrects its result.
 
+use tatu_simd_util::wiped::with_scratch;
+
 use crate::arch::with_rows;
 use crate::product::unbalanced_scratch_len;
-use crate::scratch::with_scratch;
 use crate::{Modulus, Size, limbs, schoolbook};
 
 /// The fewest limbs for which two Karatsuba products beat a reduction by rows.
@@ -76,7 +77,7 @@ impl<Z: Size> Modulus<Z> {
     }
 
     /// Barrett's partial reduction: subtracts that `Q·M` from `value`, which has `n + u` limbs with
-    /// `1 <= u <= n`. Its low `n + 1` limbs are then below `4M`, and the rest are nonsense.
+    /// `1 <= u <= n`. Its low `n + 1` limbs are then below `4M`, and the rest are not to be read.
     pub(crate) fn reduce_high(&self, value: &mut [u64], scratch: &mut [u64]) {
         let n = self.limbs().len();
         let (quotient, scratch) = scratch.split_at_mut(value.len() - n + 1);
@@ -91,6 +92,7 @@ impl<Z: Size> Modulus<Z> {
         let n = self.limbs().len();
         self.reduce_high(value, scratch);
         limbs::ladder(&mut value[..=n], self.limbs(), 4, scratch);
+        debug_assert!(limbs::is_below_vartime(&value[..=n], self.limbs()), "it was not below 4M");
         value[n..].fill(0);
     }
 

@@ -4,8 +4,8 @@ use core::fmt;
 
 use subtle::{Choice, ConstantTimeEq};
 use tatu_simd_util::ct::Mask;
+use tatu_simd_util::wiped::{wipe, with_scratch};
 
-use crate::scratch::{wipe, with_scratch};
 use crate::size::Storage;
 use crate::{Error, Multiplier, inverse, limbs, power};
 
@@ -70,6 +70,8 @@ impl<'a, M: Multiplier> Residue<'a, M> {
         let mut exists = false;
         let inverse = self.with_plain(|plain| {
             Self::from_plain(self.multiplier, |inverse| {
+                // This reveals whether it shares a factor with the modulus, as the `Option` must. Modulo
+                // a prime, that is only whether it is 0.
                 exists = inverse::invert(inverse, plain, self.multiplier.modulus()).declassify();
                 if !exists {
                     inverse.fill(0);
@@ -184,6 +186,7 @@ impl<M: Multiplier> ConstantTimeEq for Residue<'_, M> {
 impl<M: Multiplier> PartialEq for Residue<'_, M> {
     #[track_caller]
     fn eq(&self, other: &Self) -> bool {
+        // This reveals whether they are equal, which the caller asked; where they differ stays hidden.
         Mask::from_low_bit(self.ct_eq(other).unwrap_u8().into()).declassify()
     }
 }

@@ -204,3 +204,11 @@ plain_primes! {
     plain_521: 521, 1;
     plain_1536: 1536, 3453;
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic = "exceeds its magnitude"]
+fn a_formula_that_exceeds_its_magnitude_is_caught() {
+    let largest = Element::<P521>::from_plain(&limbs_of::<P521>(&(number(P521::PRIME) - 1u8)));
+    let _ = (1..8).fold(largest, |sum, _| sum + largest).square();
+}

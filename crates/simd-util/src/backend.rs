@@ -28,6 +28,9 @@ use crate::{Kernel, Portable, Simd};
 /// | `neon-sha2` | the SHA-256 instructions, and for all else NEON |
 /// | `neon-sha3` | the SHA-256, SHA-512 and Keccak instructions, and for all else NEON |
 ///
+/// On aarch64, the CPU is asked only under Linux, Android and Apple's systems. Elsewhere, as under
+/// Windows and FreeBSD, `neon` is the best, unless the build has `-C target-feature=+sha2,+sha3`.
+///
 /// The backend governs [`Kernel`]s and the multi-lane hashes. From `avx2` on, `tatu-modmul` also
 /// uses ADX if the CPU has it. Hashes of a single stream come from RustCrypto, which picks its
 /// instructions by itself.

@@ -3,8 +3,8 @@
 //!
 //! A *token* such as [`Portable`] is a zero-sized proof that the CPU has some instructions: only
 //! detection makes one. A [`Vector`] comes only from a token, so its methods are safe. A
-//! [`Kernel`] is written once over the [`Simd`] trait, and a [`Backend`] runs it, compiled for
-//! the token it holds.
+//! [`Kernel`] is generic over the [`Simd`] trait, and a [`Backend`] runs it, compiled for the
+//! token it holds.
 //!
 //! ```
 //! use tatu_simd_util::{Backend, Kernel, Simd, Vector};
@@ -60,6 +60,8 @@ mod simd;
 pub mod sponge;
 #[doc(hidden)]
 pub mod stack;
+#[doc(hidden)]
+pub mod table;
 #[doc(hidden)]
 pub mod valgrind;
 mod vector;

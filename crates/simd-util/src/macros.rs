@@ -1,20 +1,24 @@
 //! The shapes that all backends share. These macros hold most of the crate's `unsafe`.
 
 /// Defines a token for a list of target features. The same list drives detection and code
-/// generation, so the two cannot disagree. A token may carry a second, which detection leaves out.
+/// generation, so the two cannot disagree.
+///
+/// `Token with Wider` gives the token a field that may hold the proof of a wider instruction set.
+/// Detection leaves it empty. It is filled when a wider token is narrowed: `Avx2` that was made from
+/// `Avx512` keeps to 256-bit vectors, but its Keccak may still use AVX-512's rotations on them.
 #[cfg(any(x86_backends, arm_backends))]
 macro_rules! token {
-    ($(#[$doc:meta])* $Token:ident $(with $Second:ty)?: $($feature:tt),+) => {
+    ($(#[$doc:meta])* $Token:ident $(with $Wider:ty)?: $($feature:tt),+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $Token((), $(Option<$Second>)?);
+        pub struct $Token((), $(Option<$Wider>)?);
 
         impl $Token {
             /// Returns the token if this CPU and its operating system support the instructions.
             #[inline]
             pub(crate) fn detect() -> Option<Self> {
                 cpufeatures::new!(features, $($feature),+);
-                features::get().then_some(Self((), $(None::<$Second>)?))
+                features::get().then_some(Self((), $(None::<$Wider>)?))
             }
 
             /// Calls `work`, which must be `#[inline(always)]`, compiled with these instructions.

@@ -9,7 +9,7 @@ pub mod wiping;
 use proptest::test_runner::{Config, RngSeed};
 use tatu_simd_util::Backend;
 
-pub use rng::TestRng;
+pub use rng::{PanickingRng, TestRng};
 pub use vectors::{Record, read_records, vector_files, vector_path};
 
 /// Every backend of this CPU, or those that `TATU_EXPECT_BACKENDS` lists, with commas between them.

@@ -58,3 +58,38 @@ impl std::fmt::Debug for TestRng {
         f.debug_struct("TestRng").finish_non_exhaustive()
     }
 }
+
+/// A generator that spills its [`STATE`](Self::STATE) over 6 KiB of stack, which is deeper than
+/// unwinding overwrites by itself, and then panics in silence.
+#[derive(Debug)]
+pub struct PanickingRng;
+
+impl PanickingRng {
+    /// What it leaves on the stack.
+    pub const STATE: &[u8; 32] = b"the secret state of a generator.";
+
+    #[inline(never)]
+    fn fail() -> ! {
+        let mut frame = [*Self::STATE; 192];
+        std::hint::black_box(&mut frame);
+        std::panic::resume_unwind(Box::new(()))
+    }
+}
+
+impl TryRng for PanickingRng {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Self::fail()
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Self::fail()
+    }
+
+    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Infallible> {
+        Self::fail()
+    }
+}
+
+impl TryCryptoRng for PanickingRng {}

@@ -2,8 +2,10 @@
 //! `Z = 0`.
 //!
 //! In the terms of [`Field`], `X` has a magnitude of 4 at most, `Y` of 2 and `Z` of 1, as do affine
-//! coordinates. No factor below is then above 5. Products that do not wait for one another are
-//! written next to each other, so that the CPU overlaps them.
+//! coordinates. No factor below is then above 5. Debug builds assert these bounds on each result.
+//!
+//! Products that do not wait for one another are written next to each other, so that the CPU
+//! overlaps them.
 
 use tatu_modmul::fields::{Element, Field, Portable, Rows};
 use tatu_simd_util::ct::Mask;
@@ -115,6 +117,7 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
             y = slope * (xyy - x) - y_fourth;
         }
         *self = Self { x, y, z };
+        debug_assert!(self.keeps_its_magnitudes());
     }
 
     /// The sum in 8M + 3S. It is right unless `self` is `other` or the identity; then its `Z` is 0.
@@ -132,7 +135,14 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
         let (run_cubed, start) = (run * run_squared, self.x * run_squared);
         let z = self.z * run;
         let x = rise_squared - run_cubed - (start + start);
-        Self { x, y: rise * (start - x) - self.y * run_cubed, z }
+        let sum = Self { x, y: rise * (start - x) - self.y * run_cubed, z };
+        debug_assert!(sum.keeps_its_magnitudes());
+        sum
+    }
+
+    fn keeps_its_magnitudes(&self) -> bool {
+        let bounds = [(&self.x, 4), (&self.y, 2), (&self.z, 1)];
+        bounds.iter().all(|(coordinate, most)| F::has_magnitude_vartime(&coordinate.limbs, *most))
     }
 
     /// The sum of any two points.

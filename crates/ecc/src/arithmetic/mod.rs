@@ -29,6 +29,10 @@ pub trait Arithmetic: Parameters + Sized {
     /// The generator's table, and then its odd multiples.
     const TABLES: &'static [u64];
 
+    /// The guard at the entry of every operation on a secret: runs `operation`, and then overwrites
+    /// the stack that it used. Nothing inside an operation calls it again.
+    fn guarded<R>(operation: impl FnOnce() -> R) -> R;
+
     fn add(
         backend: Backend,
         a: &Jacobian<Self::Base>,
@@ -78,8 +82,9 @@ macro_rules! arithmetic {
     ($($curve:ident)+) => {$(const _: () = {
         type Base = <$curve as Parameters>::Base;
         const LEN: usize = table_len::<$curve>() + vartime::GENERATOR_MULTIPLES * Affine::<Base>::LIMBS;
-        /// The unit of the stack that a multiplication fills with its last terms and sums.
-        const ELEMENT_BYTES: usize = size_of::<<Base as Field>::Limbs>();
+        /// Hashes take a fixed part of the stack, and a multiplication's terms and sums the rest. The
+        /// tests check that no operation goes deeper.
+        const STACK_BYTES: usize = (6 << 10) + 256 * size_of::<<Base as Field>::Limbs>();
 
         #[repr(align(64))]
         struct CacheAligned([u64; LEN]);
@@ -89,6 +94,11 @@ macro_rules! arithmetic {
 
         impl Arithmetic for $curve {
             const TABLES: &'static [u64] = &TABLES.0;
+
+            #[inline(always)]
+            fn guarded<R>(operation: impl FnOnce() -> R) -> R {
+                wiped_after::<STACK_BYTES, R>(operation)
+            }
 
             fn add(backend: Backend, a: &Jacobian<Base>, b: &Jacobian<Base>) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| a.on(rows).add(&b.on(rows)).stored())
@@ -108,9 +118,7 @@ macro_rules! arithmetic {
             }
 
             fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {
-                wiped_after::<{ 256 * ELEMENT_BYTES }, _>(|| {
-                    with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
-                })
+                with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
             }
 
             fn fill_table(backend: Backend, point: &Jacobian<Base>, table: &mut [u64]) {
@@ -118,9 +126,7 @@ macro_rules! arithmetic {
             }
 
             fn multiply_table(backend: Backend, table: &[u64], scalar: &Plain<Self>) -> Jacobian<Base> {
-                wiped_after::<{ 96 * ELEMENT_BYTES }, _>(|| {
-                    with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
-                })
+                with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
             }
 
             fn combine_tables_vartime(backend: Backend, terms: [(&[u64], &Plain<Self>); 2]) -> Jacobian<Base> {

@@ -9,7 +9,7 @@ use tatu_modmul::fields::{Element, Field, Rows};
 use super::{Affine, Jacobian};
 use crate::parameters::ROW;
 
-/// `P`, `2P`, …, `16P`. The identity gives nonsense.
+/// `P`, `2P`, …, `16P`. For the identity they are no points, and the caller masks them out.
 pub(super) fn multiples<F: Field, R: Rows>(point: &Jacobian<F, R>) -> [Affine<F, R>; ROW] {
     let (twice, point) = double_and_match(point);
     let mut all = [point; ROW];
@@ -44,6 +44,7 @@ fn progression<F: Field, R: Rows>(
     for i in 1..terms.len() {
         // Magnitudes: the first run is 4 + 1 at most, and later ones 3 + 1.
         let (run, rise) = (terms[i - 1].x - step.x, terms[i - 1].y - step.y);
+        debug_assert!(F::has_magnitude_vartime(&run.limbs, if i == 1 { 5 } else { 4 }));
         let (run_squared, rise_squared) = (run.square(), rise.square());
         let (start, end) = (step.x * run_squared, terms[i - 1].x * run_squared);
         (factors[i], z) = (run, z * run);

@@ -64,6 +64,7 @@ pub(super) fn is_in_subgroup<C: Parameters, R: Rows>(point: &Affine<C::Base, R>)
             add(&mut sum, *point, false);
         }
     }
+    // This reveals whether a point that is being read is in the subgroup, as its refusal must.
     sum.z.is_zero().declassify()
 }
 
@@ -73,6 +74,7 @@ fn add<F: Field, R: Rows>(sum: &mut Jacobian<F, R>, mut term: Affine<F, R>, is_n
         term.y = -term.y;
     }
     let next = sum.add_distinct(&term);
+    // This reveals whether two of the points are equal or opposite. All are public here.
     *sum = if next.z.is_zero().declassify() { sum.add(&term.to_jacobian()) } else { next };
 }
 

@@ -8,9 +8,11 @@
 //! - From the bottom, the sum so far is at most `32^i / 2` in size and the digit's multiple from
 //!   `32^i` to `16·32^i`, so they differ, and by less than `32^(i + 1) <= 2^(bits - 1) < n`.
 
+use core::marker::PhantomData;
+
 use tatu_modmul::fields::{Element, Field, Limbs, Rows, word_from_bit};
 use tatu_simd_util::ct::Mask;
-use tatu_simd_util::{Backend, Kernel, Simd, Vector};
+use tatu_simd_util::{Backend, table};
 
 use super::{Affine, Jacobian, Plain, progression};
 use crate::parameters::{Parameters, ROW, WINDOW, windows};
@@ -98,7 +100,9 @@ impl<F: Field, R: Rows> Term<F, R> {
     #[inline(always)]
     fn look_up(backend: Backend, rows: R, row: &[u64], (size, is_negative): (u64, u64)) -> Self {
         let mut entry = [F::ZERO; 2];
-        backend.amid_serial_work().run(Scan::<F> { entry: &mut entry, row, size });
+        // A row starts at the multiple 1. For 0 the index is past its end, which gives zeros.
+        let index = size.wrapping_sub(1);
+        table::scan(backend, RowOf::<F>(PhantomData), row, index, Limbs::flatten_mut(&mut entry));
         let [x, y] = entry.map(|limbs| Element { limbs, rows });
         let y = Element::select(Mask::from_low_bit(is_negative), -y, y);
         Self { point: Affine { x, y }, is_identity: Mask::equal(size, 0) }
@@ -134,33 +138,18 @@ impl<F: Field, R: Rows> Sum<F, R> {
     }
 }
 
-/// Copies the multiple `size` out of a row, or zeros for 0.
-struct Scan<'a, F: Field> {
-    entry: &'a mut [F::Limbs; 2],
-    row: &'a [u64],
-    size: u64,
-}
+/// The shape of a row of affine points.
+#[derive(Clone, Copy)]
+struct RowOf<F>(PhantomData<F>);
 
-impl<F: Field> Kernel for Scan<'_, F> {
-    type Output = ();
+impl<F: Field> table::Shape for RowOf<F> {
+    #[inline(always)]
+    fn entries(self) -> usize {
+        ROW
+    }
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let (limbs, lanes) = (Affine::<F>::LIMBS, S::U64::LANES);
-        let (row, entry) = (&self.row[..ROW * limbs], Limbs::flatten_mut(self.entry));
-        let mut masks = [S::U64::splat(simd, 0); ROW];
-        for i in 0..ROW {
-            masks[i] =
-                S::U64::splat(simd, Mask::equal(i as u64 + 1, self.size).select(u64::MAX, 0));
-        }
-        for vector in 0..limbs.div_ceil(lanes) {
-            // The last vector may overlap the one before.
-            let start = (vector * lanes).min(limbs - lanes);
-            let mut found = S::U64::splat(simd, 0);
-            for i in 0..ROW {
-                found = found | (S::U64::load(simd, &row[i * limbs + start..]) & masks[i]);
-            }
-            found.store(&mut entry[start..]);
-        }
+    fn entry_len(self) -> usize {
+        Affine::<F>::LIMBS
     }
 }

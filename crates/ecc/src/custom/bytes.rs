@@ -1,33 +1,14 @@
 //! Big-endian numbers whose length is known only at run time, with no heap.
 
 use tatu_modmul::{Multiplier, Residue};
-use zeroize::Zeroize;
-
-/// Calls `work` with `len` zero bytes, which are wiped afterwards. There is room for the square of
-/// the largest modulus, and a little more.
-pub(super) fn with_zeros<R>(len: usize, work: impl FnOnce(&mut [u8]) -> R) -> R {
-    #[inline(never)]
-    fn on_stack<const ROOM: usize>(len: usize, work: &mut dyn FnMut(&mut [u8])) {
-        let bytes = &mut [0; ROOM][..len];
-        work(bytes);
-        bytes.zeroize();
-    }
-    let run = match len {
-        ..=256 => on_stack::<256>,
-        257..=2048 => on_stack::<2048>,
-        _ => on_stack::<{ 33 * 1024 }>,
-    };
-    let (mut work, mut result) = (Some(work), None);
-    run(len, &mut |bytes| result = work.take().map(|work| work(bytes)));
-    result.expect("the work has run")
-}
+use tatu_simd_util::wiped::with_scratch;
 
 /// Calls `work` with a copy of the number, as long as its modulus.
 pub(crate) fn with_bytes_of<M: Multiplier, R>(
     number: &Residue<'_, M>,
     work: impl FnOnce(&mut [u8]) -> R,
 ) -> R {
-    with_zeros(number.multiplier().modulus().byte_len(), |bytes| {
+    with_scratch(number.multiplier().modulus().byte_len(), |bytes| {
         number.write_be_bytes(bytes).expect("the lengths agree");
         work(bytes)
     })

@@ -71,6 +71,7 @@ macro_rules! group_element {
         impl<M: Multiplier> PartialEq for $Type<'_, M> {
             #[track_caller]
             fn eq(&self, other: &Self) -> bool {
+                // This reveals whether they are equal, which is what the caller asked.
                 super::reveal((self - other).$is_zero())
             }
         }

@@ -3,8 +3,9 @@
 use core::fmt;
 
 use tatu_modmul::Multiplier;
+use tatu_simd_util::wiped::with_scratch;
 
-use super::bytes::{add_product, trim_vartime, with_bytes_of, with_zeros};
+use super::bytes::{add_product, trim_vartime, with_bytes_of};
 
 /// A curve but for its prime, which is the modulus of its field. Numbers are big-endian, and may be
 /// short or have leading zeros. The [module's page](super) has an example.
@@ -31,13 +32,13 @@ impl Parameters<'_> {
         if order.len() + cofactor.len() > len {
             return false;
         }
-        with_zeros(len, |count| {
+        with_scratch(len, |count| {
             add_product(count, order, cofactor);
             with_bytes_of(&-field.one(), |q| {
-                with_zeros(2 * len + 1, |left| {
+                with_scratch(2 * len + 1, |left| {
                     add_product(left, q, q);
                     add_product(left, count, count);
-                    with_zeros(left.len(), |right| {
+                    with_scratch(left.len(), |right| {
                         [q, q, &[4][..]].iter().for_each(|term| add_product(right, term, count));
                         left <= right
                     })

@@ -35,6 +35,7 @@ impl<'c, M: Multiplier> Point<'c, M> {
     /// `x` and `y`. The identity has none, and whether this is it is not hidden.
     pub fn coordinates(&self) -> Option<[Residue<'c, M>; 2]> {
         let Affine { x, y, z } = self.jacobian.normalize();
+        // This reveals whether the point is the identity, as the `Option` must.
         (!reveal(z.is_zero())).then_some([x, y])
     }
 
@@ -44,7 +45,7 @@ impl<'c, M: Multiplier> Point<'c, M> {
 
     /// Whether `n` times this is the identity.
     pub(super) fn vanishes_at_order(&self) -> bool {
-        // A refusal shows, and says no more than this.
+        // This reveals whether the point is in the subgroup, which is true of every point that is kept.
         reveal((self * Scalar::new(self.curve, -self.curve.order.one()) + self).is_identity())
     }
 }

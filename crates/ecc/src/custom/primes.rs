@@ -4,8 +4,9 @@ use shake::Shake128;
 use shake::digest::{ExtendableOutput, Update, XofReader};
 use subtle::ConstantTimeEq;
 use tatu_modmul::{Multiplier, Residue};
+use tatu_simd_util::wiped::with_scratch;
 
-use super::bytes::{bit, shift_right, with_bytes_of, with_zeros};
+use super::bytes::{bit, shift_right, with_bytes_of};
 
 /// A composite passes each with a chance of about a quarter at most.
 const ROUNDS: usize = 64;
@@ -20,7 +21,7 @@ pub(super) fn is_probable_prime_vartime(ring: &impl Multiplier) -> bool {
         Shake128::default().chain(b"tatu-ecc prime test").chain(bytes).finalize_xof()
     });
     (0..ROUNDS).all(|_| {
-        let base = with_zeros(ring.modulus().byte_len() + 16, |bytes| {
+        let base = with_scratch(ring.modulus().byte_len() + 16, |bytes| {
             bases.read(bytes);
             ring.reduce(bytes)
         });

@@ -6,8 +6,8 @@ use core::ops;
 use rand_core::TryCryptoRng;
 use subtle::Choice;
 use tatu_modmul::{Barrett, Multiplier, Residue};
+use tatu_simd_util::wiped::with_scratch;
 
-use super::bytes::with_zeros;
 use super::operators::{binary, group_element};
 use super::{Curve, reveal};
 use crate::Error;
@@ -44,11 +44,11 @@ impl<M: Multiplier> Curve<'_, M> {
         rng: &mut R,
     ) -> Result<Scalar<'_, M>, Error> {
         // 16 more bytes leave a bias below `2^-128`.
-        with_zeros(self.order().byte_len() + 16, |bytes| {
+        with_scratch(self.order().byte_len() + 16, |bytes| {
             for _ in 0..MOST_DRAWS {
                 rng.try_fill_bytes(bytes).map_err(|_| Error::Rng)?;
                 let scalar = self.reduce_scalar(bytes);
-                // A draw that is thrown away says nothing of the next.
+                // This reveals whether the draw is 0. Then it is thrown away, and says nothing of the next.
                 if !reveal(scalar.is_zero()) {
                     return Ok(scalar);
                 }

@@ -30,7 +30,8 @@ impl<'f, M: Multiplier> Curve<'f, M> {
                 let (x, is_odd) = (self.coordinate(x)?, tag & 1);
                 let mut y = self.square_roots.candidate(&self.y_squared(&x));
                 y.conditional_assign(&-&y, !parity(&y).ct_eq(&is_odd));
-                // 0 has no odd opposite. The refusal shows, and says no more than this.
+                // 0 has no odd opposite. This reveals whether the bytes ask for one, and then they
+                // are refused.
                 if reveal(y.is_zero() & Choice::from(is_odd)) {
                     return Err(Error::NotOnCurve);
                 }

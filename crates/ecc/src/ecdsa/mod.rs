@@ -101,23 +101,25 @@ impl<C: Curve> SigningKey<C> {
         rng: &mut R,
         hash: &[u8],
     ) -> Result<Signature<C>, Error> {
-        let (e, secret, randomness) =
-            (scalar_of_hash::<C>(hash)?, self.to_bytes(), nonce::randomness(rng)?);
-        let fields = [(*secret).as_ref(), &randomness[..]];
-        Ok(nonce::hedged::<C, Ecdsa, _>(&fields, &[e.to_be_bytes().as_ref()], |nonce| {
-            self.sign_with(nonce, &e)
-        }))
+        C::guarded(|| {
+            let (e, secret, randomness) =
+                (scalar_of_hash::<C>(hash)?, self.scalar_bytes(), nonce::randomness(rng)?);
+            let fields = [(*secret).as_ref(), &randomness[..]];
+            Ok(nonce::hedged::<C, Ecdsa, _>(&fields, &[e.to_be_bytes().as_ref()], |nonce| {
+                self.sign_with(nonce, &e)
+            }))
+        })
     }
 
     fn sign_deterministic<H: Sha2>(&self, e: &Scalar<C>) -> Signature<C> {
-        rfc6979::nonces::<C, H, _>(&self.scalar, e, |nonce| self.sign_with(nonce, e))
+        C::guarded(|| rfc6979::nonces::<C, H, _>(&self.scalar, e, |nonce| self.sign_with(nonce, e)))
     }
 
     /// `None` if the nonce is no good.
     pub(crate) fn sign_with(&self, nonce: &Scalar<C>, e: &Scalar<C>) -> Option<Signature<C>> {
-        // Both are the signature.
+        // These reveal `r` and `s`, which are the signature. The nonce and its inverse stay secret.
         let r = declassify(x_as_scalar(&self.public_key().mul_generator(nonce))?);
-        let s = declassify((&r * &self.scalar + e) * nonce.invert()?);
+        let s = declassify((&r * &self.scalar + e) * nonce.inverse()?);
         Some(Signature { r: r.nonzero().ok()?, s: s.nonzero().ok()? })
     }
 }
@@ -127,7 +129,7 @@ impl<C: Curve> VerifyingKey<C> {
     /// "hash" of their choice, anyone can make a signature.
     pub fn verify_hash(&self, hash: &[u8], signature: &Signature<C>) -> Result<(), Error> {
         let (e, Signature { r, s }) = (scalar_of_hash::<C>(hash)?, signature);
-        let inverse = s.invert().ok_or(Error::InvalidSignature)?;
+        let inverse = s.inverse().ok_or(Error::InvalidSignature)?;
         let point = self.combine_vartime(&(e * &inverse), &(r * &inverse));
         has_x_vartime(&point, r).then_some(()).ok_or(Error::InvalidSignature)
     }
@@ -148,5 +150,6 @@ fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
         let (r, is_below_prime) = Element::from_be_bytes(r.to_be_bytes().as_ref());
         is_below_prime & (r * z.square() - x).is_zero() & !z.is_zero()
     };
+    // This reveals whether the signature is valid, from public values alone.
     is_near && is_r().declassify() || x_as_scalar(point).as_ref() == Some(r)
 }

@@ -24,6 +24,7 @@ mod numbers;
 mod received;
 mod rustcrypto;
 mod signatures;
+mod stack;
 mod wiping;
 
 use tatu_ecc::Backend;

@@ -14,7 +14,7 @@ static METER: Meter = Meter;
 on_every_curve!(values);
 
 /// A big-endian number, as the field keeps it.
-fn in_memory<F: Field>(number: impl AsRef<[u8]>) -> Vec<u8> {
+pub(crate) fn in_memory<F: Field>(number: impl AsRef<[u8]>) -> Vec<u8> {
     let limbs = Element::<F>::from_be_bytes(number.as_ref()).0.limbs;
     limbs.as_ref().iter().flat_map(|limb| limb.to_ne_bytes()).collect()
 }

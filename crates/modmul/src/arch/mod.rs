@@ -1,4 +1,5 @@
 //! The carry-chain kernels: all of this crate's assembly, and all of its `unsafe`.
+//! `docs/assembly.md` in the repository says why it is sound, and how to read `.rept` and `.if`.
 
 #![allow(unsafe_code)]
 

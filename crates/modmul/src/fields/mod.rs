@@ -41,7 +41,7 @@ impl<const N: usize> Limbs for [u64; N] {
 /// The arithmetic of one field, on limbs in a form of its own. All of it is constant-time.
 ///
 /// A field may leave sums unreduced. Call a product's *magnitude* 1, and let magnitudes add up in
-/// sums and differences: every operand must have a magnitude of 7 at most.
+/// sums and differences: every operand must have a magnitude of 7 at most. Debug builds assert it.
 pub trait Field: Copy + Send + Sync + 'static {
     type Limbs: Limbs;
 
@@ -54,6 +54,9 @@ pub trait Field: Copy + Send + Sync + 'static {
     const DIGIT_LEN: usize = (Self::BITS - 1) / 8;
     /// That radix, in the field's own form.
     const DIGIT_RADIX: Self::Limbs;
+
+    /// Whether `a` keeps to `magnitude`, or is reduced where sums are. It is for assertions.
+    fn has_magnitude_vartime(a: &Self::Limbs, magnitude: u64) -> bool;
 
     /// From a plain number below the prime.
     fn enter<R: Rows>(rows: R, plain: &Self::Limbs) -> Self::Limbs;
@@ -77,6 +80,19 @@ pub trait Field: Copy + Send + Sync + 'static {
 
     /// The inverse of 0 comes out as 0.
     fn invert<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs;
+}
+
+/// In a debug build, panics unless the operands keep to the bound of [`Field`].
+#[inline(always)]
+fn debug_assert_operands<F: Field>(a: &F::Limbs, b: Option<&F::Limbs>) {
+    #[inline(never)]
+    fn assert_operands<F: Field>(a: &F::Limbs, b: Option<&F::Limbs>) {
+        let is_within = |operand| F::has_magnitude_vartime(operand, 7);
+        assert!(is_within(a) && b.is_none_or(is_within), "an operand exceeds its magnitude");
+    }
+    if cfg!(debug_assertions) {
+        assert_operands::<F>(a, b);
+    }
 }
 
 /// The limbs of a number in lower-case hexadecimal.

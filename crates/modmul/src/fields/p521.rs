@@ -6,11 +6,13 @@
 
 use core::array::from_fn;
 
-use super::{Field, Rows, power_of_two, unvectorised};
+use super::{Field, Rows, debug_assert_operands, power_of_two, unvectorised};
 use crate::{inverse, limbs};
 
 const WIDTH: usize = 58;
 const MASK: u64 = (1 << WIDTH) - 1;
+/// The largest size of a limb of magnitude 1.
+const UNIT_MAGNITUDE: u64 = (1 << WIDTH) + (1 << 13);
 
 #[derive(Clone, Copy)]
 pub enum P521 {}
@@ -28,6 +30,10 @@ impl Field for P521 {
     const ONE: [u64; 9] = power_of_two(0, WIDTH);
     const DIGIT_RADIX: [u64; 9] = power_of_two(8 * Self::DIGIT_LEN, WIDTH);
 
+    fn has_magnitude_vartime(a: &[u64; 9], magnitude: u64) -> bool {
+        a.iter().all(|&limb| (limb as i64).unsigned_abs() <= magnitude * UNIT_MAGNITUDE)
+    }
+
     fn enter<R: Rows>(_: R, plain: &[u64; 9]) -> [u64; 9] {
         from_fn(|i| limbs::word_from_bit(plain, WIDTH * i) & MASK)
     }
@@ -43,6 +49,7 @@ impl Field for P521 {
     }
 
     fn canonical(a: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, None);
         // A pass cuts at bit 521, and the next adds what was cut off. That is 15 at most in size,
         // then 1, then 0, which leaves a number from 0 to the prime.
         let (mut digits, mut carry) = (*a, 0i64);
@@ -60,16 +67,19 @@ impl Field for P521 {
 
     #[inline(always)]
     fn add<R: Rows>(_: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, Some(b));
         unvectorised(from_fn(|i| a[i].wrapping_add(b[i])))
     }
 
     #[inline(always)]
     fn subtract<R: Rows>(_: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, Some(b));
         unvectorised(from_fn(|i| a[i].wrapping_sub(b[i])))
     }
 
     #[inline(always)]
     fn halve<R: Rows>(_: R, a: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, None);
         // Each limb's low bit moves down a limb, and the lowest goes round to bit 520.
         let incoming = |i: usize| if i < 8 { (a[i + 1] & 1) << 57 } else { (a[0] & 1) << 56 };
         unvectorised(from_fn(|i| ((a[i] as i64 >> 1) as u64).wrapping_add(incoming(i))))
@@ -77,6 +87,7 @@ impl Field for P521 {
 
     #[inline(always)]
     fn multiply<R: Rows>(_rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, Some(b));
         #[cfg(target_arch = "x86_64")]
         if let Some(adx) = _rows.adx() {
             return unvectorised(adx.multiply_521(a, b));
@@ -86,6 +97,7 @@ impl Field for P521 {
 
     #[inline(always)]
     fn square<R: Rows>(_rows: R, a: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, None);
         #[cfg(target_arch = "x86_64")]
         if let Some(adx) = _rows.adx() {
             return unvectorised(adx.square_521(a));

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use tatu_simd_util::ct::barrier;
 
-use super::{Field, Rows, power_of_two};
+use super::{Field, Rows, debug_assert_operands, power_of_two};
 use crate::arch::add_carrying;
 use crate::{inverse, limbs, montgomery, schoolbook};
 
@@ -61,6 +61,10 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     const ONE: [u64; N] = Self::times_radix(Self::PLAIN_ONE);
     const DIGIT_RADIX: [u64; N] = Self::times_radix(power_of_two(8 * Self::DIGIT_LEN, 64));
 
+    fn has_magnitude_vartime(a: &[u64; N], _: u64) -> bool {
+        limbs::is_below_vartime(a, &P::VALUE)
+    }
+
     fn enter<R: Rows>(rows: R, plain: &[u64; N]) -> [u64; N] {
         Self::multiply(rows, plain, &Self::RADIX_SQUARED)
     }
@@ -71,34 +75,40 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
 
     #[inline(always)]
     fn canonical(a: &[u64; N]) -> [u64; N] {
+        debug_assert_operands::<Self>(a, None);
         *a
     }
 
     #[inline(always)]
     fn add<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        debug_assert_operands::<Self>(a, Some(b));
         let (sum, top) = rows.sum(*a, *b);
         reduced::<P, R, N>(rows, sum, top)
     }
 
     #[inline(always)]
     fn subtract<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        debug_assert_operands::<Self>(a, Some(b));
         let (difference, is_negative) = rows.difference(*a, 0, *b);
         rows.sum(difference, masked::<P, N>(is_negative)).0
     }
 
     #[inline(always)]
     fn halve<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        debug_assert_operands::<Self>(a, None);
         let (even, top) = rows.sum(*a, masked::<P, N>(barrier((a[0] & 1).wrapping_neg())));
         from_fn(|i| barrier(even[i] >> 1) | if i + 1 < N { even[i + 1] } else { top.into() } << 63)
     }
 
     #[inline(always)]
     fn multiply<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        debug_assert_operands::<Self>(a, Some(b));
         P::product(rows, a, Some(b))
     }
 
     #[inline(always)]
     fn square<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        debug_assert_operands::<Self>(a, None);
         P::product(rows, a, None)
     }
 

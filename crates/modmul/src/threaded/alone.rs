@@ -1,8 +1,9 @@
 //! Products outside a scope, by the fastest sequential way to each form.
 
+use tatu_simd_util::wiped::wipe;
+
 use super::reduction;
 use crate::multiplier::Products;
-use crate::scratch::wipe;
 use crate::{Barrett, Error, Modulus, Montgomery, Multiplier, Size};
 
 #[derive(Clone)]

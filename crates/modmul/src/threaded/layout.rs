@@ -3,6 +3,24 @@
 //! All methods find `A·B / r^t`: Montgomery's reduction takes away the low `t` limbs of the product,
 //! and Barrett's the high `h = n - t`. The first round's input is `A` and then `B`, or `A` alone
 //! for a square.
+//!
+//! # An example
+//!
+//! Take decimal digits for limbs, so that `r = 10` and `n = 2`, with `M = 97`, `A = 58` and `B = 73`.
+//! Then `A·B = 4234`. Montgomery's reduction adds the multiple of `M` that clears the low digits,
+//! and drops them. Barrett's subtracts the multiple that clears the high ones.
+//!
+//! | method | `t` | what the threads share | sum |
+//! |---|---|---|---|
+//! | Montgomery | 2 | each of three products in turn: 4234, the quotient 78, and `78·97` | `(4234 + 78·97) / 100 = 118` |
+//! | Barrett | 0 | likewise: 4234, the quotient 43, and `43·97` | `4234 - 43·97 = 63` |
+//! | bipartite | 1 | a digit of `B` each: `(58·3 + 8·97) / 10 = 95`, and `58·7 - 4·97 = 18` | `95 + 18 = 113` |
+//! | tripartite | 1 | Karatsuba's products: `(8·3 + 8·97) / 10 = 80`, `13·10 - 8·3 - 5·7 = 71`, and `5·7·10 - 3·97 = 59` | `80 + 71 + 59 = 210` |
+//! | multipartite v2 | 1 | the diagonals `8·3`, `5·3 + 8·7` and `5·7`, each reduced as in the row above | 210 |
+//! | multipartite v1 | 1 | the diagonals, and only their quotients 8 and 3; then the products by `M` | `(4234 + 8·97) / 10 - 3·97 = 210` |
+//!
+//! A last small reduction brings the sum below `M`. Both 113 and 210 give 16, and indeed
+//! `16·10 = 4234` modulo 97.
 
 use core::ops::Range;
 
@@ -104,8 +122,9 @@ impl Layout {
         self.deal(slices(n, self.threads, true).map(strip).collect(), 2 * n)
     }
 
-    /// From `A·B`, sums to Montgomery's quotient in `t` limbs, one limb of nonsense, and `2h + 2`
-    /// limbs whose upper half is Barrett's quotient.
+    /// From `A·B`, sums to both quotients side by side. Montgomery's is the first `t` limbs. It is
+    /// wanted only modulo `r^t`, so the next limb is a gap that catches the carries of its slices and
+    /// is never read. Then come `2h + 2` limbs, whose upper half is Barrett's quotient.
     pub(super) fn quotients(self) -> Round {
         let (Self { n, t, .. }, count) = (self, self.slices_per_half());
         let (low, mu) = (Factor(Source::Input, 0..t), Factor(Source::Mu, 0..t));

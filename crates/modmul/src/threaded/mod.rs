@@ -34,7 +34,7 @@ use std::sync::Arc;
 use alone::{Alone, with_multiplier};
 pub use method::Method;
 use plan::Plan;
-use scope::Workshop;
+use scope::SharedPlan;
 
 use crate::multiplier::Products;
 use crate::{Dynamic, Error, Modulus, Multiplier, Size};
@@ -62,7 +62,7 @@ const BARRETT_WINS: usize = 256;
 pub struct Threaded<Z: Size = Dynamic> {
     alone: Alone<Z>,
     /// None if the automatic choice is a sequential method.
-    workshop: Option<Arc<Workshop>>,
+    shared: Option<Arc<SharedPlan>>,
     method: Method,
     threads: usize,
 }
@@ -83,7 +83,7 @@ impl<Z: Size> Threaded<Z> {
         }
         let plan = Plan::new(modulus.to_dynamic(), method, threads.min(MOST_THREADS));
         let (alone, threads) = (Alone::new(modulus, plan.scale)?, plan.shares());
-        Ok(Self { alone, workshop: Some(Workshop::new(plan)), method, threads })
+        Ok(Self { alone, shared: Some(SharedPlan::new(plan)), method, threads })
     }
 
     /// Uses two threads where they win, if the current pool and the machine both have two:
@@ -105,7 +105,7 @@ impl<Z: Size> Threaded<Z> {
         {
             return Self::new(modulus, threaded, 2).expect(SUITS);
         }
-        Self { alone: Alone::new(modulus, scale).expect(SUITS), workshop: None, method, threads: 1 }
+        Self { alone: Alone::new(modulus, scale).expect(SUITS), shared: None, method, threads: 1 }
     }
 
     /// The method, as given or chosen.
@@ -130,15 +130,15 @@ impl<Z: Size> Threaded<Z> {
     /// millisecond without work. Opening a scope allocates, and so does calling a helper back;
     /// products do not. The shared memory is wiped as the scope ends, and a helper's as it leaves.
     pub fn scope<R>(&self, work: impl FnOnce() -> R) -> R {
-        match &self.workshop {
-            Some(workshop) => workshop.scope(work),
+        match &self.shared {
+            Some(shared) => shared.scope(work),
             None => work(),
         }
     }
 
     #[inline]
     fn product_in_scope(&self, a: &mut [u64], b: Option<&[u64]>) -> bool {
-        self.workshop.as_ref().is_some_and(|workshop| workshop.product_in_scope(a, b))
+        self.shared.as_ref().is_some_and(|shared| shared.product_in_scope(a, b))
     }
 }
 

@@ -53,4 +53,8 @@ pub(super) fn reduce_near(modulus: &Modulus<impl Size>, z: &mut [u64], scratch: 
     limbs::sub(z, multiple);
     let (z, top) = z.split_at_mut(n);
     limbs::reduce_once(z, top[0] & 1 == 1, modulus.limbs());
+    debug_assert!(
+        top[0] <= 1 && limbs::is_below_vartime(z, modulus.limbs()),
+        "it was not below 8M"
+    );
 }

@@ -1,4 +1,4 @@
-//! The prover's two passes through a round's parties.
+//! The prover's two passes through a round's parties: for `π_1` and `v` in Sign 5, and for Sign 8.
 //!
 //! Party `i` maps `s` to `p_i[s] + v_i`. That scatters, which no instruction does within
 //! registers. Its inverse, `s'[k] = (s - v_i)[p_i[k]]`, is a table lookup, which byte shuffles do.

@@ -13,7 +13,7 @@ fn stream(shape: &Shape, backend: Backend, digest: &[u8]) -> Stream {
     Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(&digest[..shape.seed_len]))
 }
 
-/// κ: for each round, `t` coefficients that are not all zero.
+/// κ (Sign 7, Verify 3): for each round, `t` coefficients that are not all zero.
 pub(super) fn coefficients(shape: &Shape, backend: Backend, h1: &[u8]) -> Vec<u16> {
     let mut stream = stream(shape, backend, h1);
     let mut entries =
@@ -29,7 +29,7 @@ pub(super) fn coefficients(shape: &Shape, backend: Backend, h1: &[u8]) -> Vec<u1
     coefficients
 }
 
-/// α: the party that stays hidden in each round.
+/// α (Sign 10, Verify 4): the party that stays hidden in each round.
 pub(super) fn hidden_parties(shape: &Shape, backend: Backend, h2: &[u8]) -> Vec<usize> {
     let mut stream = stream(shape, backend, h2);
     (0..shape.rounds).map(|_| usize::from(stream.next_u16()) % shape.parties).collect()

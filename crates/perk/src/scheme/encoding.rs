@@ -1,4 +1,4 @@
-//! The bytes of a signature:
+//! The bytes of a signature (Sign 12, Verify 2):
 //!
 //! ```text
 //! salt ‖ h1 ‖ h2 ‖ each round's hidden commitment and opening ‖ all z1 ‖ all z2

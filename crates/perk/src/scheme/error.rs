@@ -48,6 +48,8 @@ pub enum Error {
     InvalidSignature,
     /// The random number generator failed.
     Rng,
+    /// A signature that was begun before a fork was to be finished in the child.
+    Forked,
 }
 
 impl fmt::Display for Error {
@@ -71,6 +73,9 @@ impl fmt::Display for Error {
             Self::SignatureEncoding => f.write_str("the signature's encoding is malformed"),
             Self::InvalidSignature => f.write_str("the signature does not match key and message"),
             Self::Rng => f.write_str("the random number generator failed"),
+            Self::Forked => {
+                f.write_str("a signature begun before a fork cannot be finished after it")
+            }
         }
     }
 }

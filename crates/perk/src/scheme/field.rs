@@ -18,6 +18,7 @@ pub(super) const REJECTED_BITS: u64 = 0x0400_0400_0400_0400;
 /// `value mod Q`, for a value below 2^28.
 #[inline(always)]
 pub(super) fn reduce(value: u32) -> u16 {
+    debug_assert!(value < 1 << 28);
     // The reciprocal is too large by less than 2^-38, so the quotient is by less than 1 / Q.
     const RECIPROCAL: u64 = (1u64 << 38).div_ceil(Q as u64);
     let quotient = (u64::from(value).wrapping_mul(RECIPROCAL) >> 38) as u32;
@@ -27,6 +28,7 @@ pub(super) fn reduce(value: u32) -> u16 {
 /// The inner product of up to 256 entries, which keeps it below 2^28.
 #[inline(always)]
 pub(super) fn dot(a: &[u16], b: &[u16]) -> u16 {
+    debug_assert!(a.len() <= 256);
     // Signed, because that is the multiply-add that SSE2 has.
     let product = |(&a, &b): (&u16, &u16)| i32::from(a as i16).wrapping_mul(i32::from(b as i16));
     reduce(a.iter().zip(b).map(product).fold(0, i32::wrapping_add) as u32)
@@ -48,7 +50,8 @@ pub(super) fn combine(coefficients: &[u16], vectors: &[u16]) -> Vec<u16> {
 #[inline(always)]
 pub(super) fn accept(word: u64, entries: &mut [[u8; 2]], count: &mut usize) {
     let candidates = word & CANDIDATE_BITS;
-    // Which candidates were dropped says nothing about those that were kept.
+    // This reveals which candidates are above 1020. Those are dropped, and are independent of the ones
+    // that are kept.
     let rejected = declassify(candidates.wrapping_add(REJECTION_OFFSET) & REJECTED_BITS);
     let room = &mut entries[*count..][..4];
     if rejected == 0 {

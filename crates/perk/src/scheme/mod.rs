@@ -3,6 +3,19 @@
 //!
 //! Applying a permutation scatters, so `p[v]` has `v[i]` at position `p[i]`, and `a ∘ b` applies
 //! `b` first. Rounds, parties and entries count from 0.
+//!
+//! Comments cite the PERK specification, version 2.0 of 2025-02-05, whose bytes are those of v1.1:
+//! "KeyGen 2" is line 2 of its figure 3, and "Sign" and "Verify" are its figures 4 and 5. It counts
+//! from 1, so its `π_1` is our `p_0`.
+//!
+//! | specification | file |
+//! |---|---|
+//! | KeyGen; Sign 1 to 3 | `signing_key.rs`, `statement.rs` |
+//! | Sign 4 to 12 | `prover.rs`, over `round.rs`, `parties.rs` and `chain.rs` |
+//! | Verify | `verifier.rs` |
+//! | section 5.1.2, sampling | `field.rs`, `permutation.rs` |
+//! | sections 5.1.3 and 5.1.5, bytes | `encoding.rs`, `bits.rs`, `rank.rs` |
+//! | section 5.1.4, PRG, hashes and TreePRG | `sponge.rs`, `parties.rs` |
 
 mod bits;
 mod chain;
@@ -10,6 +23,7 @@ mod challenge;
 mod encoding;
 mod error;
 mod field;
+mod guard;
 pub mod hazmat;
 mod options;
 mod params;
@@ -20,16 +34,17 @@ mod prover;
 mod rank;
 mod round;
 mod signed;
+mod signing;
 mod signing_key;
 mod sponge;
 mod statement;
 mod verifier;
 mod verifying_key;
-mod wiping;
 
 pub use error::Error;
 pub use options::Options;
 pub use params::{ParameterSet, Parameters, Version, v1_0, v1_1::*};
 pub use signed::Signature;
-pub use signing_key::{Signing, SigningKey};
+pub use signing::Signing;
+pub use signing_key::SigningKey;
 pub use verifying_key::{Verification, VerifyingKey};

@@ -1,13 +1,14 @@
-//! Deriving a round's seeds, commitments, permutations and masks, with one party to a lane.
+//! Deriving a round's seeds, commitments, permutations and masks, with one party to a lane: the
+//! part of Sign 5 and Verify 5 that comes from the seeds.
 
 use tatu_simd_util::valgrind::declassify;
+use tatu_simd_util::wiped::WipedBuffer;
 use tatu_simd_util::{Kernel, Simd, Vector};
 
 use super::field::{self, CANDIDATE_BITS, REJECTED_BITS, REJECTION_OFFSET};
 use super::params::{MAX_N, MAX_SEED_LEN};
 use super::round::{Round, Seeds};
 use super::sponge::{Function, Tag};
-use super::wiping::SecretBuffer;
 use crate::sort::sort_columns;
 
 /// The most Keccak lanes of any backend.
@@ -177,7 +178,8 @@ impl<S: Simd> Lanes<'_, S> {
                 *word = *word & S::U64::splat(simd, CANDIDATE_BITS);
                 carries = carries | word.wrapping_add(S::U64::splat(simd, REJECTION_OFFSET));
             }
-            // Which candidates were dropped says nothing about those that were kept.
+            // This reveals in which places a candidate is above 1020. Those are dropped, and are
+            // independent of the ones that are kept.
             let rejected = declassify(carries & S::U64::splat(simd, REJECTED_BITS));
             let mut is_done = true;
             for lane in 0..S::U64::LANES {
@@ -209,7 +211,7 @@ impl<S: Simd> Lanes<'_, S> {
         let (shape, lanes) = (self.round.shape, S::U64::LANES);
         let mut states = [self.blank_state(); 2];
         let mut rows = [S::U32::splat(self.simd, 0); MAX_N.next_multiple_of(4)];
-        let mut retries = SecretBuffer::<Retry>::zeroed(0);
+        let mut retries = WipedBuffer::<Retry>::zeroed(0);
         let (mut waiting, mut keys_used) = (shape.parties, 0);
         while waiting > 0 {
             let mut failed = 0;
@@ -235,7 +237,9 @@ impl<S: Simd> Lanes<'_, S> {
                 for slot in 0..count {
                     // Party 0's permutation is not drawn, but computed from the others.
                     if collided.lanes()[slot] != 0 && parties[slot] != 0 {
-                        retries.grow_past(failed);
+                        if failed == retries.len() {
+                            retries.grow_to(2 * failed + 8);
+                        }
                         retries[failed].party = parties[slot];
                         for (saved, word) in
                             retries[failed].state.iter_mut().zip(&states[slot / lanes])
@@ -282,7 +286,8 @@ impl<S: Simd> Lanes<'_, S> {
             let difference = (rows[i - 1] ^ rows[i]).shift_right(16);
             borrows = borrows | difference.wrapping_add(S::U32::splat(simd, u32::MAX));
         }
-        // This says only that keys which are thrown away had a collision.
+        // This reveals which parties drew two equal keys, but not where. Their draws are thrown away
+        // whole, and the next is independent of them.
         declassify(borrows.shift_right(31))
     }
 

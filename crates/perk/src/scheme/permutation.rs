@@ -20,6 +20,7 @@ pub(super) fn scatter(
 ) -> [u32; MAX_N] {
     let mut words = [0; MAX_N];
     for (i, &key) in permutation.iter().enumerate() {
+        debug_assert!(payload(i) < 1 << 24);
         words[i] = u32::from(key) << 24 | payload(i);
     }
     backend.run(Sort(&mut words[..permutation.len()]));
@@ -46,7 +47,8 @@ pub(super) fn sample(backend: Backend, stream: &mut Stream, n: usize) -> Permuta
         let borrows = words[..n].windows(2).map(|pair| ((pair[0] ^ pair[1]) >> 16).wrapping_sub(1));
         let has_equal_keys =
             Mask::from_low_bit((borrows.fold(0, |all, one| all | one) >> 31).into());
-        // This says only that keys which are thrown away had a collision.
+        // This reveals whether two keys are equal, but not which. Then the draw is thrown away whole,
+        // and the next is independent of it.
         if !has_equal_keys.declassify() {
             return words.map(|word| word as u8);
         }

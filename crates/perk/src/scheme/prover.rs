@@ -4,16 +4,18 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use tatu_simd_util::valgrind::mark_public;
+use tatu_simd_util::wiped::WipedBuffer;
 
 use super::chain::{self, Entries};
 use super::encoding::Proof;
+#[cfg(feature = "rayon")]
+use super::guard::guarded;
 use super::params::MAX_N;
 use super::permutation::{self, Permutation};
 use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
-use super::wiping::{SecretBuffer, with_wiped_stack};
 use super::{Options, challenge, field};
 
 /// The secret permutation π.
@@ -30,38 +32,42 @@ pub(super) struct Prover<'a> {
 }
 
 /// A round, and its parties' combined mask `v`.
-type Committed = (Round, SecretBuffer<u16>);
+type Committed = (Round, WipedBuffer<u16>);
 
 impl Prover<'_> {
     /// `prefix` has absorbed the salt, the message and the public key.
     pub(super) fn prove(&self, master_seed: &[u8], prefix: Sponge) -> Vec<u8> {
         let Context { shape, backend, salt } = self.context;
-        let mut roots = SecretBuffer::zeroed(shape.rounds * shape.seed_len);
+        // Sign 4.
+        let mut roots = WipedBuffer::zeroed(shape.rounds * shape.seed_len);
         Tag::Prg
             .stream(Sponge::new(backend, shape.xof()).chain(salt).chain(master_seed))
             .read(&mut roots);
 
+        // Sign 5 and 6: the commitments, and their hash h1.
         let mut first = prefix.clone();
         let rounds = pipeline::run(
             self.options,
             roots.chunks_exact(shape.seed_len).enumerate(),
-            |(number, root)| with_wiped_stack(|| self.commit(number, root)),
+            |(number, root)| self.as_job(|| self.commit(number, root)),
             vec![&mut |committed: &Committed| first.absorb(&committed.0.commitments)],
             Afterwards::Keep,
         );
         let h1 = &Tag::FirstChallenge.digest(first)[..shape.digest_len()];
 
+        // Sign 7 to 9: the first challenge, the responses to it, and their hash h2.
         let coefficients = challenge::coefficients(shape, backend, h1);
         let mut second = prefix.chain(h1);
         let mut rounds = pipeline::run(
             self.options,
             rounds.into_iter().zip(coefficients.chunks_exact(shape.t)),
-            |(committed, coefficients)| with_wiped_stack(|| self.respond(committed, coefficients)),
+            |(committed, coefficients)| self.as_job(|| self.respond(committed, coefficients)),
             vec![&mut |round: &Round| second.absorb(round.outputs().as_flattened())],
             Afterwards::Keep,
         );
         let h2 = &Tag::SecondChallenge.digest(second)[..shape.digest_len()];
 
+        // Sign 10 to 12: the second challenge, and the openings that answer it.
         let mut openings = Vec::with_capacity(shape.rounds * shape.opening_len());
         let (mut vectors, mut permutations) = (Vec::new(), Vec::new());
         for (round, hidden) in rounds.iter_mut().zip(challenge::hidden_parties(shape, backend, h2))
@@ -77,12 +83,23 @@ impl Prover<'_> {
                 _ => permutations.extend_from_slice(&round.permutations[..shape.n]),
             }
         }
-        // These are the signature. They open no hidden party.
+        // These reveal the seeds and permutations of all parties but one in each round, as the signature
+        // does. The hidden permutation is uniform, so the rest say nothing of π.
         mark_public(&mut openings[..]);
         mark_public(&mut permutations[..]);
         Proof { salt, h1, h2, openings: &openings, vectors, permutations }.encode(shape)
     }
 
+    /// A job may run on a thread of the pool, whose stack the operation's own guard does not reach.
+    fn as_job<R>(&self, work: impl FnOnce() -> R) -> R {
+        #[cfg(feature = "rayon")]
+        if self.options.is_parallel {
+            return guarded(work);
+        }
+        work()
+    }
+
+    /// Sign 5, for one round.
     fn commit(&self, number: usize, root: &[u8]) -> Committed {
         let Context { shape, backend, .. } = self.context;
         let mut round = Round::expand(self.context, number, Seeds::Root(root));
@@ -91,7 +108,7 @@ impl Prover<'_> {
         let both = permutation::scatter(backend, &product[..shape.n], |i| {
             (i as u32) << 16 | u32::from(sum[i])
         });
-        let mut mask = SecretBuffer::zeroed(shape.n);
+        let mut mask = WipedBuffer::zeroed(shape.n);
         mask.copy_from_slice(&both.map(|word| word as u16)[..shape.n]);
         // p_0 = product⁻¹ ∘ π, so that all the parties together apply π.
         let first: Permutation =
@@ -103,7 +120,7 @@ impl Prover<'_> {
         (round, mask)
     }
 
-    /// Computes every party's output, from the last one's: `π[Σ κ_j x_j] + v`.
+    /// Sign 8, for one round. Computes every party's output from the last one's: `π[Σ κ_j x_j] + v`.
     fn respond(&self, (mut round, mask): Committed, coefficients: &[u16]) -> Round {
         let backend = self.context.backend;
         let input = field::combine(coefficients, &self.statement.inputs);

@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use tatu_simd_util::Backend;
 use tatu_simd_util::valgrind::mark_public;
+use tatu_simd_util::wiped::WipedBuffer;
 
 use super::params::{Shape, Version};
 use super::parties::Expand;
 use super::sponge::{Sponge, Tag, chain_entries};
-use super::wiping::SecretBuffer;
 
 /// What all rounds of one signature share.
 #[derive(Clone, Copy)]
@@ -23,7 +23,8 @@ pub(super) struct Context<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Seeds<'a> {
     Root(&'a [u8]),
-    /// The siblings of the path to one party, top first. That party comes out as nonsense.
+    /// The siblings of the path to one party, top first. That party's own values are then
+    /// wrong, and the verifier replaces them with the signature's.
     AllBut {
         hidden: usize,
         siblings: &'a [u8],
@@ -34,13 +35,13 @@ pub(super) struct Round {
     pub(super) shape: &'static Shape,
     pub(super) number: u8,
     /// The seeds in heap order: node `k` has the children `2k + 1` and `2k + 2`.
-    pub(super) tree: SecretBuffer<u8>,
+    pub(super) tree: WipedBuffer<u8>,
     /// This round's input to the first challenge: every party's commitment, and the output's.
     pub(super) commitments: Vec<u8>,
     /// A row of `stride` entries for each party.
-    pub(super) permutations: SecretBuffer<u8>,
+    pub(super) permutations: WipedBuffer<u8>,
     /// A row of `stride` little-endian entries for each party: its mask `v_i`, and later its output.
-    pub(super) vectors: SecretBuffer<[u8; 2]>,
+    pub(super) vectors: WipedBuffer<[u8; 2]>,
 }
 
 impl Round {
@@ -51,10 +52,10 @@ impl Round {
         let mut round = Self {
             shape,
             number: number as u8,
-            tree: SecretBuffer::zeroed((2 * shape.parties - 1) * shape.seed_len),
+            tree: WipedBuffer::zeroed((2 * shape.parties - 1) * shape.seed_len),
             commitments: vec![0; (shape.parties + 1) * shape.digest_len()],
-            permutations: SecretBuffer::zeroed(shape.parties * shape.stride()),
-            vectors: SecretBuffer::zeroed(shape.parties * shape.stride()),
+            permutations: WipedBuffer::zeroed(shape.parties * shape.stride()),
+            vectors: WipedBuffer::zeroed(shape.parties * shape.stride()),
         };
         context.backend.run(Expand { round: &mut round, salt: context.salt, seeds });
         round
@@ -72,7 +73,7 @@ impl Round {
             .copy_from_slice(&Tag::Commitment.digest(first)[..shape.digest_len()]);
         let output = Tag::Commitment.digest(chain_entries(start, image));
         self.commitment_mut(shape.parties).copy_from_slice(&output[..shape.digest_len()]);
-        // Commitments hide their contents, and the verifier learns them all.
+        // This reveals the round's commitments. They hide their contents, and the verifier learns them all.
         mark_public(&mut self.commitments[..]);
     }
 
@@ -120,7 +121,8 @@ impl Round {
         for party in 1..self.shape.parties {
             self.vectors.copy_within(party * stride..party * stride + n, party * n);
         }
-        // The verifier recomputes them all.
+        // This reveals every party's output `s_i`, which the verifier recomputes. The hidden party's
+        // mask keeps them from telling of π.
         mark_public(&mut self.vectors[..self.shape.parties * n]);
     }
 

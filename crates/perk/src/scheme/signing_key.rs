@@ -7,15 +7,18 @@ use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
 use tatu_simd_util::valgrind::mark_public;
+use tatu_simd_util::wiped::WipedBuffer;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
+use super::guard::guarded;
 use super::params::MAX_SEED_LEN;
 use super::prover::{Prover, Witness};
 use super::round::Context;
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
-use super::wiping::{SecretBuffer, with_wiped_stack};
-use super::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey, bits, permutation};
+use super::{
+    Error, Options, ParameterSet, Parameters, Signature, Signing, VerifyingKey, bits, permutation,
+};
 
 /// A secret key, with its matrix and permutation expanded.
 ///
@@ -24,9 +27,9 @@ use super::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey, b
 #[derive(Clone)]
 pub struct SigningKey<P: Parameters = ParameterSet> {
     public: VerifyingKey<P>,
-    seed: Zeroizing<Vec<u8>>,
+    seed: WipedBuffer<u8>,
     /// π, and then its inverse.
-    permutations: Zeroizing<Vec<u8>>,
+    permutations: WipedBuffer<u8>,
 }
 
 impl<P: Parameters> SigningKey<P> {
@@ -42,8 +45,11 @@ impl<P: Parameters> SigningKey<P> {
         options: Options,
     ) -> Result<Self, Error> {
         let seed_len = set.parameter_set().seed_len();
-        let (public_seed, secret_seed) = (draw(rng, seed_len)?, draw(rng, seed_len)?);
-        Self::from_seeds(set, &public_seed, &secret_seed, options)
+        guarded(|| {
+            // KeyGen 1, in the order of the official code, which the known answers follow.
+            let (public_seed, secret_seed) = (draw(rng, seed_len)?, draw(rng, seed_len)?);
+            Self::from_seeds(set, &public_seed, &secret_seed, options)
+        })
     }
 
     /// Reads a key of `set`, and checks that its public half is its own.
@@ -59,9 +65,10 @@ impl<P: Parameters> SigningKey<P> {
             return Err(Error::KeyLength { expected, found: bytes.len() });
         }
         let mut public = bytes[seed_len..].to_vec();
-        // It is the public key.
+        // This reveals the half of the bytes that is the public key.
         mark_public(&mut public[..]);
-        let key = Self::from_seeds(set, &public[..seed_len], &bytes[..seed_len], options)?;
+        let key =
+            guarded(|| Self::from_seeds(set, &public[..seed_len], &bytes[..seed_len], options))?;
         (key.public.bytes == public).then_some(key).ok_or(Error::KeyMismatch)
     }
 
@@ -82,20 +89,21 @@ impl<P: Parameters> SigningKey<P> {
         rng: &mut R,
         message: &[u8],
     ) -> Result<Signature<P>, Error> {
-        Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, &[message]))
+        guarded(|| Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, message)))
     }
 
     /// Starts to sign a message that arrives in parts, and is read only once.
     ///
-    /// **This needs a sound generator.** The salt is hashed before the message, so it cannot depend
-    /// on it, and if `rng` gives the same bytes for two messages their signatures reveal the key.
+    /// The salt is hashed before the message, so it cannot depend on it, and repeats if `rng` does.
+    /// The master seed does depend on the message, so that this does not give the key away.
     pub fn sign_stream<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
     ) -> Result<Signing<'_, P>, Error> {
-        Ok(self.start(&self.hedge(&draw(rng, self.randomness_len())?, None)))
+        guarded(|| Ok(Signing::new(self, self.hedge(&draw(rng, self.randomness_len())?, None))))
     }
 
+    /// KeyGen 2 to 4, which are also Sign 1 and 2. The caller has the guard.
     pub(super) fn from_seeds(
         set: P,
         public_seed: &[u8],
@@ -104,29 +112,25 @@ impl<P: Parameters> SigningKey<P> {
     ) -> Result<Self, Error> {
         let (shape, backend) = (set.parameter_set().shape(), options.kernels());
         let mut bytes = public_seed.to_vec();
-        // It is part of the public key.
+        // This reveals `pk_seed`, which is part of the public key.
         mark_public(&mut bytes[..]);
         let mut statement = Statement::expand(shape, backend, &bytes)?;
         let mut outputs = vec![0; shape.t * shape.m];
-        let permutations = with_wiped_stack(|| {
-            let mut stream = Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(seed));
-            let secret = &permutation::sample(backend, &mut stream, shape.n)[..shape.n];
-            for (input, output) in statement.inputs.chunks(shape.n).zip(outputs.chunks_mut(shape.m))
-            {
-                statement.multiply(
-                    backend,
-                    &permutation::apply(backend, secret, input)[..shape.n],
-                    output,
-                );
-            }
-            Zeroizing::new([secret, &permutation::invert(backend, secret)[..shape.n]].concat())
-        });
-        // They are the rest of the public key.
+        let mut stream = Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(seed));
+        let secret = &permutation::sample(backend, &mut stream, shape.n)[..shape.n];
+        for (input, output) in statement.inputs.chunks(shape.n).zip(outputs.chunks_mut(shape.m)) {
+            let permuted = permutation::apply(backend, secret, input);
+            statement.multiply(backend, &permuted[..shape.n], output);
+        }
+        let mut permutations = WipedBuffer::zeroed(2 * shape.n);
+        permutations[..shape.n].copy_from_slice(secret);
+        permutations[shape.n..].copy_from_slice(&permutation::invert(backend, secret)[..shape.n]);
+        // This reveals the `y_j`, which are the rest of the public key.
         mark_public(&mut outputs[..]);
         bits::pack(outputs.iter().copied(), 10, &mut bytes);
         statement.outputs = outputs;
         let public = VerifyingKey { set, options, bytes, statement };
-        Ok(Self { public, seed: Zeroizing::new(seed.to_vec()), permutations })
+        Ok(Self { public, seed: seed.into(), permutations })
     }
 
     /// The bytes of a master seed and a salt.
@@ -134,47 +138,59 @@ impl<P: Parameters> SigningKey<P> {
         3 * self.seed.len()
     }
 
-    /// Starts a signature whose master seed and salt are `randomness`.
-    pub(super) fn start(&self, randomness: &[u8]) -> Signing<'_, P> {
-        let (master_seed, mut salt) =
-            (&randomness[..self.seed.len()], randomness[self.seed.len()..].to_vec());
-        // It is part of the signature.
+    /// Sign 3: takes `randomness` apart into the master seed and the salt.
+    pub(super) fn split<'a>(&self, randomness: &'a [u8]) -> (&'a [u8], Vec<u8>) {
+        let (master_seed, salt) = randomness.split_at(self.seed.len());
+        let mut salt = salt.to_vec();
+        // This reveals the salt, which is part of the signature and says nothing of the master seed.
         mark_public(&mut salt[..]);
-        let hash = self.public.parameter_set().shape().hash();
-        let prefix = Sponge::new(self.public.options.kernels(), hash).chain(&salt);
-        Signing { key: self, master_seed: Zeroizing::new(master_seed.to_vec()), salt, prefix }
+        (master_seed, salt)
     }
 
-    fn sign_hedged(&self, fresh: &[u8], message: &[&[u8]]) -> Signature<P> {
-        let mut signing = self.start(&self.hedge(fresh, Some(message)));
-        message.iter().for_each(|part| signing.update(part));
-        signing.finish()
+    /// The start of both challenges' hashes, which the message follows.
+    pub(super) fn salted_hash(&self, salt: &[u8]) -> Sponge {
+        let hash = self.public.parameter_set().shape().hash();
+        Sponge::new(self.public.options.kernels(), hash).chain(salt)
+    }
+
+    /// The rest of Sign, where `prefix` has absorbed the salt and the message.
+    pub(super) fn prove(&self, master_seed: &[u8], salt: &[u8], prefix: Sponge) -> Signature<P> {
+        let VerifyingKey { set, options, bytes, statement } = &self.public;
+        let shape = set.parameter_set().shape();
+        let context = Context { shape, backend: options.kernels(), salt };
+        let (permutation, inverse) = self.permutations.split_at(shape.n);
+        let witness = Witness { permutation, inverse };
+        let prover = Prover { context, options: *options, statement, witness };
+        Signature(prover.prove(master_seed, prefix.chain(bytes)), PhantomData)
+    }
+
+    /// Signs with `randomness` as the master seed and the salt.
+    pub(super) fn sign_with(&self, randomness: &[u8], message: &[u8]) -> Signature<P> {
+        let (master_seed, salt) = self.split(randomness);
+        self.prove(master_seed, &salt, self.salted_hash(&salt).chain(message))
+    }
+
+    fn sign_hedged(&self, fresh: &[u8], message: &[u8]) -> Signature<P> {
+        self.sign_with(&self.hedge(fresh, Some(message)), message)
     }
 
     /// The set's XOF of set, version, key, fresh bytes and the message, if there is one. All but the
     /// message have a length that the first bytes fix.
-    fn hedge(&self, fresh: &[u8], message: Option<&[&[u8]]>) -> SecretBuffer<u8> {
+    pub(super) fn hedge(&self, fresh: &[u8], message: Option<&[u8]>) -> WipedBuffer<u8> {
         let shape = self.public.parameter_set().shape();
         let kind = [shape.n, shape.depth(), shape.version as usize, message.is_some().into()];
-        let mut randomness = SecretBuffer::zeroed(self.randomness_len());
-        with_wiped_stack(|| {
-            let mut sponge = Sponge::new(self.public.options.kernels(), shape.xof());
-            let head = [
-                b"tatu PERK hedge",
-                &kind.map(|field| field as u8)[..],
-                &self.seed,
-                &self.public.bytes,
-                fresh,
-            ];
-            head.iter().chain(message.unwrap_or_default()).for_each(|part| sponge.absorb(part));
-            Tag::Hedge.stream(sponge).read(&mut randomness);
-        });
+        let mut randomness = WipedBuffer::zeroed(self.randomness_len());
+        let mut sponge = Sponge::new(self.public.options.kernels(), shape.xof());
+        let kind = kind.map(|field| field as u8);
+        let head = [b"tatu PERK hedge", &kind[..], &self.seed, &self.public.bytes, fresh];
+        head.into_iter().chain(message).for_each(|part| sponge.absorb(part));
+        Tag::Hedge.stream(sponge).read(&mut randomness);
         randomness
     }
 }
 
-fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, length: usize) -> Result<SecretBuffer<u8>, Error> {
-    let mut bytes = SecretBuffer::zeroed(length);
+fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, length: usize) -> Result<WipedBuffer<u8>, Error> {
+    let mut bytes = WipedBuffer::zeroed(length);
     rng.try_fill_bytes(&mut bytes).map_err(|_| Error::Rng)?;
     Ok(bytes)
 }
@@ -191,7 +207,7 @@ impl<P: Parameters> signature::KeypairRef for SigningKey<P> {
 
 impl<P: Parameters> signature::Signer<Signature<P>> for SigningKey<P> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
-        Ok(self.sign_hedged(&[0; 3 * MAX_SEED_LEN][..self.randomness_len()], &[message]))
+        Ok(guarded(|| self.sign_hedged(&[0; 3 * MAX_SEED_LEN][..self.randomness_len()], message)))
     }
 }
 
@@ -210,74 +226,5 @@ impl<P: Parameters> ZeroizeOnDrop for SigningKey<P> {}
 impl<P: Parameters> fmt::Debug for SigningKey<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
-    }
-}
-
-/// A signature that waits for the rest of its message. It cannot be cloned, since finishing it for
-/// two messages would reveal the key.
-///
-/// ```
-/// use getrandom::SysRng;
-///
-/// let key = tatu_perk::SigningKey::generate(tatu_perk::IFast5, &mut SysRng)?;
-/// let mut signing = key.sign_stream(&mut SysRng)?;
-/// std::io::copy(&mut &b"a long file"[..], &mut signing)?;
-/// let signature = signing.finish();
-///
-/// let mut verification = key.verifying_key().verify_stream(&signature)?;
-/// verification.update(b"a long");
-/// verification.update(b" file");
-/// verification.finish()?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[must_use = "nothing is signed until `finish` is called"]
-pub struct Signing<'a, P: Parameters = ParameterSet> {
-    key: &'a SigningKey<P>,
-    master_seed: Zeroizing<Vec<u8>>,
-    salt: Vec<u8>,
-    prefix: Sponge,
-}
-
-impl<P: Parameters> Signing<'_, P> {
-    /// Takes the next part of the message.
-    pub fn update(&mut self, part: &[u8]) {
-        self.prefix.absorb(part);
-    }
-
-    /// Computes the signature.
-    pub fn finish(self) -> Signature<P> {
-        let VerifyingKey { set, options, bytes, statement } = &self.key.public;
-        let context = Context {
-            shape: set.parameter_set().shape(),
-            backend: options.kernels(),
-            salt: &self.salt,
-        };
-        let (permutation, inverse) = self.key.permutations.split_at(context.shape.n);
-        let prover = Prover {
-            context,
-            options: *options,
-            statement,
-            witness: Witness { permutation, inverse },
-        };
-        let prefix = self.prefix.chain(bytes);
-        Signature(with_wiped_stack(|| prover.prove(&self.master_seed, prefix)), PhantomData)
-    }
-}
-
-impl<P: Parameters> fmt::Debug for Signing<'_, P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Signing").field("key", &self.key).finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "std")]
-impl<P: Parameters> std::io::Write for Signing<'_, P> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
     }
 }

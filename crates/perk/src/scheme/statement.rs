@@ -19,7 +19,7 @@ pub(super) struct Statement {
 }
 
 impl Statement {
-    /// Expands `H` and the `x_j`. The `y_j` are left to the caller.
+    /// Expands `H` and the `x_j` (KeyGen 3, Sign 2, Verify 1). The `y_j` are left to the caller.
     pub(super) fn expand(shape: &Shape, backend: Backend, seed: &[u8]) -> Result<Self, Error> {
         let mut stream = Tag::Prg.stream(Sponge::new(backend, shape.xof()).chain(seed));
         let matrix = field::sample(&mut stream, shape.m * shape.n);

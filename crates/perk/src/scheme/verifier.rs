@@ -34,7 +34,7 @@ impl Verifier<'_> {
         if hidden.iter().zip(proof.permutations.chunks_exact(shape.n)).any(is_malleated) {
             return false;
         }
-        // The second hash takes h1 from the signature, so both run as the rounds go by.
+        // Verify 6 and 7. The second hash takes h1 from the signature, so both run as the rounds go by.
         let (mut first, mut second) = (prefix.clone(), prefix.chain(proof.h1));
         pipeline::run(
             self.options,
@@ -46,10 +46,12 @@ impl Verifier<'_> {
             ],
             Afterwards::Drop,
         );
+        // Verify 8.
         Tag::FirstChallenge.digest(first).starts_with(proof.h1)
             && Tag::SecondChallenge.digest(second).starts_with(proof.h2)
     }
 
+    /// Verify 5, for one round.
     fn replay(&self, number: usize, coefficients: &[u16], hidden: usize) -> Round {
         let (Context { shape, backend, .. }, n) = (self.context, self.context.shape.n);
         let opening = &self.proof.openings[number * shape.opening_len()..][..shape.opening_len()];

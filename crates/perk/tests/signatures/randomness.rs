@@ -30,6 +30,20 @@ fn a_repeating_generator_still_gives_new_salts() {
 }
 
 #[test]
+fn two_copies_of_a_stream_open_no_seed_in_common() {
+    let key = key_from_seeds(IFast3, &[0; 32], Options::new()).unwrap();
+    let [first, second] = [b"a", b"b"].map(|message| {
+        let mut signing = key.sign_stream(&mut TestRng::new("restored snapshot")).unwrap();
+        signing.update(message);
+        signing.finish()
+    });
+    assert_eq!(first[..32], second[..32], "the salts show that the streams were copies");
+    // From one master seed, half of all rounds would open the same child of their root.
+    let nodes: HashSet<_> = first[32..].chunks(16).collect();
+    assert!(!second[32..].chunks(16).take(4 + 30 * 7).any(|node| nodes.contains(node)));
+}
+
+#[test]
 fn streams_and_traits_interoperate() {
     let mut rng = TestRng::new("streams");
     let (key, message) = (SigningKey::generate(IFast3, &mut rng).unwrap(), rng.bytes(1000));

@@ -1,14 +1,17 @@
 //! Keys and the prover's seeds are wiped.
 
 use std::hint::black_box;
+use std::panic::catch_unwind;
+use std::sync::{Mutex, OnceLock};
 
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake128, Update};
 use tatu_perk::hazmat::{key_from_seeds, sign_with_randomness};
 use tatu_perk::{Options, ParameterSet, SigningKey};
-use tatu_testkit::TestRng;
 use tatu_testkit::heap::freed_by;
+use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
 use tatu_testkit::wiping::assert_wiped;
+use tatu_testkit::{PanickingRng, TestRng, backends};
 
 use crate::{MESSAGE, random_bytes, signed};
 
@@ -57,4 +60,57 @@ fn signing_wipes_its_master_seed_and_seed_trees() {
     assert_wiped(&[master_seed, &roots], || {
         sign_with_randomness(&key, &randomness, MESSAGE).unwrap();
     });
+}
+
+#[test]
+fn every_operation_leaves_the_stack_clean() {
+    // The depth hardly depends on the set. `VFast5` has the longest permutations.
+    for (backend, set) in backends().into_iter().flat_map(|b| [(b, ParameterSet::VFast5), (b, SET)])
+    {
+        let (options, (seeds, randomness)) = (Options::new().backend(backend), random_bytes(set));
+        let key = key_from_seeds(set, &seeds, options).unwrap();
+        let (bytes, mut rng) = (key.to_bytes(), TestRng::new("stack"));
+        let secrets = [&seeds[set.seed_len()..], &randomness[..set.seed_len()]];
+        let check = |operation: &mut dyn FnMut()| assert_stack_wiped(&secrets, operation);
+        check(&mut || drop(key_from_seeds(set, &seeds, options)));
+        check(&mut || drop(SigningKey::from_bytes_with(set, &bytes, options)));
+        check(&mut || drop(SigningKey::generate_with(set, &mut rng, options)));
+        check(&mut || drop(sign_with_randomness(&key, &randomness, MESSAGE)));
+        if set == SET {
+            check(&mut || drop(key.sign(&mut rng, MESSAGE)));
+            check(&mut || drop(tatu_perk::signature::Signer::sign(&key, MESSAGE)));
+            let mut signing = None;
+            check(&mut || signing = key.sign_stream(&mut rng).ok());
+            check(&mut || drop(signing.take().unwrap().try_finish()));
+        }
+    }
+}
+
+#[test]
+fn a_thread_of_the_pool_is_left_clean_too() {
+    let (seeds, randomness) = random_bytes(SET);
+    let key = key_from_seeds(SET, &seeds, Options::new().parallel()).unwrap();
+    let mut roots = [0; ROUNDS * SEED_LEN];
+    let (master_seed, salt) = randomness.split_at(SEED_LEN);
+    Shake128::default().chain(salt).chain(master_seed).chain([4]).finalize_xof_into(&mut roots);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let (is_signed, stacks) = (OnceLock::new(), Mutex::new(Vec::new()));
+    pool.broadcast(|thread| {
+        let stack = left_by(|| {
+            if thread.index() == 0 {
+                is_signed.get_or_init(|| sign_with_randomness(&key, &randomness, MESSAGE));
+            }
+            while is_signed.get().is_none() {
+                rayon::yield_now();
+            }
+        });
+        stacks.lock().unwrap().push(stack);
+    });
+    assert!(!stacks.into_inner().unwrap().iter().any(|stack| shows(&roots, stack)));
+}
+
+#[test]
+fn a_generator_that_panics_leaves_nothing_on_the_stack() {
+    let generate = || SigningKey::generate(SET, &mut PanickingRng);
+    assert!(!shows(PanickingRng::STATE, &left_by(|| assert!(catch_unwind(generate).is_err()))));
 }

@@ -243,7 +243,8 @@ impl Adx {
         limbs: &[u64; N],
         mut carry: u64,
     ) -> u64 {
-        const { assert!(TWICE == 2 * N) };
+        const { assert!(TWICE == 2 * N && N > 0) };
+        debug_assert!(carry <= 2);
         // SAFETY: the token proves the instructions, and each array is touched within its length.
         unsafe {
             asm!(

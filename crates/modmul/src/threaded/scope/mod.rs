@@ -8,11 +8,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use tatu_simd_util::wiped::WipedBuffer;
+
 use super::board::Board;
 use super::plan::Plan;
 use super::sync::SPINS;
 use super::term::add_at;
-use crate::scratch::wipe;
 
 /// How long a helper waits for work before it gives its thread back to the pool: several times
 /// what it takes to call it again.
@@ -31,13 +32,13 @@ thread_local! {
 }
 
 /// What all scopes of one multiplier have in common.
-pub(super) struct Workshop {
+pub(super) struct SharedPlan {
     plan: Plan,
     /// Helpers that have not started.
     queued: AtomicUsize,
 }
 
-impl Workshop {
+impl SharedPlan {
     pub(super) fn new(plan: Plan) -> Arc<Self> {
         Arc::new(Self { plan, queued: AtomicUsize::new(0) })
     }
@@ -74,39 +75,39 @@ impl Workshop {
 }
 
 /// What one scope shares with its helpers.
-struct Crew {
-    workshop: Arc<Workshop>,
+struct Helpers {
+    shared: Arc<SharedPlan>,
     board: Board,
     /// Helpers that are queued or running.
     enlisted: AtomicUsize,
 }
 
-impl Crew {
+impl Helpers {
     /// Brings the helpers up to `wanted`.
     fn enlist(self: &Arc<Self>, wanted: usize) {
-        let queued = &self.workshop.queued;
+        let queued = &self.shared.queued;
         for _ in self.enlisted.load(Relaxed)..wanted {
             if queued.load(Relaxed) >= MOST_QUEUED {
                 return;
             }
             queued.fetch_add(1, Relaxed);
             self.enlisted.fetch_add(1, Relaxed);
-            let crew = Arc::clone(self);
+            let helpers = Arc::clone(self);
             rayon::spawn(move || {
-                crew.workshop.queued.fetch_sub(1, Relaxed);
+                helpers.shared.queued.fetch_sub(1, Relaxed);
                 // A caller that waits for other jobs may pick this one up, and has better to do.
                 if OPEN.with_borrow(Vec::is_empty) {
-                    crew.help();
+                    helpers.help();
                 }
-                crew.enlisted.fetch_sub(1, Relaxed);
+                helpers.enlisted.fetch_sub(1, Relaxed);
             });
         }
     }
 
     fn help(&self) {
-        let plan = &self.workshop.plan;
-        let mut memory = Memory::new(plan);
-        let (input, rest) = memory.0.split_at_mut(plan.register_len());
+        let plan = &self.shared.plan;
+        let mut memory = WipedBuffer::zeroed(plan.memory_len());
+        let (input, rest) = memory.split_at_mut(plan.register_len());
         let (room, scratch) = rest.split_at_mut(plan.register_len());
         let mut idle_since = Instant::now();
         self.board.serve(
@@ -126,49 +127,34 @@ impl Crew {
     }
 }
 
-/// One thread's work space.
-struct Memory(Box<[u64]>);
-
-impl Memory {
-    fn new(plan: &Plan) -> Self {
-        Self(vec![0; plan.memory_len()].into())
-    }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        wipe(&mut self.0);
-    }
-}
-
 struct Scope {
-    crew: Arc<Crew>,
-    helpers: usize,
-    memory: Memory,
+    helpers: Arc<Helpers>,
+    wanted: usize,
+    memory: WipedBuffer<u64>,
 }
 
 impl Scope {
-    fn new(workshop: &Arc<Workshop>) -> Self {
-        let (plan, shares) = (&workshop.plan, workshop.plan.shares());
+    fn new(shared: &Arc<SharedPlan>) -> Self {
+        let (plan, shares) = (&shared.plan, shared.plan.shares());
         // The caller counts as one of the pool's threads, even if it is not.
-        let helpers = if shares > 1 { shares.min(rayon::current_num_threads()) - 1 } else { 0 };
+        let wanted = if shares > 1 { shares.min(rayon::current_num_threads()) - 1 } else { 0 };
         let board = Board::new(shares, plan.register_len(), plan.register_len());
-        let crew = Crew { workshop: Arc::clone(workshop), board, enlisted: AtomicUsize::new(0) };
-        let crew = Arc::new(crew);
-        crew.enlist(helpers);
-        Self { crew, helpers, memory: Memory::new(plan) }
+        let helpers = Helpers { shared: Arc::clone(shared), board, enlisted: AtomicUsize::new(0) };
+        let helpers = Arc::new(helpers);
+        helpers.enlist(wanted);
+        Self { helpers, wanted, memory: WipedBuffer::zeroed(plan.memory_len()) }
     }
 
-    fn is_of(&self, workshop: &Arc<Workshop>) -> bool {
-        Arc::ptr_eq(&self.crew.workshop, workshop)
+    fn is_of(&self, shared: &Arc<SharedPlan>) -> bool {
+        Arc::ptr_eq(&self.helpers.shared, shared)
     }
 
     fn product(&mut self, a: &mut [u64], b: Option<&[u64]>) {
-        let (crew, plan) = (&self.crew, &self.crew.workshop.plan);
-        crew.enlist(self.helpers);
-        plan.product(a, b, &mut self.memory.0, |index, input, sum, scratch| {
+        let (helpers, plan) = (&self.helpers, &self.helpers.shared.plan);
+        helpers.enlist(self.wanted);
+        plan.product(a, b, &mut self.memory, |index, input, sum, scratch| {
             let (round, posted) = (&plan.rounds[index], &input[..plan.rounds[index].posted_len]);
-            crew.board.share_out(index, round.shares.len(), posted, |share, output| {
+            helpers.board.share_out(index, round.shares.len(), posted, |share, output| {
                 let share = &round.shares[share];
                 match output {
                     None => share.add_to(sum, &plan.modulus, input, scratch),
@@ -185,7 +171,7 @@ impl Scope {
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        self.crew.board.close();
+        self.helpers.board.close();
     }
 }
 

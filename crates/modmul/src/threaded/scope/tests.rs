@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tatu_testkit::TestRng;
 
-use super::{Crew, MOST_QUEUED, OPEN};
+use super::{Helpers, MOST_QUEUED, OPEN};
 use crate::multiplier::Products;
 use crate::threaded::plan::Plan;
 use crate::threaded::term::add_at;
@@ -22,8 +22,8 @@ fn pool_of_two() -> rayon::ThreadPool {
     rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap()
 }
 
-fn current_crew() -> Arc<Crew> {
-    OPEN.with_borrow(|open| Arc::clone(&open[0].crew))
+fn current_helpers() -> Arc<Helpers> {
+    OPEN.with_borrow(|open| Arc::clone(&open[0].helpers))
 }
 
 #[track_caller]
@@ -37,11 +37,11 @@ fn repeat_until(mut is_done: impl FnMut() -> bool) {
 
 /// Posts a round until a helper does its share.
 fn await_help(ring: &Threaded) {
-    let (crew, mut x) = (current_crew(), ring.reduce(&[7; 2000]));
+    let (helpers, mut x) = (current_helpers(), ring.reduce(&[7; 2000]));
     repeat_until(|| {
         x.square_in_place();
         let mut was_helped = false;
-        crew.board.share_out(0, 2, x.limbs(), |_, output| {
+        helpers.board.share_out(0, 2, x.limbs(), |_, output| {
             was_helped |= output.is_some();
             std::thread::sleep(Duration::from_micros(100));
         });
@@ -56,7 +56,7 @@ fn an_idle_helper_leaves_and_is_called_back() {
         ring.scope(|| {
             for _ in 0..2 {
                 await_help(&ring);
-                repeat_until(|| current_crew().enlisted.load(Relaxed) == 0);
+                repeat_until(|| current_helpers().enlisted.load(Relaxed) == 0);
             }
         });
     });
@@ -67,25 +67,25 @@ fn a_scope_that_ends_or_unwinds_leaves_no_limbs_and_no_helper() {
     let ring = ring();
     for unwinds in [false, true] {
         pool_of_two().install(|| {
-            let mut crew = None;
+            let mut helpers = None;
             let work = || {
                 await_help(&ring);
-                assert!(!crew.insert(current_crew()).board.is_blank());
+                assert!(!helpers.insert(current_helpers()).board.is_blank());
                 if unwinds {
                     resume_unwind(Box::new(()));
                 }
             };
             assert_eq!(catch_unwind(AssertUnwindSafe(|| ring.scope(work))).is_err(), unwinds);
-            let crew = crew.unwrap();
-            assert!(crew.board.is_blank() && OPEN.with_borrow(Vec::is_empty));
-            crew.board.serve(
+            let helpers = helpers.unwrap();
+            assert!(helpers.board.is_blank() && OPEN.with_borrow(Vec::is_empty));
+            helpers.board.serve(
                 |_, _, _, _| panic!("there is work"),
                 |polls| {
                     assert_eq!(polls, 0, "a helper would keep spinning");
                     true
                 },
             );
-            repeat_until(|| Arc::strong_count(&crew) == 1);
+            repeat_until(|| Arc::strong_count(&helpers) == 1);
         });
     }
 }
@@ -94,13 +94,13 @@ fn a_scope_that_ends_or_unwinds_leaves_no_limbs_and_no_helper() {
 fn a_helper_that_its_own_caller_picks_up_does_nothing() {
     let (ring, barrier) = (ring(), std::sync::Barrier::new(2));
     let call = || {
-        let (crew, mut was_helped) = (current_crew(), false);
-        let before = crew.enlisted.load(Relaxed);
-        crew.board.share_out(0, 2, &[], |_, output| {
+        let (helpers, mut was_helped) = (current_helpers(), false);
+        let before = helpers.enlisted.load(Relaxed);
+        helpers.board.share_out(0, 2, &[], |_, output| {
             was_helped |= output.is_some();
             rayon::yield_now();
         });
-        (before, was_helped, crew.enlisted.load(Relaxed))
+        (before, was_helped, helpers.enlisted.load(Relaxed))
     };
     let outcomes = pool_of_two().broadcast(|context| {
         barrier.wait();
@@ -114,7 +114,7 @@ fn a_helper_that_its_own_caller_picks_up_does_nothing() {
 #[test]
 fn a_busy_pool_collects_only_so_many_helpers() {
     let (ring, barrier) = (ring(), std::sync::Barrier::new(2));
-    let queued = || ring.workshop.as_ref().unwrap().queued.load(Relaxed);
+    let queued = || ring.shared.as_ref().unwrap().queued.load(Relaxed);
     let pool = pool_of_two();
     let counts = pool.broadcast(|_| {
         barrier.wait();

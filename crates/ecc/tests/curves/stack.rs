@@ -1,0 +1,91 @@
+//! Every operation on a secret leaves the stack clean.
+
+use std::hint::black_box;
+use std::panic::catch_unwind;
+
+use tatu_ecc::signature::{RandomizedSigner, Signer};
+use tatu_ecc::{Curve, P256, Point, Scalar, Table, ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
+use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
+use tatu_testkit::{PanickingRng, TestRng};
+
+use crate::kernels;
+use crate::numbers::{key, random};
+use crate::wiping::in_memory;
+
+on_every_curve!(is_left_clean);
+
+/// Big-endian, as plain limbs, and as the field keeps it.
+fn forms<C: Curve>(scalar: &Scalar<C>) -> [Vec<u8>; 3] {
+    let bytes = scalar.to_be_bytes().as_ref().to_vec();
+    [in_memory::<C::Order>(&bytes), bytes.iter().rev().copied().collect(), bytes]
+}
+
+fn is_left_clean<C: Curve>() {
+    let (secret, nonce, hash) = (random::<C>("key"), random::<C>("nonce"), [7; 32]);
+    let signature = hazmat::ecdsa_sign(&key::<C, _>("key"), &nonce, &hash).unwrap();
+    let r = Scalar::from_be_bytes(signature.integers()[0].as_ref()).unwrap();
+    let scalars = [&secret, &nonce, &nonce.invert().unwrap(), &(r * &secret)];
+    let mut secrets: Vec<_> = scalars.into_iter().flat_map(forms).collect();
+    let peer = key::<C, ecdh::Ecdh>("peer").public_key().clone();
+    let shared = (peer.to_point() * &secret).coordinates().unwrap();
+    secrets.extend(shared.map(in_memory::<C::Base>));
+    let secrets: Vec<_> = secrets.iter().map(Vec::as_slice).collect();
+
+    // A result stays where it was returned, and is wiped there: moving it would leave a copy.
+    macro_rules! check {
+        ($($operation:expr;)+) => {$(
+            println!("{}", stringify!($operation));
+            assert_stack_wiped(&secrets, || {
+                black_box(&$operation);
+            });
+        )+};
+    }
+    let (mut rng, bytes) = (TestRng::new("hedge"), secret.to_be_bytes());
+    let (mut key_rng, mut ephemeral_rng) = (TestRng::new("key"), TestRng::new("key"));
+    check! {
+        ecdh::SecretKey::<C>::generate(&mut key_rng);
+        ecdh::EphemeralKey::<C>::generate(&mut ephemeral_rng);
+        ecdh::SecretKey::<C>::from_bytes(bytes.as_ref());
+        Scalar::<C>::random(&mut rng);
+        nonce.invert();
+    }
+    for backend in kernels() {
+        let agreeing = key::<C, ecdh::Ecdh>("key").with_backend(backend);
+        let signing = key::<C, ecdsa::Ecdsa>("key").with_backend(backend);
+        let schnorr = key::<C, ecsdsa::Ecsdsa>("key").with_backend(backend);
+        let decrypting = key::<C, elgamal::ElGamal>("key").with_backend(backend);
+        let (mqv, mqv_peer) = (key::<C, ecmqv::Ecmqv>("key").with_backend(backend), key("peer"));
+        let mut once = Some(hazmat::ephemeral(key("once")));
+        let point = peer.to_point().with_backend(backend);
+        let product: Point<C> = &point * &secret;
+        let (table, encrypting) =
+            (Table::generator().with_backend(backend), decrypting.public_key());
+        let ciphertext = encrypting.encrypt(&mut rng, &point).unwrap();
+        check! {
+            agreeing.agree(&peer);
+            agreeing.to_bytes();
+            hazmat::ecdsa_sign(&signing, &nonce, &hash);
+            signing.sign(&hash);
+            signing.sign_hash_with_rng(&mut rng, &hash);
+            hazmat::ecsdsa_sign::<C, C::Hash>(&schnorr, &nonce, &hash);
+            Signer::<ecsdsa::Signature<C>>::try_sign(&schnorr, &hash);
+            RandomizedSigner::<ecsdsa::Signature<C>>::try_sign_with_rng(&schnorr, &mut rng, &hash);
+            mqv.agree(once.take().unwrap(), mqv_peer.public_key(), mqv_peer.public_key());
+            encrypting.encrypt(&mut rng, &product);
+            hazmat::elgamal_encrypt(encrypting, &nonce, &product);
+            decrypting.decrypt(&ciphertext);
+            &point * &secret;
+            table.mul(&secret);
+            product.coordinates();
+            product.to_compressed_bytes();
+        }
+    }
+}
+
+#[test]
+fn a_generator_that_panics_leaves_nothing_on_the_stack() {
+    let key = key::<P256, ecdsa::Ecdsa>("key");
+    let sign = || key.sign_hash_with_rng(&mut PanickingRng, &[7; 32]);
+    let stack = left_by(|| assert!(catch_unwind(sign).is_err()));
+    assert!(!shows(PanickingRng::STATE, &stack) && !shows(&*key.to_bytes(), &stack));
+}
