@@ -10,7 +10,7 @@ use tatu_testkit::{TestRng, backends};
 struct HashInPieces<'a> {
     messages: &'a [Vec<u8>],
     lengths: &'a [usize],
-    digest_length: usize,
+    piece_length: usize,
 }
 
 impl HashKernel for HashInPieces<'_> {
@@ -19,7 +19,7 @@ impl HashKernel for HashInPieces<'_> {
     #[inline(always)]
     fn run<H: LaneHash>(self, hash: H) -> Vec<Vec<u8>> {
         let (mut state, mut absorbed) = (hash.start(), 0);
-        let ones = hash.splat(&vec![1; self.digest_length]);
+        let ones = hash.splat(&vec![1; self.piece_length]);
         for &length in self.lengths {
             // Ones beyond `length` must be ignored. The low bits arrive through `add` and `xor`.
             let (mut high, mut low) = (hash.splat(&[]), hash.splat(&[]));
@@ -32,62 +32,93 @@ impl HashKernel for HashInPieces<'_> {
             absorbed += length;
             state = hash.fork(&state, absorbed);
         }
-        let digests = hash.finish(&mut state, absorbed);
-        let mut lanes = vec![vec![0; self.digest_length]; H::LANES];
-        for (lane, digest) in lanes.iter_mut().enumerate() {
-            hash.get_lane(&digests, lane, digest);
+        let mut outputs = vec![Vec::new(); H::LANES];
+        let mut next = Some(hash.finish(&mut state, absorbed));
+        for pieces in 1..=SHAKE_PIECES {
+            let Some(piece) = next else { break };
+            for (lane, output) in outputs.iter_mut().enumerate() {
+                let mut bytes = vec![0; self.piece_length];
+                hash.get_lane(&piece, lane, &mut bytes);
+                output.extend(bytes);
+            }
+            next = hash.squeeze(&mut state, pieces);
         }
-        lanes
+        outputs
     }
 }
 
-/// Checks every length that is a multiple of `unit`, to past three blocks.
-fn check(
-    unit: usize,
-    ours: fn(Backend, HashInPieces) -> Vec<Vec<u8>>,
-    oracle: fn(&[u8]) -> Vec<u8>,
-) {
+/// Enough output that a block ends at each word of a piece, with either rate.
+const SHAKE_PIECES: usize = 22;
+
+/// Checks every length to past three blocks.
+fn check(ours: fn(Backend, HashInPieces) -> Vec<Vec<u8>>, oracle: fn(&[u8]) -> Vec<u8>) {
     let mut rng = TestRng::new("hashes");
-    let digest_length = oracle(b"").len();
-    for total in (0..520).step_by(unit) {
+    let piece_length = oracle(b"").len().min(64);
+    for total in 0..520 {
         let messages = [(); 16].map(|()| rng.bytes(total));
+        let expected = messages.each_ref().map(|message| oracle(message));
         let (mut lengths, mut left) = (Vec::new(), total);
         while left > 0 {
-            let length = (unit * rng.below(2 * digest_length / unit)).min(digest_length).min(left);
+            let unit = [1, 4, 8][total % 3];
+            let length = (unit * rng.below(2 * piece_length / unit)).min(piece_length).min(left);
             lengths.push(length);
             left -= length;
         }
         for backend in backends() {
-            let kernel = HashInPieces { messages: &messages, lengths: &lengths, digest_length };
-            for (digest, message) in ours(backend, kernel).iter().zip(&messages) {
-                assert_eq!(*digest, oracle(message), "{backend}, pieces {lengths:?}");
+            let kernel = HashInPieces { messages: &messages, lengths: &lengths, piece_length };
+            for (output, expected) in ours(backend, kernel).iter().zip(&expected) {
+                assert_eq!(output, expected, "{backend}, pieces {lengths:?}");
             }
         }
     }
 }
 
 fn squeeze<X: ExtendableOutput + Default>(message: &[u8]) -> Vec<u8> {
-    let mut output = vec![0; 64];
+    let mut output = vec![0; 64 * SHAKE_PIECES];
     X::digest_xof(message, &mut output);
     output
 }
 
 #[test]
 fn sha256() {
-    check(4, |backend, kernel| backend.sha256(kernel), |message| Sha256::digest(message).to_vec());
+    check(|backend, kernel| backend.sha256(kernel), |message| Sha256::digest(message).to_vec());
 }
 
 #[test]
 fn sha512() {
-    check(8, |backend, kernel| backend.sha512(kernel), |message| Sha512::digest(message).to_vec());
+    check(|backend, kernel| backend.sha512(kernel), |message| Sha512::digest(message).to_vec());
 }
 
 #[test]
 fn shake128() {
-    check(4, |backend, kernel| backend.shake128(kernel), squeeze::<Shake128>);
+    check(|backend, kernel| backend.shake128(kernel), squeeze::<Shake128>);
 }
 
 #[test]
 fn shake256() {
-    check(4, |backend, kernel| backend.shake256(kernel), squeeze::<Shake256>);
+    check(|backend, kernel| backend.shake256(kernel), squeeze::<Shake256>);
+}
+
+/// Writes five bytes over seven in the last lane, and reads nine.
+struct PartsOfWords;
+
+impl HashKernel for PartsOfWords {
+    type Output = [u8; 9];
+
+    #[inline(always)]
+    fn run<H: LaneHash>(self, hash: H) -> [u8; 9] {
+        let (mut piece, mut bytes) = (hash.splat(b"abcdefg"), [0xff; 9]);
+        hash.set_lane(&mut piece, H::LANES - 1, b"12345");
+        hash.get_lane(&piece, H::LANES - 1, &mut bytes);
+        bytes
+    }
+}
+
+#[test]
+fn a_lane_keeps_the_rest_of_a_word() {
+    for backend in backends() {
+        assert_eq!(&backend.sha256(PartsOfWords), b"12345fg\0\0", "{backend}");
+        assert_eq!(&backend.sha512(PartsOfWords), b"12345fg\0\0", "{backend}");
+        assert_eq!(&backend.shake256(PartsOfWords), b"12345fg\0\0", "{backend}");
+    }
 }

@@ -11,18 +11,17 @@ const MOST_LANES: usize = 16;
 type Core = fn(Backend, &Messages) -> Vec<Vec<u8>>;
 type Oracle = fn(&[u8]) -> Vec<u8>;
 
-/// Each function, with the multiple of which its lengths must be.
-const FUNCTIONS: [(Core, Oracle, usize); 4] = [
-    (|backend, messages| backend.sha256(messages), |bytes| Sha256::digest(bytes).to_vec(), 4),
-    (|backend, messages| backend.sha512(messages), |bytes| Sha512::digest(bytes).to_vec(), 8),
-    (|backend, messages| backend.shake128(messages), squeeze::<Shake128>, 4),
-    (|backend, messages| backend.shake256(messages), squeeze::<Shake256>, 4),
+const FUNCTIONS: [(Core, Oracle); 4] = [
+    (|backend, messages| backend.sha256(messages), |bytes| Sha256::digest(bytes).to_vec()),
+    (|backend, messages| backend.sha512(messages), |bytes| Sha512::digest(bytes).to_vec()),
+    (|backend, messages| backend.shake128(messages), squeeze::<Shake128>),
+    (|backend, messages| backend.shake256(messages), squeeze::<Shake256>),
 ];
 
 pub(crate) fn check(mut input: Input) {
-    let (core, oracle, unit) = input.choose(&FUNCTIONS);
+    let (core, oracle) = input.choose(&FUNCTIONS);
     let (width, count) = (oracle(b"").len(), input.below(12));
-    let cuts = Vec::from_iter((0..count).map(|_| unit * input.below(width / unit + 1)));
+    let cuts = Vec::from_iter((0..count).map(|_| input.below(width + 1)));
     let length: usize = cuts.iter().sum();
     let bytes = input.repeated(MOST_LANES * length + width);
     let expected = Vec::from_iter((0..MOST_LANES).map(|i| oracle(&bytes[i * length..][..length])));

@@ -28,6 +28,19 @@ impl Sha2Core for NeonSha2 {
         // SAFETY: `self` proves the feature.
         unsafe { compress_sha256(self.neon(), state, block) }
     }
+
+    #[inline(always)]
+    fn straddle(self, before: U32x4, vector: U32x4, count: usize) -> U32x4 {
+        // SAFETY: the target has NEON.
+        U32x4(unsafe {
+            match count {
+                0 => vector.0,
+                1 => vextq_u32::<3>(before.0, vector.0),
+                2 => vextq_u32::<2>(before.0, vector.0),
+                _ => vextq_u32::<1>(before.0, vector.0),
+            }
+        })
+    }
 }
 
 impl Sha2Core for NeonSha3 {
@@ -48,6 +61,12 @@ impl Sha2Core for NeonSha3 {
     fn compress(self, state: &mut [U64x2; 8], block: &[[U64x2; 8]; 2]) {
         // SAFETY: `self` proves the feature.
         unsafe { compress_sha512(self, state, block) }
+    }
+
+    #[inline(always)]
+    fn straddle(self, before: U64x2, vector: U64x2, count: usize) -> U64x2 {
+        // SAFETY: the target has NEON.
+        if count == 0 { vector } else { U64x2(unsafe { vextq_u64::<1>(before.0, vector.0) }) }
     }
 }
 

@@ -30,12 +30,12 @@ impl Backend {
         }
     }
 
-    /// Runs `kernel` with multi-lane SHAKE128, of which it gets the first 64 bytes.
+    /// Runs `kernel` with multi-lane SHAKE128.
     pub fn shake128<K: HashKernel>(self, kernel: K) -> K::Output {
         self.run(OnVectors::<ShakeAtRate<168>, K>(kernel, PhantomData))
     }
 
-    /// Runs `kernel` with multi-lane SHAKE256, of which it gets the first 64 bytes.
+    /// Runs `kernel` with multi-lane SHAKE256.
     pub fn shake256<K: HashKernel>(self, kernel: K) -> K::Output {
         self.run(OnVectors::<ShakeAtRate<136>, K>(kernel, PhantomData))
     }

@@ -27,6 +27,8 @@
 //! assert_eq!(Backend::detect().sha256(HashLaneNumbers)[..4], [0xdf, 0x3f, 0x61, 0x98]);
 //! ```
 
+#[doc(hidden)]
+pub mod chains;
 mod dispatch;
 pub(crate) mod keccak;
 pub(crate) mod sha2;
@@ -43,7 +45,8 @@ use crate::sealed::Sealed;
 /// digest goes into the next message without being converted. The caller keeps count of the bytes
 /// absorbed: where those counts are constants, all buffering and padding folds away.
 ///
-/// Lengths and offsets are multiples of 4 bytes, and of 8 for SHA-512.
+/// Any length is allowed. A piece that starts in the middle of a word is shifted into place in
+/// registers, for three instructions a word.
 pub trait LaneHash: Sealed + Copy + Send + Sync {
     /// How many messages are hashed at once: 16 at most.
     const LANES: usize;
@@ -79,8 +82,23 @@ pub trait LaneHash: Sealed + Copy + Send + Sync {
     /// Appends the first `length` bytes of `piece` to a state that has absorbed `absorbed` bytes.
     fn absorb(self, state: &mut Self::State, absorbed: usize, piece: &Self::Piece, length: usize);
 
-    /// Ends messages of `absorbed` bytes and returns their digests, after which `state` is spent.
+    /// Ends messages of `absorbed` bytes and returns their digests, after which `state` is good only
+    /// for [`squeeze`](Self::squeeze).
     fn finish(self, state: &mut Self::State, absorbed: usize) -> Self::Piece;
+
+    /// The next 64 bytes of SHAKE's output, from a finished state that has given `pieces` pieces,
+    /// counting that of [`finish`](Self::finish). SHA-2 has no more output, and gives `None`.
+    fn squeeze(self, state: &mut Self::State, pieces: usize) -> Option<Self::Piece>;
+
+    /// All there is to a state of SHA-2 that has absorbed whole blocks, or to one of SHAKE that has
+    /// absorbed at most 64 bytes. Its bytes are the same on every backend, so a prefix can be hashed
+    /// once for many kernels.
+    #[doc(hidden)]
+    fn suspend(self, state: &Self::State) -> Self::Piece;
+
+    /// Undoes [`suspend`](Self::suspend).
+    #[doc(hidden)]
+    fn resume(self, suspended: &Self::Piece) -> Self::State;
 }
 
 /// Work that is generic over the [`LaneHash`]. The [module's page](self) has an example.

@@ -23,6 +23,10 @@ pub(crate) trait Sha2Core: Copy + Send + Sync {
     fn token(self) -> <Self::Vector as Vector>::Token;
     fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
     fn compress(self, state: &mut Piece<Self>, block: &[Piece<Self>; 2]);
+
+    /// The last `count` words of `before`, and then the first of `vector`. `count` is below the
+    /// words of one message that a vector holds, so it is 0 in the sliced layout.
+    fn straddle(self, before: Self::Vector, vector: Self::Vector, count: usize) -> Self::Vector;
 }
 
 type Piece<C> = [<C as Sha2Core>::Vector; 8];
@@ -51,6 +55,11 @@ macro_rules! sliced_core {
             fn compress(self, state: &mut Piece<Self>, block: &[Piece<Self>; 2]) {
                 self.0.$compress(state, block);
             }
+
+            #[inline(always)]
+            fn straddle(self, _: S::$Vector, vector: S::$Vector, _: usize) -> S::$Vector {
+                vector
+            }
         }
     };
 }
@@ -63,11 +72,16 @@ pub(super) struct Sha2<C>(pub(super) C);
 
 pub(super) struct State<C: Sha2Core> {
     chaining: Piece<C>,
+    /// What lies past the bytes absorbed is left over from earlier, and is never used.
     block: [Piece<C>; 2],
 }
 
 impl<C: Sha2Core> Sha2<C> {
     const WORD_BYTES: usize = size_of::<Word<C>>();
+    /// Half a block.
+    const PIECE_BYTES: usize = 8 * Self::WORD_BYTES;
+    /// How many words of one message share a vector.
+    const RUN: usize = if matches!(C::LAYOUT, Layout::Sliced) { 1 } else { C::Vector::LANES };
 
     /// The vector, and the place in it, of one word of one lane.
     #[inline(always)]
@@ -92,28 +106,44 @@ impl<C: Sha2Core> Sha2<C> {
         piece
     }
 
-    /// Copies `count` words from `piece[from..]` to `block[to..]`, all within one half of the
-    /// block, and compresses if that fills it.
+    /// The first `length` bytes of `piece`, and then zeros.
     #[inline(always)]
-    fn fill(self, state: &mut State<C>, to: usize, piece: &Piece<C>, from: usize, count: usize) {
-        let half = &mut state.block[to / 8 % 2];
-        if count == 8 {
-            *half = *piece;
-        } else if C::LAYOUT == Layout::Sliced {
-            half[to % 8..][..count].copy_from_slice(&piece[from..][..count]);
-        } else {
-            for lane in 0..Self::LANES {
-                for i in 0..count {
-                    let (source, place) = Self::locate(from + i, lane);
-                    let word = piece[source].lanes()[place];
-                    let (target, place) = Self::locate(to % 8 + i, lane);
-                    half[target].lanes_mut()[place] = word;
-                }
-            }
+    fn truncated(self, piece: &Piece<C>, length: usize) -> Piece<C> {
+        let mut kept = self.splat(&[0xff; 64][..length]);
+        unroll!(i in [0 1 2 3 4 5 6 7] { kept[i] = kept[i] & piece[i] });
+        kept
+    }
+
+    /// One half of the block that has `piece` at word `at`, which is 8 at most, and zeros elsewhere.
+    #[inline(always)]
+    fn placed_at_word(self, piece: &Piece<C>, at: usize, half: usize) -> Piece<C> {
+        let zero = C::Vector::splat(self.0.token(), Word::<C>::default());
+        let per_message = 8 / Self::RUN;
+        let mut placed = [zero; 8];
+        unroll!(i in [0 1 2 3 4 5 6 7] {
+            let message = &piece[i - i % per_message..][..per_message];
+            let source = (half * per_message + i % per_message).wrapping_sub(at / Self::RUN);
+            let before = *message.get(source.wrapping_sub(1)).unwrap_or(&zero);
+            let vector = *message.get(source).unwrap_or(&zero);
+            placed[i] = self.0.straddle(before, vector, at % Self::RUN);
+        });
+        placed
+    }
+
+    /// The same for a piece at byte `at`. Words are big-endian, so with `at` = 22 and 4-byte words,
+    /// word `5 + i` of the block is `piece[i - 1] << 16 | piece[i] >> 16`.
+    #[inline(always)]
+    fn placed_at_byte(self, piece: &Piece<C>, at: usize, half: usize) -> Piece<C> {
+        let (word, bits) = (at / Self::WORD_BYTES, (at % Self::WORD_BYTES * 8) as u32);
+        let mut placed = self.placed_at_word(piece, word, half);
+        if bits > 0 {
+            let previous = self.placed_at_word(piece, word + 1, half);
+            let rest = 8 * Self::WORD_BYTES as u32 - bits;
+            unroll!(i in [0 1 2 3 4 5 6 7] {
+                placed[i] = previous[i].shift_left(rest) | placed[i].shift_right(bits);
+            });
         }
-        if count > 0 && (to + count).is_multiple_of(16) {
-            self.0.compress(&mut state.chaining, &state.block);
-        }
+        placed
     }
 }
 
@@ -133,7 +163,7 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
     fn splat(self, bytes: &[u8]) -> Piece<C> {
         let mut words = [Word::<C>::default(); 8];
         for i in 0..bytes.len().div_ceil(Self::WORD_BYTES) {
-            words[i] = Sha2Word::read(&bytes[i * Self::WORD_BYTES..]);
+            words[i] = words[i].overwritten(&bytes[i * Self::WORD_BYTES..]);
         }
         self.splat_words(&words)
     }
@@ -142,7 +172,8 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
     fn set_lane(self, piece: &mut Piece<C>, lane: usize, bytes: &[u8]) {
         for i in 0..bytes.len().div_ceil(Self::WORD_BYTES) {
             let (vector, place) = Self::locate(i, lane);
-            piece[vector].lanes_mut()[place] = Sha2Word::read(&bytes[i * Self::WORD_BYTES..]);
+            let word = &mut piece[vector].lanes_mut()[place];
+            *word = word.overwritten(&bytes[i * Self::WORD_BYTES..]);
         }
     }
 
@@ -166,7 +197,7 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
 
     #[inline(always)]
     fn start(self) -> State<C> {
-        State { chaining: self.splat_words(&Sha2Word::INITIAL), block: [self.splat(&[]); 2] }
+        self.resume(&self.splat_words(&Sha2Word::INITIAL))
     }
 
     #[inline(always)]
@@ -178,35 +209,58 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
 
     #[inline(always)]
     fn absorb(self, state: &mut State<C>, absorbed: usize, piece: &Piece<C>, length: usize) {
-        let (at, count) = (absorbed / Self::WORD_BYTES, length / Self::WORD_BYTES);
-        assert!(at * Self::WORD_BYTES == absorbed && count * Self::WORD_BYTES == length);
-        assert!(count <= 8);
-        let first = count.min(8 - at % 8);
-        self.fill(state, at, piece, 0, first);
-        self.fill(state, at + first, piece, first, count - first);
+        assert!(length <= Self::PIECE_BYTES);
+        let (half, at) = (absorbed / Self::PIECE_BYTES % 2, absorbed % Self::PIECE_BYTES);
+        state.block[half] = if at == 0 {
+            *piece
+        } else {
+            self.xor(&self.truncated(&state.block[half], at), &self.placed_at_byte(piece, at, 0))
+        };
+        if half == 1 && at + length >= Self::PIECE_BYTES {
+            self.0.compress(&mut state.chaining, &state.block);
+        }
+        if at + length > Self::PIECE_BYTES {
+            state.block[1 - half] = self.placed_at_byte(piece, at, 1);
+        }
     }
 
     #[inline(always)]
     fn finish(self, state: &mut State<C>, absorbed: usize) -> Piece<C> {
         // The padding is a one bit, zeros, and the bit length in the last two words of a block.
-        let at = absorbed / Self::WORD_BYTES;
-        let end = (at + 3).next_multiple_of(16);
-        unroll!(step in [0 1 2] {
-            let start = at.max((at / 8 + step) * 8);
-            if start < end {
-                let count = 8 - start % 8;
-                let mut padding = [0; 64];
-                let bytes = &mut padding[..count * Self::WORD_BYTES];
-                if start == at {
-                    bytes[0] = 0x80;
-                }
-                if start + count == end {
-                    let length = bytes.last_chunk_mut().expect("two words are left");
-                    *length = (8 * absorbed as u64).to_be_bytes();
-                }
-                self.fill(state, start, &self.splat(bytes), 0, count);
-            }
-        });
+        let (half, at) = (absorbed / Self::PIECE_BYTES % 2, absorbed % Self::PIECE_BYTES);
+        let (mut one_bit, mut bit_length) = ([0; 64], [0; 64]);
+        one_bit[at] = 0x80;
+        bit_length[Self::PIECE_BYTES - 8..][..8]
+            .copy_from_slice(&(8 * absorbed as u64).to_be_bytes());
+        let one_bit = self.splat(&one_bit[..Self::PIECE_BYTES]);
+        let bit_length = self.splat(&bit_length[..Self::PIECE_BYTES]);
+
+        let last = self.xor(&self.truncated(&state.block[half], at), &one_bit);
+        if half == 0 {
+            state.block = [last, bit_length];
+        } else if at < 6 * Self::WORD_BYTES {
+            state.block[1] = self.xor(&last, &bit_length);
+        } else {
+            state.block[1] = last;
+            self.0.compress(&mut state.chaining, &state.block);
+            state.block = [self.splat(&[]), bit_length];
+        }
+        self.0.compress(&mut state.chaining, &state.block);
         state.chaining
+    }
+
+    #[inline(always)]
+    fn squeeze(self, _state: &mut State<C>, _pieces: usize) -> Option<Piece<C>> {
+        None
+    }
+
+    #[inline(always)]
+    fn suspend(self, state: &State<C>) -> Piece<C> {
+        state.chaining
+    }
+
+    #[inline(always)]
+    fn resume(self, suspended: &Piece<C>) -> State<C> {
+        State { chaining: *suspended, block: [self.splat(&[]); 2] }
     }
 }

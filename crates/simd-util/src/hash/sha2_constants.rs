@@ -9,7 +9,9 @@ pub(crate) trait Sha2Word: Copy + Default + 'static {
     /// The two rotations and the shift of σ0 and of σ1.
     const SMALL_SIGMA: [[u32; 3]; 2];
 
-    fn read(bytes: &[u8]) -> Self;
+    /// Replaces the word's first bytes with those of `bytes`, as far as both reach.
+    fn overwritten(self, bytes: &[u8]) -> Self;
+    /// Writes the word's first bytes over those of `bytes`, as far as both reach.
     fn write(self, bytes: &mut [u8]);
 }
 
@@ -22,13 +24,21 @@ macro_rules! sha2_word {
             const SMALL_SIGMA: [[u32; 3]; 2] = $small_sigma;
 
             #[inline(always)]
-            fn read(bytes: &[u8]) -> Self {
-                Self::from_be_bytes(*bytes.first_chunk().expect("lengths are whole words"))
+            fn overwritten(self, bytes: &[u8]) -> Self {
+                if let Some(whole) = bytes.first_chunk() {
+                    return Self::from_be_bytes(*whole);
+                }
+                let mut word = self.to_be_bytes();
+                word[..bytes.len()].copy_from_slice(bytes);
+                Self::from_be_bytes(word)
             }
 
             #[inline(always)]
             fn write(self, bytes: &mut [u8]) {
-                *bytes.first_chunk_mut().expect("lengths are whole words") = self.to_be_bytes();
+                match bytes.first_chunk_mut() {
+                    Some(whole) => *whole = self.to_be_bytes(),
+                    None => bytes.copy_from_slice(&self.to_be_bytes()[..bytes.len()]),
+                }
             }
         }
     };

@@ -91,22 +91,17 @@ impl<S: Simd, const RATE: usize> LaneHash for Shake<S, RATE> {
 
     #[inline(always)]
     fn absorb(self, state: &mut Self::State, absorbed: usize, piece: &Self::Piece, length: usize) {
-        assert!(absorbed.is_multiple_of(4) && length.is_multiple_of(4) && length <= 64);
+        assert!(length <= 64);
+        // The bytes that are left in the state's word. Words are little-endian.
+        let room = 8 - absorbed % 8;
         unroll!(i in [0 1 2 3 4 5 6 7] {
-            let (start, word) = (absorbed + 8 * i, piece[i]);
-            let (has_low, has_high) = (length > 8 * i, length > 8 * i + 4);
-            if absorbed.is_multiple_of(8) {
-                if has_high {
-                    self.absorb_until(state, start + 8, word);
-                } else if has_low {
-                    self.absorb_until(state, start + 4, word.shift_left(32).shift_right(32));
-                }
-            } else {
-                if has_low {
-                    self.absorb_until(state, start + 4, word.shift_left(32));
-                }
-                if has_high {
-                    self.absorb_until(state, start + 8, word.shift_right(32));
+            if length > 8 * i {
+                let (start, count) = (absorbed + 8 * i, (length - 8 * i).min(8));
+                let word = piece[i] & S::U64::splat(self.0, u64::MAX >> (64 - 8 * count));
+                let first = word.shift_left(64 - 8 * room as u32);
+                self.absorb_until(state, start + count.min(room), first);
+                if count > room {
+                    self.absorb_until(state, start + count, word.shift_right(8 * room as u32));
                 }
             }
         });
@@ -117,6 +112,31 @@ impl<S: Simd, const RATE: usize> LaneHash for Shake<S, RATE> {
         let index = absorbed % RATE / 8;
         state[index] = state[index] ^ S::U64::splat(self.0, 0x1f << (absorbed % 8 * 8));
         self.absorb_until(state, RATE, S::U64::splat(self.0, 1 << 63));
+        self.suspend(state)
+    }
+
+    #[inline(always)]
+    fn squeeze(self, state: &mut Self::State, pieces: usize) -> Option<Self::Piece> {
+        let mut piece = [state[0]; 8];
+        for i in 0..8 {
+            let index = (8 * pieces + i) % (RATE / 8);
+            if index == 0 {
+                self.0.keccak_f(state);
+            }
+            piece[i] = state[index];
+        }
+        Some(piece)
+    }
+
+    #[inline(always)]
+    fn suspend(self, state: &Self::State) -> Self::Piece {
         [state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]]
+    }
+
+    #[inline(always)]
+    fn resume(self, suspended: &Self::Piece) -> Self::State {
+        let mut state = self.start();
+        unroll!(i in [0 1 2 3 4 5 6 7] { state[i] = suspended[i] });
+        state
     }
 }

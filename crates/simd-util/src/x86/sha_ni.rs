@@ -30,6 +30,19 @@ impl Sha2Core for ShaNi {
         // SAFETY: `self` proves the features.
         unsafe { compress(self.ssse3().sse2(), state, block) }
     }
+
+    #[inline(always)]
+    fn straddle(self, before: U32x4, vector: U32x4, count: usize) -> U32x4 {
+        // SAFETY: `self` proves SSE4.1, which implies SSSE3.
+        U32x4(unsafe {
+            match count {
+                0 => vector.0,
+                1 => _mm_alignr_epi8::<12>(vector.0, before.0),
+                2 => _mm_alignr_epi8::<8>(vector.0, before.0),
+                _ => _mm_alignr_epi8::<4>(vector.0, before.0),
+            }
+        })
+    }
 }
 
 /// The instructions have no VEX form, so AVX stays off here: mixing the two stalls Intel cores.

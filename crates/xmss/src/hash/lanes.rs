@@ -1,12 +1,10 @@
 //! [`Hasher`] on a multi-lane hash, one call to a lane.
 
-use tatu_simd_util::hash::LaneHash;
+use tatu_simd_util::hash::{LaneHash, chains};
 
 use super::{Domain, Hasher, Stream, Walk};
 use crate::address::{Address, KEY_AND_MASK_BYTE, STEP_BYTE};
 use crate::params::Family;
-
-const MAX_LANES: usize = 16;
 
 pub(super) struct Lanes<H: LaneHash, const N: usize> {
     hash: H,
@@ -24,7 +22,6 @@ impl<H: LaneHash, const N: usize> Lanes<H, N> {
 
     #[inline(always)]
     pub(super) fn new(hash: H, family: Family, public_seed: &[u8]) -> Self {
-        const { assert!(H::LANES <= MAX_LANES) };
         let public_seed = hash.splat(&public_seed[..N]);
         let public_prf = Self::keyed(hash, Domain::Prf, &public_seed);
         Self {
@@ -110,39 +107,6 @@ impl<H: LaneHash, const N: usize> Lanes<H, N> {
     fn scatter(&self, piece: &H::Piece, values: &mut [[u8; N]]) {
         for lane in 0..values.len() {
             self.hash.get_lane(piece, lane, &mut values[lane]);
-        }
-    }
-
-    #[inline(always)]
-    fn walk_in_lanes(&self, walks: &mut dyn Iterator<Item = Walk>, values: &mut [[u8; N]]) {
-        let hash = self.hash;
-        let (mut address, mut value) = (hash.splat(&[]), hash.splat(&[]));
-        // A lane with no steps left is idle.
-        let (mut slots, mut steps_left) = ([0; MAX_LANES], [0; MAX_LANES]);
-        loop {
-            let mut steps = u8::MAX;
-            for lane in 0..H::LANES {
-                if steps_left[lane] == 0 {
-                    let Some(walk) = walks.next() else { continue };
-                    (slots[lane], steps_left[lane]) = (walk.slot, walk.steps);
-                    hash.set_lane(&mut address, lane, &walk.address);
-                    hash.set_lane(&mut value, lane, &values[walk.slot]);
-                }
-                steps = steps.min(steps_left[lane]);
-            }
-            if steps == u8::MAX {
-                return;
-            }
-            for _ in 0..steps {
-                value = self.chain_step(&address, &value);
-                address = self.add_to_byte(&address, STEP_BYTE, 1);
-            }
-            for lane in 0..H::LANES {
-                if steps_left[lane] == steps {
-                    hash.get_lane(&value, lane, &mut values[slots[lane]]);
-                }
-                steps_left[lane] = steps_left[lane].saturating_sub(steps);
-            }
         }
     }
 
@@ -258,7 +222,18 @@ impl<H: LaneHash, const N: usize> Hasher for Lanes<H, N> {
     fn walk(&self, walks: &mut dyn Iterator<Item = Walk>, values: &mut [u8]) {
         self.hash.vectorize(
             #[inline(always)]
-            || self.walk_in_lanes(walks, values.as_chunks_mut().0),
+            || {
+                chains::walk::<H, _, N>(
+                    self.hash,
+                    walks,
+                    values.as_chunks_mut().0,
+                    #[inline(always)]
+                    |address, value| {
+                        *value = self.chain_step(address, value);
+                        *address = self.add_to_byte(address, STEP_BYTE, 1);
+                    },
+                );
+            },
         );
     }
 

@@ -7,7 +7,7 @@ mod lanes;
 mod stream;
 
 use tatu_simd_util::Backend;
-use tatu_simd_util::hash::{HashKernel, LaneHash};
+use tatu_simd_util::hash::{HashKernel, LaneHash, chains};
 
 pub(crate) use stream::Stream;
 
@@ -41,14 +41,7 @@ impl Domain {
 }
 
 /// A request to move one value along its chain.
-pub(crate) struct Walk {
-    /// Which value.
-    pub(crate) slot: usize,
-    /// The address of the first step.
-    pub(crate) address: Address,
-    /// At least 1.
-    pub(crate) steps: u8,
-}
+pub(crate) type Walk = chains::Walk<Address>;
 
 /// The hash functions under one public seed.
 pub(crate) trait Hasher: Sync {
