@@ -1,0 +1,157 @@
+//! FORS, the few-time signatures that sign the message's digest (FIPS 205, section 8).
+//!
+//! The `k` trees of a key pair share one numbering, so tree `i` has the leaves from `i << a` on.
+
+#[cfg(feature = "alloc")]
+use alloc::{boxed::Box, vec, vec::Vec};
+use core::iter;
+
+use crate::address::{self, KeyPair, Kind};
+use crate::hash::{Hashes, Walk};
+use crate::params::Shape;
+use crate::xmss::in_order;
+#[cfg(feature = "alloc")]
+use crate::{
+    forest::Forest,
+    hash::Derivation,
+    signer::{Job, Signer},
+};
+
+/// The leaf that `digest` chooses in each tree. Its bits are read as by algorithm 4, `base_2b`.
+#[inline(always)]
+pub(crate) fn chosen_leaves(shape: &Shape, digest: &[u8]) -> impl Iterator<Item = u32> {
+    let (a, mut bytes) = (shape.a, digest.iter());
+    let (mut window, mut unread_bits) = (0, 0);
+    let indices = iter::from_fn(move || {
+        while unread_bits < a {
+            (window, unread_bits) = (window << 8 | u32::from(*bytes.next()?), unread_bits + 8);
+        }
+        unread_bits -= a;
+        Some((window >> unread_bits) % (1 << a))
+    });
+    (0..shape.k as u32).zip(indices).map(move |(tree, index)| tree << a | index)
+}
+
+/// Algorithm 17, `fors_pkFromSig`, with a tree in each lane.
+#[inline(always)]
+pub(crate) fn public_key_from_signature<const N: usize, const K: usize>(
+    hashes: &impl Hashes<N>,
+    shape: &Shape,
+    KeyPair { tree, leaf: key_pair }: KeyPair,
+    digest: &[u8],
+    signature: &[[u8; N]],
+) -> [u8; N] {
+    // Each tree's part of the signature is a secret, and then a sibling for each height.
+    let parts_at = |at: u32| signature.iter().skip(at as usize).step_by(shape.a as usize + 1);
+    let (mut leaves, mut nodes) = ([0; K], [[0; N]; K]);
+    leaves.iter_mut().zip(chosen_leaves(shape, digest)).for_each(|(to, leaf)| *to = leaf);
+    nodes.iter_mut().zip(parts_at(0)).for_each(|(node, secret)| *node = *secret);
+
+    let head = tree.head(Kind::ForsTree);
+    let tails = leaves.iter().map(|&leaf| address::node(key_pair, 0, leaf));
+    let walks = tails.enumerate().map(|(slot, address)| Walk { slot, address, steps: 1 });
+    hashes.walk(head, walks, &mut nodes);
+
+    let (mut tails, mut pairs) = ([[0; _]; K], [[[0; N]; 2]; K]);
+    for below in 0..shape.a {
+        for (i, sibling) in (0..K).zip(parts_at(below + 1)) {
+            tails[i] = address::node(key_pair, below + 1, leaves[i] >> (below + 1));
+            pairs[i] = in_order(leaves[i] >> below, &nodes[i], sibling);
+        }
+        hashes.parents(head, &tails, &pairs, &mut nodes);
+    }
+    hashes.single(tree.head(Kind::ForsRoots), address::public_key(key_pair), &nodes)
+}
+
+/// How many leaves are held at a time, which bounds a job's memory however tall its tree is.
+#[cfg(feature = "alloc")]
+const LEAVES_PER_BATCH: u32 = 1024;
+/// A batch is reduced to this height, where it has 16 nodes and so still fills the widest lanes. No
+/// tree is lower.
+#[cfg(feature = "alloc")]
+const BATCH_HEIGHT: u32 = 6;
+
+/// The jobs of algorithm 16, `fors_sign`, for the chosen `leaves`. They also write the trees' roots.
+#[cfg(feature = "alloc")]
+pub(crate) fn signing_jobs<'a>(
+    signer: &'a Signer<'a>,
+    key_pair: KeyPair,
+    leaves: &'a [u32],
+    signature: &'a mut [u8],
+    roots: &'a mut [u8],
+) -> impl Iterator<Item = Job<'a>> {
+    let Shape { n, a, .. } = *signer.shape;
+    let trees = (LEAVES_PER_BATCH >> a).max(1) as usize;
+    let parts = signature.chunks_mut(trees * (a as usize + 1) * n).zip(roots.chunks_mut(trees * n));
+    leaves.chunks(trees).zip(parts).map(move |(leaves, (signature, roots))| -> Job<'a> {
+        Box::new(move || sign_with_trees(signer, key_pair, leaves, signature, roots))
+    })
+}
+
+/// The public key of the trees' `roots`: the end of algorithm 17.
+#[cfg(feature = "alloc")]
+pub(crate) fn public_key(signer: &Signer<'_>, key_pair: KeyPair, roots: &[u8]) -> Vec<u8> {
+    let (head, mut key) = (key_pair.tree.head(Kind::ForsRoots), vec![0; signer.shape.n]);
+    signer.hashes.single(head, address::public_key(key_pair.leaf), roots, &mut key);
+    key
+}
+
+/// Signs with the neighbouring trees that `leaves` lie in, whose nodes are algorithm 15's, `fors_node`.
+#[cfg(feature = "alloc")]
+fn sign_with_trees(
+    signer: &Signer<'_>,
+    key_pair: KeyPair,
+    leaves: &[u32],
+    signature: &mut [u8],
+    roots: &mut [u8],
+) {
+    let Shape { n, a, .. } = *signer.shape;
+    let part_len = (a as usize + 1) * n;
+    let address = (key_pair.tree.head(Kind::ForsTree), key_pair.leaf);
+    let first = leaves[0] >> a << a;
+    let end = first + ((leaves.len() as u32) << a);
+
+    let mut middle_row = Vec::with_capacity(((end - first) >> BATCH_HEIGHT) as usize * n);
+    for start in (first..end).step_by(LEAVES_PER_BATCH as usize) {
+        let batch = start..end.min(start + LEAVES_PER_BATCH);
+        let lowest_row = derive(signer, key_pair, batch.clone(), 1);
+        let lower = Forest::grow(signer, address, 0..BATCH_HEIGHT, start, lowest_row);
+        for (leaf, part) in leaves.iter().zip(signature.chunks_exact_mut(part_len)) {
+            if batch.contains(leaf) {
+                lower.write_path(*leaf, &mut part[n..]);
+            }
+        }
+        middle_row.extend(lower.roots());
+    }
+
+    let upper = Forest::grow(signer, address, BATCH_HEIGHT..a, first, middle_row);
+    roots.copy_from_slice(upper.roots());
+    // The signature shows these secrets, so they need no wiping.
+    let secrets = derive(signer, key_pair, leaves.iter().copied(), 0);
+    for (i, part) in signature.chunks_exact_mut(part_len).enumerate() {
+        part[..n].copy_from_slice(&secrets[i * n..][..n]);
+        upper.write_path(leaves[i], &mut part[n..]);
+    }
+}
+
+/// Algorithm 14, `fors_skGen`, at each of `positions`. With one step, the leaves of those secrets.
+#[cfg(feature = "alloc")]
+fn derive(
+    signer: &Signer<'_>,
+    KeyPair { tree, leaf }: KeyPair,
+    positions: impl Iterator<Item = u32>,
+    steps: u8,
+) -> Vec<u8> {
+    let tails = Vec::from_iter(positions.map(|position| address::node(leaf, 0, position)));
+    let derivation = Derivation {
+        secret_seed: signer.secret_seed,
+        secret_head: tree.head(Kind::ForsPrf),
+        step_head: tree.head(Kind::ForsTree),
+        tails: &tails,
+        steps,
+        trace: None,
+    };
+    let mut values = vec![0; tails.len() * signer.shape.n];
+    signer.hashes.derive(derivation, &mut values);
+    values
+}

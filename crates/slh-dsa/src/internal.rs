@@ -1,0 +1,84 @@
+//! Signing and verifying, from the message's digest on (FIPS 205, section 9).
+
+#[cfg(feature = "alloc")]
+use alloc::{vec, vec::Vec};
+
+use tatu_simd_util::Backend;
+#[cfg(feature = "alloc")]
+use tatu_simd_util::valgrind::mark_public;
+
+use crate::address::{KeyPair, TreeId};
+use crate::hash::{Function, Output, Suite};
+use crate::params::Shape;
+#[cfg(feature = "alloc")]
+use crate::{forest::Forest, signer::Signer};
+use crate::{fors, hypertree};
+
+/// The FORS key pair that `digest` chooses, with the bits that follow those of the FORS leaves.
+#[inline(always)]
+fn chosen_key_pair(shape: &Shape, digest: &Output) -> KeyPair {
+    let leaf_bits = shape.tree_height;
+    let tree_bits = (shape.d as u32 - 1) * leaf_bits;
+    let mut bytes = digest.iter().skip((shape.k * shape.a as usize).div_ceil(8));
+    let mut low_bits = |bits: u32| {
+        let field = bytes.by_ref().take(bits.div_ceil(8) as usize);
+        field.fold(0, |high, &byte| high << 8 | u64::from(byte)) & u64::MAX >> (64 - bits)
+    };
+    let tree = TreeId { layer: 0, number: low_bits(tree_bits) };
+    KeyPair { tree, leaf: low_bits(leaf_bits) as u32 }
+}
+
+/// Algorithm 20, `slh_verify_internal`, once the signature's length is checked and the message is
+/// hashed. `N`, `LEN` and `K` repeat the shape's numbers, to size the arrays.
+///
+/// Each set has its own copy, into which all that reads `shape` is inlined. So its numbers are
+/// constants, and no check of a bound or a divisor is left to panic.
+#[inline(always)]
+pub(crate) fn verify<F: Function, H: Function, const N: usize, const LEN: usize, const K: usize>(
+    shape: &Shape,
+    backend: Backend,
+    public_key: &[u8],
+    digest: &Output,
+    signature: &[u8],
+) -> bool {
+    let ([public_seed, root], [_randomizer, values @ ..]) =
+        (public_key.as_chunks::<N>().0, signature.as_chunks::<N>().0)
+    else {
+        return false;
+    };
+    let Some((few_time, layers)) = values.split_at_checked(shape.fors_values()) else {
+        return false;
+    };
+    let (hashes, key_pair) =
+        (Suite::<F, H, N>::new(backend, public_seed), chosen_key_pair(shape, digest));
+    let key = fors::public_key_from_signature::<N, K>(&hashes, shape, key_pair, digest, few_time);
+    hypertree::root_from_signature::<N, LEN>(&hashes, shape, key_pair, key, layers) == *root
+}
+
+/// Algorithm 19, `slh_sign_internal`, once the message is hashed.
+#[cfg(feature = "alloc")]
+pub(crate) fn sign(
+    signer: &Signer<'_>,
+    top_tree: Option<&Forest>,
+    randomizer: &[u8],
+    digest: &Output,
+) -> Vec<u8> {
+    let (shape, n) = (signer.shape, signer.shape.n);
+    let mut signature = vec![0; shape.signature_len()];
+    signature[..n].copy_from_slice(randomizer);
+    let (few_time, layers) = signature[n..].split_at_mut(shape.fors_values() * n);
+
+    let key_pair = chosen_key_pair(shape, digest);
+    let (leaves, mut roots) =
+        (Vec::from_iter(fors::chosen_leaves(shape, digest)), vec![0; shape.k * n]);
+    let mut hypertree = hypertree::Signing::new(signer, key_pair, top_tree);
+    let mut jobs =
+        Vec::from_iter(fors::signing_jobs(signer, key_pair, &leaves, few_time, &mut roots));
+    jobs.extend(hypertree.jobs());
+    signer.run(jobs);
+    hypertree.finish(fors::public_key(signer, key_pair, &roots), layers);
+
+    // It is the finished signature, which is what the caller publishes.
+    mark_public(&mut signature[..]);
+    signature
+}

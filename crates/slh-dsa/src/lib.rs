@@ -1,0 +1,90 @@
+//! SLH-DSA, the stateless hash-based signatures of FIPS 205 (formerly SPHINCS+), in all twelve
+//! parameter sets. The code is unaudited.
+//!
+//! ```
+//! use tatu_slh_dsa::signature::{Signer, Verifier};
+//! use tatu_slh_dsa::{ParameterSet, Sha2_128f, SigningKey, VerifyingKey};
+//!
+//! let key = SigningKey::generate(Sha2_128f, &mut getrandom::SysRng)?;
+//! let signature = key.sign(b"firmware 1.0");
+//!
+//! // A set is a type, as above, or a value that is read at run time.
+//! let set: ParameterSet = "SLH-DSA-SHA2-128f".parse()?;
+//! let public = VerifyingKey::from_bytes(set, key.verifying_key().as_bytes())?;
+//! assert!(public.verify(b"firmware 1.0", &signature).is_ok());
+//! assert!(public.verify(b"firmware 6.6", &signature).is_err());
+//! # Ok::<(), tatu_slh_dsa::Error>(())
+//! ```
+//!
+//! A [`Message`] adds a context, or stands for a digest in the pre-hash interface. Signatures are
+//! hedged with fresh randomness, unless a call has `deterministic` in its name. Keys are read and
+//! written as in RFC 9909, through the traits of `spki` and `pkcs8`.
+//!
+//! A program that names its set as a type links only that set and its hash functions.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | none | verification and reading public keys, with no heap |
+//! | `alloc` | key generation, signing, PKCS#8 and PEM |
+//! | `std` (default) | `io::Write` for streams; on Unix and Windows `signature::Signer`, which draws on the system's generator |
+//! | `rayon` | `Options::parallel` |
+//!
+//! # Memory
+//!
+//! Signing takes at most 1 MiB of heap, and 64 KiB more for each further thread. In an optimised
+//! build (`opt-level` 1 or more) every set runs on a 128 KiB stack, which is wiped of secrets
+//! afterwards.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+// The standard's parts, from the bottom up.
+mod address;
+mod fors;
+mod hash;
+mod hypertree;
+mod internal;
+mod wots;
+mod xmss;
+
+mod error;
+mod key_info;
+mod message;
+mod options;
+mod params;
+mod verifying_key;
+
+#[cfg(feature = "alloc")]
+mod forest;
+#[cfg(feature = "alloc")]
+pub mod hazmat;
+#[cfg(feature = "alloc")]
+mod signed;
+#[cfg(feature = "alloc")]
+mod signer;
+#[cfg(feature = "alloc")]
+mod signing_key;
+#[cfg(feature = "alloc")]
+mod two_passes;
+
+pub use error::Error;
+pub use key_info::Mode;
+pub use message::{Message, PreHash};
+pub use options::Options;
+pub use params::{ParameterSet, Parameters, types::*};
+pub use tatu_simd_util::{Backend, BackendError};
+pub use verifying_key::{Verification, VerifyingKey};
+#[cfg(feature = "alloc")]
+pub use {
+    pkcs8,
+    signed::Signature,
+    signing_key::SigningKey,
+    two_passes::{FirstPass, SecondPass},
+};
+pub use {rand_core, signature, spki, zeroize};

@@ -1,0 +1,275 @@
+//! The parameter sets (FIPS 205, section 11), as a run-time enum and as types.
+
+#[cfg(feature = "alloc")]
+use alloc::boxed::Box;
+use core::fmt::{self, Debug};
+use core::str::FromStr;
+
+use sha2::{Sha256, Sha512};
+use shake::Shake256;
+use tatu_simd_util::Backend;
+
+use crate::hash::{AnyHash, MessageHash, Output};
+#[cfg(feature = "alloc")]
+use crate::hash::{SigningHashes, Suite};
+use crate::{Error, PreHash, internal};
+
+/// The most bytes of any seed or node.
+pub(crate) const MAX_N: usize = 32;
+const NAME_PREFIX: &str = "SLH-DSA-";
+
+/// The numbers of a set, under the names of the standard's table 2.
+pub(crate) struct Shape {
+    /// The bytes of a seed or node.
+    pub(crate) n: usize,
+    /// The layers of the hypertree.
+    pub(crate) d: usize,
+    /// h', the height of each layer's trees.
+    pub(crate) tree_height: u32,
+    /// The height of a FORS tree.
+    pub(crate) a: u32,
+    /// How many trees a FORS key pair has.
+    pub(crate) k: usize,
+}
+
+impl Shape {
+    /// The chains of a WOTS+ key pair: one for each nibble of a node, and three for their checksum.
+    #[inline(always)]
+    pub(crate) const fn len(&self) -> usize {
+        2 * self.n + 3
+    }
+
+    /// The secrets and nodes in a FORS signature.
+    #[inline(always)]
+    pub(crate) const fn fors_values(&self) -> usize {
+        self.k * (1 + self.a as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn signature_len(&self) -> usize {
+        (1 + self.fors_values() + self.d * (self.len() + self.tree_height as usize)) * self.n
+    }
+}
+
+#[allow(missing_debug_implementations, reason = "no user can name these")]
+mod sealed {
+    use super::*;
+
+    /// All of a set's code is reached from here. So the linker keeps only that of the types which a
+    /// program names, and the signing half only if the program signs.
+    #[doc(hidden)]
+    pub trait Sealed: Sized {
+        type MessageHash: MessageHash;
+
+        /// `set`, unless this type stands for another.
+        fn from_set(set: ParameterSet) -> Option<Self>;
+
+        /// The verdict on a signature of the right length, for a message with this digest.
+        fn accepts(self, verifier: Verifier<'_>) -> bool;
+
+        #[cfg(feature = "alloc")]
+        fn signing_hashes(self, backend: Backend, public_seed: &[u8]) -> BoxedHashes;
+    }
+
+    pub struct Verifier<'a> {
+        pub(crate) backend: Backend,
+        pub(crate) public_key: &'a [u8],
+        pub(crate) digest: &'a Output,
+        pub(crate) signature: &'a [u8],
+    }
+
+    #[cfg(feature = "alloc")]
+    pub struct BoxedHashes(pub(crate) Box<dyn SigningHashes>);
+}
+
+#[cfg(feature = "alloc")]
+use sealed::BoxedHashes;
+pub(crate) use sealed::{Sealed, Verifier};
+
+/// A parameter set: a unit type such as [`Sha2_128s`](crate::Sha2_128s), or a [`ParameterSet`].
+///
+/// It is sealed. The items of `Sealed` are internal, and may change.
+///
+/// The [crate's front page](crate) has an example of each.
+pub trait Parameters: Sealed + Copy + Debug + Eq + Send + Sync + 'static {
+    /// The set as a value.
+    fn parameter_set(self) -> ParameterSet;
+}
+
+macro_rules! parameter_sets {
+    ($($Set:ident $name:literal $F:ident $H:ident $PreHash:ident
+        $n:literal $d:literal $tree_height:literal $a:literal $k:literal;)+) => {
+        /// A parameter set, chosen at run time. It parses from its name in any letter case.
+        ///
+        /// The number is the security level in bits. An `s` set has small signatures, which are quick
+        /// to verify. An `f` set's are about twice as long, and ten to twenty times as fast to make.
+        ///
+        /// ```
+        /// use tatu_slh_dsa::ParameterSet;
+        ///
+        /// let set: ParameterSet = "slh-dsa-sha2-128s".parse()?;
+        /// assert_eq!((set.public_key_len(), set.signature_len()), (32, 7856));
+        /// assert_eq!(set.to_string(), "SLH-DSA-SHA2-128s");
+        /// # Ok::<(), tatu_slh_dsa::Error>(())
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum ParameterSet {
+            $(#[doc = concat!("`SLH-DSA-", $name, "`.")] $Set,)+
+        }
+
+        impl ParameterSet {
+            /// The twelve sets, in the order of their OIDs.
+            pub fn all() -> impl Iterator<Item = Self> + Clone {
+                [$(Self::$Set),+].into_iter()
+            }
+
+            /// The name without the scheme's, such as `SHA2-128s`.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$Set => $name,)+
+                }
+            }
+
+            /// The function that a key of [`Mode::PreHash`](crate::Mode::PreHash) takes digests of.
+            #[inline(always)]
+            pub const fn pre_hash(self) -> PreHash {
+                match self {
+                    $(Self::$Set => PreHash::$PreHash,)+
+                }
+            }
+
+            #[inline(always)]
+            pub(crate) const fn shape(self) -> &'static Shape {
+                match self {
+                    $(Self::$Set => &Shape { n: $n, d: $d, tree_height: $tree_height, a: $a, k: $k },)+
+                }
+            }
+        }
+
+        impl Sealed for ParameterSet {
+            type MessageHash = AnyHash;
+
+            fn from_set(set: Self) -> Option<Self> {
+                Some(set)
+            }
+
+            fn accepts(self, verifier: Verifier<'_>) -> bool {
+                match self {
+                    $(Self::$Set => types::$Set.accepts(verifier),)+
+                }
+            }
+
+            #[cfg(feature = "alloc")]
+            fn signing_hashes(self, backend: Backend, public_seed: &[u8]) -> BoxedHashes {
+                match self {
+                    $(Self::$Set => types::$Set.signing_hashes(backend, public_seed),)+
+                }
+            }
+        }
+
+        pub(crate) mod types {
+            $(
+                #[doc = concat!("The set `SLH-DSA-", $name, "`, as a type.")]
+                #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+                pub struct $Set;
+            )+
+        }
+
+        $(
+            impl Parameters for types::$Set {
+                #[inline(always)]
+                fn parameter_set(self) -> ParameterSet {
+                    ParameterSet::$Set
+                }
+            }
+
+            impl Sealed for types::$Set {
+                type MessageHash = $H;
+
+                fn from_set(set: ParameterSet) -> Option<Self> {
+                    (set == ParameterSet::$Set).then_some(Self)
+                }
+
+                // Never inlined, so that a set's stack frame is not as large as the largest set's.
+                #[inline(never)]
+                fn accepts(self, Verifier { backend, public_key, digest, signature }: Verifier<'_>) -> bool {
+                    const SHAPE: &Shape = ParameterSet::$Set.shape();
+                    internal::verify::<$F, $H, $n, { SHAPE.len() }, $k>(
+                        SHAPE, backend, public_key, digest, signature,
+                    )
+                }
+
+                #[cfg(feature = "alloc")]
+                fn signing_hashes(self, backend: Backend, public_seed: &[u8]) -> BoxedHashes {
+                    let public_seed = public_seed.try_into().expect("a seed has n bytes");
+                    let suite = Suite::<$F, $H, $n>::new(backend, public_seed);
+                    BoxedHashes(Box::new(suite.for_signing::<{ ParameterSet::$Set.shape().len() }>()))
+                }
+            }
+        )+
+    };
+}
+
+parameter_sets! {
+//  type      name         PRF, F   the rest pre-hash  n   d h'  a   k
+    Sha2_128s "SHA2-128s"  Sha256   Sha256   Sha256   16   7 9  12  14;
+    Sha2_128f "SHA2-128f"  Sha256   Sha256   Sha256   16  22 3   6  33;
+    Sha2_192s "SHA2-192s"  Sha256   Sha512   Sha512   24   7 9  14  17;
+    Sha2_192f "SHA2-192f"  Sha256   Sha512   Sha512   24  22 3   8  33;
+    Sha2_256s "SHA2-256s"  Sha256   Sha512   Sha512   32   8 8  14  22;
+    Sha2_256f "SHA2-256f"  Sha256   Sha512   Sha512   32  17 4   9  35;
+    Shake128s "SHAKE-128s" Shake256 Shake256 Shake128 16   7 9  12  14;
+    Shake128f "SHAKE-128f" Shake256 Shake256 Shake128 16  22 3   6  33;
+    Shake192s "SHAKE-192s" Shake256 Shake256 Shake256 24   7 9  14  17;
+    Shake192f "SHAKE-192f" Shake256 Shake256 Shake256 24  22 3   8  33;
+    Shake256s "SHAKE-256s" Shake256 Shake256 Shake256 32   8 8  14  22;
+    Shake256f "SHAKE-256f" Shake256 Shake256 Shake256 32  17 4   9  35;
+}
+
+impl ParameterSet {
+    /// The bytes in each of a key's three seeds, the standard's `n`: 16, 24 or 32.
+    #[inline(always)]
+    pub const fn seed_len(self) -> usize {
+        self.shape().n
+    }
+
+    /// The bytes in a public key.
+    #[inline(always)]
+    pub const fn public_key_len(self) -> usize {
+        2 * self.seed_len()
+    }
+
+    /// The bytes in a secret key, which holds its public key too.
+    pub const fn secret_key_len(self) -> usize {
+        4 * self.seed_len()
+    }
+
+    /// The bytes in a signature.
+    #[inline(always)]
+    pub const fn signature_len(self) -> usize {
+        self.shape().signature_len()
+    }
+}
+
+impl Parameters for ParameterSet {
+    fn parameter_set(self) -> Self {
+        self
+    }
+}
+
+impl fmt::Display for ParameterSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{NAME_PREFIX}{}", self.name())
+    }
+}
+
+impl FromStr for ParameterSet {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let (prefix, name) = name.split_at_checked(NAME_PREFIX.len()).ok_or(Error::UnknownName)?;
+        let set = Self::all().find(|set| set.name().eq_ignore_ascii_case(name));
+        set.filter(|_| prefix.eq_ignore_ascii_case(NAME_PREFIX)).ok_or(Error::UnknownName)
+    }
+}

@@ -1,0 +1,123 @@
+//! Signing a message that is too long for memory.
+//!
+//! The standard hashes the message twice: `PRF_msg` makes the randomizer `R` of it, and `H_msg` takes
+//! `R` before it. To tell whether both saw the same bytes, the second pass computes `R` once more.
+//! That is keyed by a secret, so nobody can craft a change that goes unseen.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+
+use sha2::digest::Update;
+
+use crate::signer::with_wiped_stack;
+use crate::signing_key::Prf;
+use crate::{Error, Message, ParameterSet, Parameters, Signature, SigningKey};
+
+/// A signature that is reading its message for the first time.
+///
+/// ```
+/// use std::io::{Cursor, Seek, copy};
+/// use tatu_slh_dsa::{Message, Sha2_128f, SigningKey};
+///
+/// let key = SigningKey::generate(Sha2_128f, &mut getrandom::SysRng)?;
+/// let mut file = Cursor::new(b"a long file");
+///
+/// let mut first = key.sign_stream(&mut getrandom::SysRng, b"")?;
+/// copy(&mut file, &mut first)?;
+/// file.rewind()?;
+/// let mut second = first.second_pass();
+/// copy(&mut file, &mut second)?;
+/// let signature = second.finish()?;
+///
+/// key.verifying_key().verify_message(Message::new(b"a long file"), &signature)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "nothing is signed until the second pass is finished"]
+pub struct FirstPass<'a, P: Parameters = ParameterSet> {
+    key: &'a SigningKey<P>,
+    context: Vec<u8>,
+    /// One for each pass. They are boxed so that moving them leaves no copy, and for the same reason
+    /// they are finished through a clone.
+    prfs: [Box<Prf<P>>; 2],
+}
+
+impl<'a, P: Parameters> FirstPass<'a, P> {
+    pub(crate) fn new(
+        key: &'a SigningKey<P>,
+        randomness: &[u8],
+        context: &[u8],
+    ) -> Result<Self, Error> {
+        let opening = Message::new(&[]).with_context(context)?;
+        key.verifying_key().check_mode(opening)?;
+        let prfs = with_wiped_stack(|| [(); 2].map(|()| Box::new(key.prf(randomness, opening))));
+        Ok(Self { key, context: context.to_vec(), prfs })
+    }
+
+    /// Takes the next part of the message.
+    pub fn update(&mut self, part: &[u8]) {
+        with_wiped_stack(|| self.prfs[0].update(part));
+    }
+
+    /// Ends this pass. The second must be given the same bytes, in parts of any length.
+    pub fn second_pass(self) -> SecondPass<'a, P> {
+        let Self { key, context, prfs: [first, prf] } = self;
+        let randomizer = with_wiped_stack(|| key.randomizer(Prf::<P>::clone(&first)));
+        let opening = Message::new(&[]).with_context(&context).expect("the context was checked");
+        let hash = key.verifying_key().message_hash(&randomizer, opening);
+        SecondPass { key, randomizer, prf, hash }
+    }
+}
+
+/// A signature that is reading its message for the second time. [`FirstPass`] has an example.
+#[must_use = "nothing is signed until `finish` is called"]
+pub struct SecondPass<'a, P: Parameters = ParameterSet> {
+    key: &'a SigningKey<P>,
+    randomizer: Vec<u8>,
+    prf: Box<Prf<P>>,
+    hash: P::MessageHash,
+}
+
+impl<P: Parameters> SecondPass<'_, P> {
+    /// Takes the next part of the message.
+    pub fn update(&mut self, part: &[u8]) {
+        with_wiped_stack(|| self.prf.update(part));
+        self.hash.update(part);
+    }
+
+    /// Computes the signature, or gives [`Error::MessageChanged`] if the passes differed.
+    pub fn finish(self) -> Result<Signature<P>, Error> {
+        let Self { key, randomizer, prf, hash } = self;
+        with_wiped_stack(|| {
+            if key.randomizer(Prf::<P>::clone(&prf)) != randomizer {
+                return Err(Error::MessageChanged);
+            }
+            Ok(key.sign_hash(&randomizer, hash))
+        })
+    }
+}
+
+macro_rules! pass_traits {
+    ($Pass:ident) => {
+        impl<P: Parameters> fmt::Debug for $Pass<'_, P> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($Pass)).field("key", self.key).finish_non_exhaustive()
+            }
+        }
+
+        #[cfg(feature = "std")]
+        impl<P: Parameters> std::io::Write for $Pass<'_, P> {
+            fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
+                self.update(part);
+                Ok(part.len())
+            }
+
+            fn flush(&mut self) -> std::io::Result<()> {
+                Ok(())
+            }
+        }
+    };
+}
+
+pass_traits!(FirstPass);
+pass_traits!(SecondPass);
