@@ -17,7 +17,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::{Instance, Matrix};
+use crate::{Instance, Matrix, Parameters};
 
 /// Kernels read and write whole vectors, so each region has this much room on either side.
 const GAP: usize = 16;
@@ -87,7 +87,40 @@ struct Round {
 
 impl Circuit {
     pub(crate) fn new(instance: &Instance, direction: Direction) -> Self {
-        let parameters = instance.parameters();
+        let mut circuit = Self::without_rounds(instance.parameters(), direction);
+        if circuit.is_reduced {
+            circuit.plan_reduced(instance)
+        } else {
+            circuit.plan_dense(instance)
+        }
+        circuit
+    }
+
+    /// The circuit that [`unwind_masks`](crate::shares::unwind_masks) describes. Its "key" is `M_1`,
+    /// so slot `i - 1` starts as `L_i⁻¹·K_i·K_0⁻¹·M_1`, and the last as `K_0⁻¹·M_1`.
+    pub(crate) fn of_masks(instance: &Instance) -> Self {
+        let mut circuit = Self::without_rounds(instance.parameters(), Direction::Decrypt);
+        let (map, n) = (circuit.map, circuit.block_bits);
+        assert!(!circuit.is_reduced && instance.parameters().key_bits() == n);
+        let (whitening, round_keys) = instance.key_matrices().split_first().expect("there is K_0");
+        let (to_key, inverses) = (whitening.inverse(), instance.inverse_linear_layers());
+        for (inverse, round_key) in inverses.iter().zip(round_keys) {
+            circuit.add_slot(n, &inverse.times(&round_key.times(&to_key)), &Matrix::zero(1, n));
+        }
+        circuit.add_slot(n, &to_key, &Matrix::zero(1, n));
+        let slot = |round| map.slots + round * map.layer_len;
+        for round in (0..inverses.len()).rev() {
+            circuit.steps.push(Step::Substitute { from: slot(round), to: map.temporary });
+            if let Some(earlier) = round.checked_sub(1) {
+                circuit.multiply(inverses[earlier].clone(), map.temporary, slot(earlier));
+            }
+        }
+        circuit.map.result = slot(inverses.len());
+        circuit
+    }
+
+    /// The map of memory, and an empty key schedule.
+    fn without_rounds(parameters: Parameters, direction: Direction) -> Self {
         let (n, k, sboxes) = (parameters.block_bits(), parameters.key_bits(), parameters.sboxes());
         let is_reduced = 3 * sboxes * (2 * n + k) < n * (n + k);
         let (block_len, key_len) = (parameters.block_len(), parameters.key_len());
@@ -110,7 +143,7 @@ impl Circuit {
             result: block,
             end,
         };
-        let mut circuit = Self {
+        Self {
             direction,
             is_reduced,
             block_bits: n,
@@ -120,13 +153,7 @@ impl Circuit {
             matrices: vec![Matrix::zero(0, k)],
             constants: Vec::new(),
             steps: vec![Step::Multiply { matrix: 0, from: key, to: map.slots }],
-        };
-        if is_reduced {
-            circuit.plan_reduced(instance)
-        } else {
-            circuit.plan_dense(instance)
         }
-        circuit
     }
 
     pub(crate) fn memory(&self) -> usize {

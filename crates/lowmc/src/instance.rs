@@ -40,6 +40,7 @@ pub struct Instance {
     key_matrices: Vec<Matrix>,
     inverse_linear_layers: OnceBox<Vec<Matrix>>,
     programs: [OnceBox<Program>; 2],
+    program_of_masks: OnceBox<Program>,
 }
 
 impl Instance {
@@ -55,6 +56,7 @@ impl Instance {
             key_matrices: (0..=rounds).map(|_| grain.matrix_of_full_rank(n, k)).collect(),
             inverse_linear_layers: OnceBox::new(),
             programs: Default::default(),
+            program_of_masks: OnceBox::new(),
         }
     }
 
@@ -103,7 +105,8 @@ impl Instance {
             .chain(&self.key_matrices)
             .chain(inverses)
             .chain([&self.round_constants]);
-        let programs = self.programs.iter().filter_map(OnceBox::get).map(Program::memory);
+        let programs = self.programs.iter().chain([&self.program_of_masks]);
+        let programs = programs.filter_map(OnceBox::get).map(Program::memory);
         matrices.map(Matrix::memory).chain(programs).sum()
     }
 
@@ -176,6 +179,10 @@ impl Instance {
             .get_or_init(|| Box::new(Program::new(Circuit::new(self, direction))))
     }
 
+    pub(crate) fn program_of_masks(&self) -> &Program {
+        self.program_of_masks.get_or_init(|| Box::new(Program::new(Circuit::of_masks(self))))
+    }
+
     /// Returns how many blocks there are.
     #[inline]
     pub(crate) fn check_blocks(&self, blocks: &[u8]) -> Result<usize, Error> {
@@ -206,7 +213,8 @@ fn first_padded(strings: &[u8], bits: usize) -> Option<usize> {
     }
     let length = bits.div_ceil(8);
     let last_bytes = || strings.chunks_exact(length).map(|string| string[length - 1]);
-    // Padding is no part of a secret, and is zero in all that is accepted.
+    // This reveals the unused bits alone: the shift drops all bits of the key or block. They are
+    // zero in every string that is accepted.
     let is_padded = |byte: u8| declassify(byte << (bits % 8)) != 0;
     if !is_padded(last_bytes().fold(0, |all, byte| all | byte)) {
         return None;

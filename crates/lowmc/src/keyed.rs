@@ -1,9 +1,9 @@
 //! An instance under one key.
 
-use alloc::vec::Vec;
 use core::fmt;
 
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use tatu_simd_util::wiped::WipedBuffer;
+use zeroize::ZeroizeOnDrop;
 
 use crate::circuit::Direction;
 use crate::kernels::{Job, RoundKeys};
@@ -26,14 +26,14 @@ use crate::{Error, Instance, Options};
 pub struct Cipher<'a> {
     instance: &'a Instance,
     /// Both directions have the same slots.
-    round_keys: Zeroizing<Vec<u8>>,
+    round_keys: WipedBuffer<u8>,
     options: Options,
 }
 
 impl<'a> Cipher<'a> {
     pub(crate) fn new(
         instance: &'a Instance,
-        round_keys: Zeroizing<Vec<u8>>,
+        round_keys: WipedBuffer<u8>,
         options: Options,
     ) -> Self {
         Self { instance, round_keys, options }

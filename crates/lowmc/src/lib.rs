@@ -45,11 +45,11 @@
 //! nothing else. The feature `rayon` adds `Options::parallel`.
 
 #![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
-mod aligned;
 mod circuit;
 mod error;
 mod grain;
@@ -60,6 +60,8 @@ mod matrix;
 mod named;
 mod options;
 mod parameters;
+#[doc(hidden)]
+pub mod shares;
 
 pub use error::Error;
 pub use instance::{Instance, Keys};

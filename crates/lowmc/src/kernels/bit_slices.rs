@@ -3,11 +3,12 @@
 //! A product is the method of four Russians. All sums of a few slices of input are tabled, and each
 //! row of the matrix picks one from each table: the contents are secret, and the index is public.
 
+use tatu_simd_util::wiped::WipedBuffer;
+
 use super::machine::{Layout, Packed};
 use super::sbox::Layer;
 use super::{Kind, transpose};
 use crate::Matrix;
-use crate::aligned::Aligned;
 
 const SLICE_LEN: usize = 16;
 /// The most slices in one table. Wider tables would leave the first-level cache.
@@ -40,7 +41,7 @@ impl Layout for BitSlices {
         let cost = |run: &usize| matrix.columns().div_ceil(*run) * ((1 << run) + outputs);
         let run = (1..=WIDEST).min_by_key(cost).unwrap_or(WIDEST);
         let inputs = matrix.columns().div_ceil(run);
-        let mut bytes = Aligned::zeroed(outputs * inputs);
+        let mut bytes = WipedBuffer::zeroed(outputs * inputs);
         for (i, index) in bytes.iter_mut().enumerate() {
             *index = matrix.bits(i / (8 * inputs) * 8 + i % 8, i / 8 % inputs * run, run);
         }

@@ -11,13 +11,13 @@ use core::ops::Range;
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;
+use tatu_simd_util::wiped::WipedBuffer;
 use zeroize::optimization_barrier;
 
 use super::sbox::change;
 use super::single::{neighbours, parities};
 use super::{Program, RoundKeys};
 use crate::Matrix;
-use crate::aligned::Aligned;
 use crate::circuit::{Circuit, Direction};
 
 /// Up to 256 bits, the first of them at the top of the first word.
@@ -30,7 +30,7 @@ const LAYER_BITS: usize = 32;
 const ODD_ROW_LEN: usize = 64;
 
 pub(super) struct Stream {
-    pub(super) matrices: Aligned,
+    pub(super) matrices: WipedBuffer<u8>,
     /// Where the first, second and third bits of the S-boxes are, in each word.
     masks: [[u64; 3]; 4],
 }
@@ -261,7 +261,7 @@ impl Stream {
                 push(linear, 0, rows, whole());
             }
         }
-        let mut matrices = Aligned::zeroed(bytes.len());
+        let mut matrices = WipedBuffer::zeroed(bytes.len());
         matrices.copy_from_slice(&bytes);
         let mut masks = [[0; 3]; 4];
         for bit in 0..3 * circuit.sboxes {

@@ -5,11 +5,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use tatu_simd_util::wiped::WipedBuffer;
+
 use super::sbox::Layer;
-use super::{Job, Kind, Program, RoundKeys};
+use super::{FillSlots, Job, Kind, Program, RoundKeys};
 use crate::Matrix;
-use crate::aligned::{Aligned, PIECE};
-use crate::circuit::{Circuit, Direction, Step};
+use crate::circuit::{Circuit, Direction, Map, Step};
 
 /// A way to keep a group of blocks in memory. Addresses are offsets in `memory`.
 ///
@@ -53,7 +54,7 @@ pub(super) trait Layout: Copy {
 
 /// A matrix in the order in which a layout reads it.
 pub(super) struct Packed {
-    pub(super) bytes: Aligned,
+    pub(super) bytes: WipedBuffer<u8>,
     /// How many pieces of output it gives.
     pub(super) outputs: usize,
     /// How many pieces of input it takes.
@@ -64,10 +65,10 @@ pub(super) struct Packed {
 
 /// A circuit's public data in one layout.
 pub(super) struct Tables {
-    matrices: Vec<Packed>,
-    constants: Aligned,
+    pub(super) matrices: Vec<Packed>,
+    constants: WipedBuffer<u8>,
     /// Where the first, second and third bits of the S-boxes are.
-    masks: [Aligned; 3],
+    masks: [WipedBuffer<u8>; 3],
 }
 
 impl Tables {
@@ -86,7 +87,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn of<L: Layout>(program: &Program) -> &Self {
+    pub(super) fn of<L: Layout>(program: &Program) -> &Self {
         program.tables[L::KIND.index()].get_or_init(|| Self::new::<L>(&program.circuit))
     }
 
@@ -95,8 +96,8 @@ impl Tables {
     }
 }
 
-fn spread<L: Layout>(bits: &[u8]) -> Aligned {
-    let mut memory = Aligned::zeroed(bits.len() * L::BLOCKS);
+fn spread<L: Layout>(bits: &[u8]) -> WipedBuffer<u8> {
+    let mut memory = WipedBuffer::zeroed(bits.len() * L::BLOCKS);
     L::spread(bits, &mut memory);
     memory
 }
@@ -112,9 +113,10 @@ pub(super) fn regions(
     (input, output)
 }
 
-/// Calls `work` with zeroed memory, which is wiped afterwards.
+/// Calls `work` with zeroed memory, which is wiped afterwards: by the entry's guard, if it is small
+/// enough for the stack.
 #[inline(always)]
-fn with_memory(length: usize, work: impl FnOnce(&mut [u8])) {
+pub(super) fn with_memory(length: usize, work: impl FnOnce(&mut [u8])) {
     #[repr(align(64))]
     struct Small([u8; 448]);
 
@@ -123,27 +125,50 @@ fn with_memory(length: usize, work: impl FnOnce(&mut [u8])) {
         small = Small([0; _]);
         &mut small.0[..]
     } else {
-        large = Aligned::zeroed(length);
+        large = WipedBuffer::zeroed(length);
         &mut large[..]
     };
     work(memory);
-    memory.chunks_mut(PIECE).for_each(|piece| piece.fill(0));
-    zeroize::optimization_barrier(memory);
 }
 
-/// Fills `slots` from one key. `L` is a layout of one block.
+/// The bytes of memory that a group needs.
 #[inline(always)]
-pub(super) fn schedule<L: Layout>(layout: L, program: &Program, key: &[u8], slots: &mut [u8]) {
+pub(super) fn group_len<L: Layout>(map: &Map) -> usize {
+    (map.end * L::BLOCKS + L::SPARE * (map.block_len.max(map.key_len) + 16)).next_multiple_of(64)
+}
+
+/// Runs `steps` on one key and block, and copies out the slots. `L` is a layout of one block.
+#[inline(always)]
+pub(super) fn fill_slots<L: Layout>(layout: L, task: FillSlots<'_>) {
+    let program = task.program;
     let (map, tables) = (&program.circuit.map, Tables::of::<L>(program));
     with_memory(
         map.end,
         #[inline(always)]
         |memory| {
             memory[map.slots..][..map.slots_len].copy_from_slice(&tables.constants);
-            memory[map.key..][..map.key_len].copy_from_slice(key);
-            layout.multiply(&tables.matrices[0], &mut [&mut *memory], map.key, map.slots, map.end);
-            slots.copy_from_slice(&memory[map.slots..][..map.slots_len]);
+            memory[map.key..][..task.key.len()].copy_from_slice(task.key);
+            memory[map.block..][..task.block.len()].copy_from_slice(task.block);
+            execute(layout, &program.circuit, tables, task.steps, &mut [&mut *memory]);
+            task.slots.copy_from_slice(&memory[map.slots..][..map.slots_len]);
         },
+    );
+}
+
+/// Adds a product to `to`. This is most of a layout's code, so all its callers share one copy.
+#[inline(never)]
+pub(super) fn multiply<L: Layout, const GROUPS: usize>(
+    layout: L,
+    matrix: &Packed,
+    groups: &mut [&mut [u8]; GROUPS],
+    map: &Map,
+    from: usize,
+    to: usize,
+) {
+    let [from, to, spare] = [from * L::BLOCKS, to * L::BLOCKS, map.end * L::BLOCKS];
+    layout.vectorize(
+        #[inline(always)]
+        || layout.multiply(matrix, groups, from, to, spare),
     );
 }
 
@@ -153,7 +178,7 @@ pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, 
     let (circuit, tables) = (&program.circuit, Tables::of::<L>(program));
     let (map, keys) = (&circuit.map, job.keys);
     let spare = map.end * L::BLOCKS;
-    let group_len = (spare + L::SPARE * (map.block_len.max(map.key_len) + 16)).next_multiple_of(64);
+    let group_len = group_len::<L>(map);
     let (shared_len, steps) = match keys {
         RoundKeys::From(_) => (0, &circuit.steps[..]),
         RoundKeys::Shared(_) if L::SPREADS_QUICKLY => (0, &circuit.steps[1..]),
@@ -234,7 +259,7 @@ fn execute<L: Layout, const GROUPS: usize>(
     steps: &[Step],
     groups: &mut [&mut [u8]; GROUPS],
 ) {
-    let (block_len, spare) = (circuit.map.block_len * L::BLOCKS, circuit.map.end * L::BLOCKS);
+    let block_len = circuit.map.block_len * L::BLOCKS;
     let layer = Layer {
         masks: [&tables.masks[0], &tables.masks[1], &tables.masks[2]],
         sboxes: circuit.sboxes,
@@ -245,13 +270,7 @@ fn execute<L: Layout, const GROUPS: usize>(
     for &step in steps {
         match step {
             Step::Multiply { matrix, from, to } => {
-                layout.multiply(
-                    &tables.matrices[matrix],
-                    groups,
-                    from * L::BLOCKS,
-                    to * L::BLOCKS,
-                    spare,
-                );
+                multiply(layout, &tables.matrices[matrix], groups, &circuit.map, from, to);
             }
             Step::Substitute { from, to } => {
                 for memory in groups.iter_mut() {

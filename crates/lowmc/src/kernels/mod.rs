@@ -11,21 +11,19 @@ mod eight_way;
 mod fixed;
 mod machine;
 mod sbox;
+pub(crate) mod shares;
 mod single;
 mod squares;
 mod tiles;
 mod transpose;
 
-use alloc::vec;
-use alloc::vec::Vec;
-
 use once_cell::race::OnceBox;
 use tatu_simd_util::Backend;
 use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel};
-use zeroize::Zeroizing;
+use tatu_simd_util::wiped::WipedBuffer;
 
 use crate::Options;
-use crate::circuit::Circuit;
+use crate::circuit::{Circuit, Step};
 use machine::{Layout, Tables};
 
 /// Where a job's round keys come from.
@@ -70,7 +68,7 @@ impl Kind {
 
 /// A circuit, and the tables of the layouts that have run it.
 pub(crate) struct Program {
-    circuit: Circuit,
+    pub(crate) circuit: Circuit,
     tables: [OnceBox<Tables>; Kind::COUNT],
     shape: Option<fixed::Shape>,
     /// For vectors of 32 and of 64 bytes.
@@ -91,11 +89,22 @@ impl Program {
     }
 
     /// The filled slots of `key`.
-    pub(crate) fn schedule(&self, backend: Backend, key: &[u8]) -> Zeroizing<Vec<u8>> {
-        let mut slots = Zeroizing::new(vec![0; self.circuit.map.slots_len]);
-        if let Err(task) = backend.run_shuffles(Schedule { program: self, key, slots: &mut slots })
-        {
-            machine::schedule(single::Words, self, key, task.slots);
+    pub(crate) fn schedule(&self, backend: Backend, key: &[u8]) -> WipedBuffer<u8> {
+        self.slots_after(backend, &self.circuit.steps[..1], key, &[])
+    }
+
+    /// The slots of one key and block after `steps`. An empty key or block stands for zeros.
+    pub(crate) fn slots_after(
+        &self,
+        backend: Backend,
+        steps: &[Step],
+        key: &[u8],
+        block: &[u8],
+    ) -> WipedBuffer<u8> {
+        let mut slots = WipedBuffer::zeroed(self.circuit.map.slots_len);
+        let task = FillSlots { program: self, steps, key, block, slots: &mut slots };
+        if let Err(task) = backend.run_shuffles(task) {
+            machine::fill_slots(single::Words, task);
         }
         slots
     }
@@ -215,17 +224,24 @@ impl ShuffleKernel for &mut Batch<'_> {
     }
 }
 
-struct Schedule<'a> {
+struct FillSlots<'a> {
     program: &'a Program,
+    steps: &'a [Step],
     key: &'a [u8],
+    block: &'a [u8],
     slots: &'a mut [u8],
 }
 
-impl ShuffleKernel for Schedule<'_> {
+impl ShuffleKernel for FillSlots<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Shuffle>(self, simd: S) {
-        machine::schedule(single::Vectors(simd), self.program, self.key, self.slots);
+        // A reduced round just fills 32 bytes.
+        if self.program.circuit.is_reduced {
+            machine::fill_slots(single::Vectors(simd.narrow()), self);
+        } else {
+            machine::fill_slots(single::Vectors(simd), self);
+        }
     }
 }

@@ -2,13 +2,13 @@
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;
+use tatu_simd_util::wiped::WipedBuffer;
 
 use super::Kind;
 use super::machine::{Layout, Packed, regions};
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
 use crate::Matrix;
-use crate::aligned::Aligned;
 
 /// The parts of a layout that do not depend on how the product is computed.
 macro_rules! one_block {
@@ -92,7 +92,7 @@ impl Layout for Words {
 
     fn pack(matrix: &Matrix) -> Packed {
         let (outputs, inputs) = (matrix.rows().div_ceil(8), matrix.columns().div_ceil(64));
-        let mut bytes = Aligned::zeroed(64 * outputs * inputs);
+        let mut bytes = WipedBuffer::zeroed(64 * outputs * inputs);
         for (i, word) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
             *word = matrix.word(i / inputs, i % inputs).to_be_bytes();
         }

@@ -102,7 +102,7 @@ fn lanes_from(start: usize, length: usize) -> (usize, usize) {
 
 /// In each lane, moves the top bit of a byte's index, counted through all the rows, to the bottom.
 #[inline(always)]
-fn interleave<B: Bytes, const ROWS: usize>(rows: [B; ROWS]) -> [B; ROWS] {
+pub(super) fn interleave<B: Bytes, const ROWS: usize>(rows: [B; ROWS]) -> [B; ROWS] {
     let mut mixed = rows;
     for i in 0..ROWS / 2 {
         [mixed[2 * i], mixed[2 * i + 1]] = rows[i].interleave(rows[ROWS / 2 + i]);
@@ -112,7 +112,7 @@ fn interleave<B: Bytes, const ROWS: usize>(rows: [B; ROWS]) -> [B; ROWS] {
 
 /// Moves four bits: that transposes 16 rows, and undoes three interleavings of 8 rows.
 #[inline(always)]
-fn turn<B: Bytes, const ROWS: usize>(rows: [B; ROWS]) -> [B; ROWS] {
+pub(super) fn turn<B: Bytes, const ROWS: usize>(rows: [B; ROWS]) -> [B; ROWS] {
     interleave(interleave(interleave(interleave(rows))))
 }
 

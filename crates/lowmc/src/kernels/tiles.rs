@@ -2,10 +2,10 @@
 //! whole input goes by, and the matrix is read once, in order.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
+use tatu_simd_util::wiped::WipedBuffer;
 
 use super::machine::Packed;
 use crate::Matrix;
-use crate::aligned::Aligned;
 
 /// The most vectors of output in a tile. Two groups of them leave room in 16 registers.
 const TALLEST: usize = 5;
@@ -48,7 +48,7 @@ pub(super) fn pack<T: Tiled>(matrix: &Matrix) -> Packed {
     let (outputs, inputs) =
         (matrix.rows().div_ceil(T::ROWS), matrix.columns().div_ceil(T::COLUMNS));
     let run = outputs.div_ceil(outputs.div_ceil(TALLEST));
-    let mut bytes = Aligned::zeroed(outputs * inputs * T::ENTRY_LEN);
+    let mut bytes = WipedBuffer::zeroed(outputs * inputs * T::ENTRY_LEN);
     let mut entries = bytes.chunks_exact_mut(T::ENTRY_LEN);
     for first in (0..outputs).step_by(run) {
         for input in 0..inputs {

@@ -1,0 +1,66 @@
+//! Picnic, the post-quantum signature that proves knowledge of a LowMC key: all twelve parameter
+//! sets of v3.0. The code is unaudited.
+//!
+//! **Picnic is no standard, and a picnic3 signature reveals its signing key**: `docs/security.md` in
+//! the repository has the warning in full. The picnic3 sets verify like the others, but make keys
+//! and sign only in [`hazmat`].
+//!
+//! ```
+//! use getrandom::SysRng;
+//! use tatu_picnic::signature::{RandomizedSigner, Verifier};
+//! use tatu_picnic::{L1Fs, ParameterSet, SigningKey, VerifyingKey};
+//!
+//! let key = SigningKey::generate(L1Fs, &mut SysRng)?;
+//! let signature = key.try_sign_with_rng(&mut SysRng, b"hello")?;
+//! key.verifying_key().verify(b"hello", &signature)?;
+//!
+//! // A set is a type, as above, or a value that is read at run time.
+//! let set: ParameterSet = "picnic-L1-FS".parse()?;
+//! let public = VerifyingKey::from_bytes(set, key.verifying_key().as_bytes())?;
+//! public.verify_bytes(b"hello", &signature)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A proof is some hundreds of independent repetitions. They run 32 at a time, in the lanes of
+//! Keccak and of LowMC alike.
+//!
+//! Every set works within 16 MiB of heap. That includes its LowMC instance, which is generated at
+//! first use, in up to a tenth of a second, and then kept. In an optimised build (`opt-level` 1 or
+//! more) every set runs on a 256 KiB stack, which is wiped of secrets afterwards.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `alloc` | nothing: the crate always needs a heap |
+//! | `std` (default) | `io::Write` for streams, and the check that a [`Signing`] was not forked |
+//! | `rayon` | `Options::parallel` |
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod error;
+mod gates;
+mod hash;
+pub mod hazmat;
+mod kkw;
+mod lanes;
+mod options;
+mod params;
+mod proof;
+mod signed;
+mod signing_key;
+mod verifying_key;
+mod zkbpp;
+
+pub use error::Error;
+pub use options::Options;
+pub use params::{ParameterSet, Parameters, types::*};
+pub use signed::Signature;
+pub use signing_key::{Signing, SigningKey};
+pub use tatu_simd_util::{Backend, BackendError};
+pub use verifying_key::{Verification, VerifyingKey};
+pub use {rand_core, signature, zeroize};

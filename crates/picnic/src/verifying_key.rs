@@ -1,0 +1,148 @@
+//! Public keys.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use tatu_simd_util::sponge::Sponge;
+
+use crate::proof::{Statement, has_challenge, replay};
+use crate::{Error, Options, ParameterSet, Parameters, Signature};
+
+/// A public key: a block and its encryption. The [crate's front page](crate) has an example.
+#[derive(Clone)]
+pub struct VerifyingKey<P: Parameters = ParameterSet> {
+    pub(crate) set: P,
+    pub(crate) options: Options,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl<P: Parameters> VerifyingKey<P> {
+    /// Reads a key of `set`, which starts with the set's id. Its padding bits must be zero.
+    pub fn from_bytes(set: P, bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes_with(set, bytes, Options::new())
+    }
+
+    /// Like [`from_bytes`](Self::from_bytes), for a key that works as `options` say.
+    pub fn from_bytes_with(set: P, bytes: &[u8], options: Options) -> Result<Self, Error> {
+        let (shape, id) = (set.parameter_set().shape(), set.parameter_set().id());
+        let (expected, found) = (set.parameter_set().public_key_len(), bytes.len());
+        if found != expected {
+            return Err(Error::KeyLength { expected, found });
+        }
+        if bytes[0] != id {
+            return Err(Error::KeyId { expected: id, found: bytes[0] });
+        }
+        let last_bytes = bytes[shape.block_len()] | bytes[2 * shape.block_len()];
+        if last_bytes & shape.block_padding() != 0 {
+            return Err(Error::KeyEncoding);
+        }
+        Ok(Self { set, options, bytes: bytes.to_vec() })
+    }
+
+    /// The encoded key: the set's id, the ciphertext and the plaintext.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The key's set.
+    pub fn parameter_set(&self) -> ParameterSet {
+        self.set.parameter_set()
+    }
+
+    /// Checks that `signature` is this key's signature of `message`, and says why if it is not.
+    pub fn verify_bytes(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+        self.verify_parts(&[message], signature)
+    }
+
+    /// Starts to check `signature` against a message that arrives in parts. Nearly all the work is
+    /// done here, since the message is hashed last.
+    pub fn verify_stream<'a>(&'a self, signature: &'a [u8]) -> Result<Verification<'a>, Error> {
+        let statement = self.statement();
+        Ok(Verification { statement, signature, hash: replay(statement, signature)? })
+    }
+
+    fn verify_parts(&self, message: &[&[u8]], signature: &[u8]) -> Result<(), Error> {
+        let mut verification = self.verify_stream(signature)?;
+        message.iter().for_each(|part| verification.update(part));
+        verification.finish()
+    }
+
+    pub(crate) fn statement(&self) -> Statement<'_> {
+        let shape = self.parameter_set().shape();
+        let (ciphertext, plaintext) = self.bytes[1..].split_at(shape.block_len());
+        Statement { shape, options: self.options, ciphertext, plaintext }
+    }
+}
+
+/// The bytes start with the set's id, so they are all there is to compare.
+impl<P: Parameters> PartialEq for VerifyingKey<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl<P: Parameters> Eq for VerifyingKey<P> {}
+
+impl<P: Parameters> AsRef<[u8]> for VerifyingKey<P> {
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl<P: Parameters> fmt::Debug for VerifyingKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "VerifyingKey({}, {:02x?})", self.parameter_set(), self.bytes)
+    }
+}
+
+impl<P: Parameters> signature::Verifier<Signature<P>> for VerifyingKey<P> {
+    fn verify(&self, message: &[u8], signature: &Signature<P>) -> signature::Result<()> {
+        Ok(self.verify_bytes(message, signature)?)
+    }
+}
+
+impl<P: Parameters> signature::MultipartVerifier<Signature<P>> for VerifyingKey<P> {
+    fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature<P>) -> signature::Result<()> {
+        Ok(self.verify_parts(parts, signature)?)
+    }
+}
+
+/// A verification that waits for the rest of its message. [`Signing`](crate::Signing) has an example.
+#[derive(Clone)]
+#[must_use = "nothing is verified until `finish` is called"]
+pub struct Verification<'a> {
+    statement: Statement<'a>,
+    signature: &'a [u8],
+    hash: Sponge,
+}
+
+impl Verification<'_> {
+    /// Takes the next part of the message.
+    pub fn update(&mut self, part: &[u8]) {
+        self.hash.absorb(part);
+    }
+
+    /// Gives the verdict.
+    pub fn finish(self) -> Result<(), Error> {
+        let is_valid = has_challenge(self.statement, self.signature, self.hash);
+        is_valid.then_some(()).ok_or(Error::InvalidSignature)
+    }
+}
+
+impl fmt::Debug for Verification<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Verification").finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "std")]
+impl std::io::Write for Verification<'_> {
+    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
+        self.update(part);
+        Ok(part.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
