@@ -1,8 +1,7 @@
 //! ElGamal encryption of points: `(k·G, M + k·Q)`.
 //!
-//! **It is malleable.** Anyone can change a ciphertext into one of a related point, and two
-//! ciphertexts add up to one of the sum. It is a building block for protocols that want just that;
-//! to encrypt data, use [`ecdh`](crate::ecdh) with an authenticated cipher.
+//! **It is malleable**, and no way to encrypt data: see "The schemes" in the repository's
+//! `docs/security.md`.
 //!
 //! ```
 //! use getrandom::SysRng;

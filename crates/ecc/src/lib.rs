@@ -24,6 +24,9 @@
 //! is not constant-time. [`custom`] has curves that the caller defines, and `methods` the textbook
 //! ways to multiply on them.
 //!
+//! On the named curves, every operation of a protocol on a secret, and every scalar multiplication,
+//! overwrites the stack that it used, also when it unwinds.
+//!
 //! # Features
 //!
 //! | feature | adds |

@@ -122,8 +122,8 @@ impl Parameters for P521 {
     ];
 }
 
-/// The supersingular curve `y^2 = x^3 - 3x` over a 1536-bit prime. **It is for study**: no standard
-/// has it, and a pairing moves its logarithms to a field of 3072 bits. Scalars have 256 bits.
+/// The supersingular curve `y^2 = x^3 - 3x` over a 1536-bit prime. Scalars have 256 bits.
+/// **It is for study**: see "The schemes" in the repository's `docs/security.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ss1536 {}
 

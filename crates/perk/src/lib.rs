@@ -1,9 +1,10 @@
 //! PERK, a post-quantum signature scheme, and the constant-time [sorting](sort) that it rests on.
 //! The code is unaudited.
 //!
-//! **PERK is no standard**: NIST did not advance it to the third round of its additional
-//! signatures. This crate has all twelve parameter sets of v1.1 (whose bytes v2.0 shares) and of
-//! v1.0, but not the redesign of v2.2. No key or signature says which set or version it is of.
+//! **PERK is no standard**: see "The schemes" in the repository's `docs/security.md`.
+//!
+//! This crate has all twelve parameter sets of v1.1 (whose bytes v2.0 shares) and of v1.0, but not
+//! the redesign of v2.2. No key or signature says which set or version it is of.
 //!
 //! ```
 //! use getrandom::SysRng;
@@ -20,8 +21,10 @@
 //! ```
 //!
 //! Signing takes at most 8 MiB of heap, and verifying on one thread at most 512 KiB. In an optimised
-//! build (`opt-level` 1 or more) every set runs on a 256 KiB stack, which is wiped of secrets
-//! afterwards. At `opt-level` 0 allow 1 MiB, and only a part of that is wiped.
+//! build (`opt-level` 1 or more) every set runs on a 256 KiB stack. Making or reading a secret key,
+//! and signing, overwrite the stack that they used, on the pool's threads too and also when they
+//! unwind; the tests check that. At `opt-level` 0 allow 1 MiB, and only a part of that is wiped.
+//! Registers are not wiped, and [`sort`] called by itself leaves its spills on the stack.
 //!
 //! # Features
 //!

@@ -1,4 +1,13 @@
-//! Memory as an endless list of vectors.
+//! Memory as an endless list of vectors, which are called rows.
+//!
+//! With vectors of two lanes, and arrays `a`, `b`, `c` and so on, the layouts are:
+//!
+//! ```text
+//!          memory                   rows
+//! Array    a0 a1 a2 a3 a4           [a0 a1] [a2 a3] [a4 pad] [pad pad] …
+//! Columns  a0 b0 a1 b1              [a0 b0] [a1 b1] [pad pad] …
+//! Lanes    a0 b0 c0 … a1 b1 c1 …    [a0 b0] [a1 b1] …, and in a later pass [c0 d0] [c1 d1] …
+//! ```
 
 use core::marker::PhantomData;
 

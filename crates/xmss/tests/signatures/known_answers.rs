@@ -28,6 +28,12 @@ fn the_cheapest_set_of_each_hash_family() {
     check(|set| (set.height(), set.layers()) == (20, 4));
 }
 
+/// For Bochs, which cannot afford the other hashes.
+#[test]
+fn the_cheapest_sets_on_sha256() {
+    check(|set| ["XMSSMT-SHA2_20/4_256", "XMSSMT-SHA2_20/4_192"].contains(&&*set.to_string()));
+}
+
 #[test]
 fn more_trees_of_height_5() {
     check(|set| set.height() / set.layers() == 5 && set.layers() > 4);
