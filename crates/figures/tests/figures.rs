@@ -1,6 +1,6 @@
 //! From rounds to lines, and from lines to tables and the chart.
 
-use tatu_figures::published::{self, HEADLINES};
+use tatu_figures::published::{self, HEADLINES, TABLES};
 use tatu_figures::{Comparison, Line, Result, Round, Verdict, chart, page};
 
 fn line(case: &str, peer: &str, times: &[(f64, f64)]) -> Line {
@@ -58,6 +58,15 @@ fn the_pages_and_the_chart_lead_with_the_fastest_peer_even_where_tatu_loses() {
     assert_eq!(page::refresh(&new, &comparison, "a CPU").unwrap(), new);
     let svg = chart::draw(&comparison).unwrap();
     assert_eq!(svg.matches("0.50, loss (quick)").count(), HEADLINES.len());
+}
+
+#[test]
+fn the_real_pages_have_a_place_for_every_table() {
+    let comparison = read(&json(&published_lines())).unwrap();
+    let refresh = |old| page::refresh(old, &comparison, "a CPU").unwrap();
+    assert!(refresh(include_str!("../../../README.md")).contains("`quick`"));
+    let page = refresh(include_str!("../../../docs/benchmarks.md"));
+    assert_eq!(page.matches("| fastest peer |").count(), TABLES.len());
 }
 
 #[test]
