@@ -29,14 +29,18 @@ macro_rules! lazily {
     ($($signed:expr,)+) => { [$(LazyLock::new(|| $signed)),+] };
 }
 
-/// Every hash function of XMSS, and each way that PERK has to pack a permutation.
-static SIGNED: [LazyLock<Signed>; 26] = lazily![
+/// Every hash function of XMSS and SLH-DSA, and each way that PERK has to pack a permutation.
+static SIGNED: [LazyLock<Signed>; 30] = lazily![
     xmss("XMSS-SHA2_10_256"),
     xmss("XMSSMT-SHA2_20/4_192"),
     xmss("XMSSMT-SHA2_20/4_512"),
     xmss("XMSSMT-SHA2_40/8_256"),
     xmss("XMSSMT-SHAKE_20/4_256"),
     xmss("XMSSMT-SHAKE256_20/4_192"),
+    slh_dsa("SLH-DSA-SHA2-128s"),
+    slh_dsa("SLH-DSA-SHA2-192f"),
+    slh_dsa("SLH-DSA-SHA2-256f"),
+    slh_dsa("SLH-DSA-SHAKE-128f"),
     perk("PERK-I-fast3"),
     perk("PERK-I-fast5"),
     perk("PERK-I-short3"),
@@ -91,6 +95,26 @@ fn xmss(name: &str) -> Signed {
         verify: Box::new(move |backend, [key, message, signature]| {
             let key = VerifyingKey::from_bytes(set.scheme(), key);
             key.and_then(|key| key.with_backend(backend).verify(message, signature)).is_ok()
+        }),
+    }
+}
+
+/// The first byte of the message is taken as its context.
+fn slh_dsa(name: &str) -> Signed {
+    use tatu_slh_dsa::{Message, Options, ParameterSet, VerifyingKey, hazmat};
+    let set: ParameterSet = name.parse().unwrap();
+    let key = hazmat::key_from_seeds(set, &noise(3 * set.seed_len()), Options::new()).unwrap();
+    let message = Message::new(&MESSAGE[1..]).with_context(&MESSAGE[..1]).unwrap();
+    Signed {
+        key: key.verifying_key().as_bytes().to_vec(),
+        signatures: vec![key.sign_deterministic(message).unwrap().into()],
+        verify: Box::new(move |backend, [key, message, signature]| {
+            let (context, text) = message.split_at(message.len().min(1));
+            let key = VerifyingKey::from_bytes_with(set, key, Options::new().backend(backend));
+            key.and_then(|key| {
+                key.verify_message(Message::new(text).with_context(context)?, signature)
+            })
+            .is_ok()
         }),
     }
 }

@@ -7,6 +7,7 @@ mod modmul;
 mod perk;
 #[cfg(feature = "peers")]
 mod picnic;
+mod slh_dsa;
 mod sort;
 mod xmss;
 
@@ -17,7 +18,7 @@ use crate::Case;
 
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
-    [xmss::cases, perk::cases, sort::cases, lowmc::cases, modmul::cases, ecc::cases]
+    [xmss::cases, slh_dsa::cases, perk::cases, sort::cases, lowmc::cases, modmul::cases, ecc::cases]
         .into_iter()
         .flat_map(|cases| cases())
         .collect()

@@ -12,6 +12,7 @@ mod lowmc;
 mod modmul;
 mod perk;
 mod rng;
+mod slh_dsa;
 mod sort;
 mod xmss;
 
@@ -30,6 +31,9 @@ const CHECKS: &[Job] = &[
     ("xmss-legacy", xmss::legacy),
     ("xmss-threads", xmss::threads),
     ("xmss-other-ways", xmss::other_ways),
+    ("slh-dsa-sign", slh_dsa::sign),
+    ("slh-dsa-other-ways", slh_dsa::sign_other_ways),
+    ("slh-dsa-keys", slh_dsa::keys),
     ("perk-fast", perk::sign_fast),
     ("perk-short", perk::sign_short),
     ("perk-other-ways", perk::sign_other_ways),
@@ -56,6 +60,7 @@ const CONTROLS: &[Job] = &[
     ("control-branch", controls::branch),
     ("control-address", controls::address),
     ("control-xmss", xmss::control),
+    ("control-slh-dsa", slh_dsa::control),
     ("control-perk", perk::control),
     ("control-sort", sort::control),
     ("control-lowmc", lowmc::control),

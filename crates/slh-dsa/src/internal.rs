@@ -32,7 +32,7 @@ fn chosen_key_pair(shape: &Shape, digest: &Output) -> KeyPair {
 /// hashed. `N`, `LEN` and `K` repeat the shape's numbers, to size the arrays.
 ///
 /// Each set has its own copy, into which all that reads `shape` is inlined. So its numbers are
-/// constants, and no check of a bound or a divisor is left to panic.
+/// constants, which a small device needs neither a table nor run-time checks for.
 #[inline(always)]
 pub(crate) fn verify<F: Function, H: Function, const N: usize, const LEN: usize, const K: usize>(
     shape: &Shape,

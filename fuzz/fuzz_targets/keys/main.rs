@@ -5,16 +5,18 @@
 mod command;
 mod ecc;
 mod perk;
+mod slh_dsa;
 mod xmss;
 
 use libfuzzer_sys::fuzz_target;
 use tatu_fuzz::{Family, run_family, write_family_seeds};
 
-const FAMILIES: [Family; 5] = [
+const FAMILIES: [Family; 6] = [
     (command::check, command::seeds),
     (ecc::check_files, ecc::files),
     (ecc::check_raw, ecc::raw_seeds),
     (perk::check, perk::seeds),
+    (slh_dsa::check, slh_dsa::seeds),
     (xmss::check, xmss::seeds),
 ];
 

@@ -57,6 +57,7 @@ pub(crate) fn all(backend: Backend) -> Vec<Target> {
         Target::new("sha512-lanes", 32, <[u8]>::to_vec, move |seed| backend.sha512(Chain(seed))),
         Target::new("shake-lanes", 32, <[u8]>::to_vec, move |seed| backend.shake256(Chain(seed))),
         xmss_keygen(backend),
+        slh_dsa_keygen(backend),
         perk_signing(backend),
         sort(backend),
         power(backend, 32),
@@ -97,6 +98,16 @@ fn xmss_keygen(backend: Backend) -> Target {
     let with_public_seed = |secret: &[u8]| [secret, &[7; 24]].concat();
     Target::new("xmss-keygen", 48, with_public_seed, move |seeds| {
         tatu_xmss::hazmat::key_from_seeds(set, seeds, Default::default(), &options)
+            .expect("three whole seeds")
+    })
+}
+
+/// Its kernel is the one that signing runs on secrets too.
+fn slh_dsa_keygen(backend: Backend) -> Target {
+    let options = tatu_slh_dsa::Options::new().backend(backend);
+    let with_public_seed = |secret: &[u8]| [secret, &[7; 16]].concat();
+    Target::new("slh-dsa-keygen", 32, with_public_seed, move |seeds| {
+        tatu_slh_dsa::hazmat::key_from_seeds(tatu_slh_dsa::Sha2_128f, seeds, options)
             .expect("three whole seeds")
     })
 }

@@ -4,7 +4,7 @@
 //! lanes full, a lane that ends one walk takes up the next, and the longest go first. With two lanes
 //! and walks of 5, 3 and 2 steps, one lane takes the 5 while the other takes the 3 and then the 2.
 //!
-//! The digits are public, so they may show in timing. Nothing here can panic.
+//! The digits are public, so they may show in timing.
 
 use super::LaneHash;
 

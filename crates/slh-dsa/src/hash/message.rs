@@ -1,6 +1,10 @@
 //! The functions that read the message: `H_msg`, `PRF_msg`, and the pre-hash of RFC 9909.
 
-#![allow(missing_debug_implementations, reason = "these are public only for a sealed trait")]
+#![allow(
+    missing_debug_implementations,
+    unreachable_pub,
+    reason = "these are public only for a sealed trait"
+)]
 
 #[cfg(feature = "alloc")]
 use hmac::{Hmac, KeyInit, Mac};

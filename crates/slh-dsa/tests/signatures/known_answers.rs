@@ -3,10 +3,10 @@
 use sha2::{Digest, Sha256};
 use tatu_slh_dsa::ParameterSet::{Sha2_128f, Sha2_128s, Sha2_192f, Sha2_256f, Shake128f};
 use tatu_slh_dsa::hazmat::key_from_seeds;
-use tatu_slh_dsa::{Options, ParameterSet, Parameters};
+use tatu_slh_dsa::{Backend, Options, ParameterSet, Parameters};
 use tatu_testkit::backends;
 
-use crate::{MESSAGE, seeds};
+use crate::{MESSAGE, key, seeds};
 
 /// Each line is a set's name, and the start of the SHA-256 of its secret key and signature.
 const ANSWERS: &str = include_str!("known_answers.txt");
@@ -38,8 +38,7 @@ fn every_set() {
     }
 }
 
-/// Between them, these have each length of a value and each hash function, and they are few enough
-/// for an emulator.
+/// Between them, these have each length of a value and each hash function.
 #[test]
 fn fast_sets_on_every_backend() {
     for backend in backends() {
@@ -47,6 +46,22 @@ fn fast_sets_on_every_backend() {
             check(set, Options::new().backend(backend));
         }
     }
+}
+
+/// Every kernel at the least cost, for the slowest emulators.
+#[test]
+fn three_keys_and_one_signature() {
+    for set in [Sha2_128f, Sha2_192f, Shake128f] {
+        let expected = key(set, Options::new().backend(Backend::Portable)).to_bytes();
+        for backend in backends() {
+            assert_eq!(
+                key(set, Options::new().backend(backend)).to_bytes(),
+                expected,
+                "{set}, {backend}"
+            );
+        }
+    }
+    check(Sha2_128f, Options::new());
 }
 
 #[test]
