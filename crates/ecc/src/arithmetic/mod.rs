@@ -78,13 +78,16 @@ pub trait Arithmetic: Parameters + Sized {
     fn is_in_subgroup_vartime(backend: Backend, point: &Affine<Self::Base>) -> bool;
 }
 
+/// The stack that a guard wipes whatever the curve. A microcontroller has little to spare.
+const FIXED_STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 6 << 10 } else { 2 << 10 };
+
 macro_rules! arithmetic {
     ($($curve:ident)+) => {$(const _: () = {
         type Base = <$curve as Parameters>::Base;
         const LEN: usize = table_len::<$curve>() + vartime::GENERATOR_MULTIPLES * Affine::<Base>::LIMBS;
         /// Hashes take a fixed part of the stack, and a multiplication's terms and sums the rest. The
         /// tests check that no operation goes deeper.
-        const STACK_BYTES: usize = (6 << 10) + 256 * size_of::<<Base as Field>::Limbs>();
+        const STACK_BYTES: usize = FIXED_STACK_BYTES + 256 * size_of::<<Base as Field>::Limbs>();
 
         #[repr(align(64))]
         struct CacheAligned([u64; LEN]);

@@ -2,7 +2,8 @@
 
 use std::hint::black_box;
 use std::panic::catch_unwind;
-use std::sync::{Mutex, OnceLock};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake128, Update};
@@ -90,23 +91,24 @@ fn every_operation_leaves_the_stack_clean() {
 fn a_thread_of_the_pool_is_left_clean_too() {
     let (seeds, randomness) = random_bytes(SET);
     let key = key_from_seeds(SET, &seeds, Options::new().parallel()).unwrap();
-    let mut roots = [0; ROUNDS * SEED_LEN];
-    let (master_seed, salt) = randomness.split_at(SEED_LEN);
-    Shake128::default().chain(salt).chain(master_seed).chain([4]).finalize_xof_into(&mut roots);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let (is_signed, stacks) = (OnceLock::new(), Mutex::new(Vec::new()));
+    // One thread signs until the other has helped it several times.
+    let jobs_taken = AtomicUsize::new(0);
     pool.broadcast(|thread| {
-        let stack = left_by(|| {
-            if thread.index() == 0 {
-                is_signed.get_or_init(|| sign_with_randomness(&key, &randomness, MESSAGE));
+        let is_wanted = || jobs_taken.load(Relaxed) < 8;
+        if thread.index() == 0 {
+            while is_wanted() {
+                sign_with_randomness(&key, &randomness, MESSAGE).unwrap();
             }
-            while is_signed.get().is_none() {
-                rayon::yield_now();
-            }
-        });
-        stacks.lock().unwrap().push(stack);
+        } else {
+            assert_stack_wiped(&[], || {
+                while is_wanted() {
+                    let took_one = rayon::yield_now() == Some(rayon::Yield::Executed);
+                    jobs_taken.fetch_add(took_one.into(), Relaxed);
+                }
+            });
+        }
     });
-    assert!(!stacks.into_inner().unwrap().iter().any(|stack| shows(&roots, stack)));
 }
 
 #[test]
