@@ -6,7 +6,8 @@ use der::asn1::{AnyRef, ObjectIdentifier};
 use der::{Decode, Tag, Tagged};
 use tatu_modmul::fields::{Element, Field};
 
-use super::document::{Document, fields};
+use super::document::Document;
+use super::outline::fields;
 use super::{names, pem};
 use crate::{Curve, Error, P256, P384, P521, Point};
 
@@ -98,7 +99,8 @@ impl CurveId {
     }
 
     /// The scalar's length would be no evidence: other curves have the same.
-    fn of_document(document: &Document<'_>) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn of_document(document: &Document<'_>) -> Result<Self, Error> {
         match (document.curve, document.points.first()) {
             (Some(curve), _) => Ok(curve),
             (None, Some(point)) => Self::of_point(point),
@@ -114,7 +116,7 @@ impl fmt::Display for CurveId {
 }
 
 /// Reads a SEC1 point, or the hybrid form of X9.62, which has both `y` and its parity.
-pub(super) fn read_point<C: Curve>(bytes: &[u8]) -> Result<Point<C>, Error> {
+pub fn read_point<C: Curve>(bytes: &[u8]) -> Result<Point<C>, Error> {
     let width = size_of::<C::FieldBytes>();
     match bytes {
         [tag @ (6 | 7), both @ .., last] if bytes.len() == 1 + 2 * width => {

@@ -1,19 +1,18 @@
 //! Takes a DER key apart. Only headers steer this, and never the bytes of the scalar.
-//!
-//! The secret keys' structures are walked here, since the crate `sec1` takes no spelled-out curve
-//! and `pkcs8` no version 2 without a public key.
 
 use alloc::vec::Vec;
+use core::fmt;
 
 use der::asn1::{AnyRef, ObjectIdentifier};
-use der::{Decode, Reader, SliceReader, Tag, Tagged};
+use der::{Reader, SliceReader, Tag, Tagged};
 use spki::AlgorithmIdentifierRef;
 
+use super::outline::{Outline, any, fields};
 use super::{CurveId, names};
 use crate::Error;
 
 /// RFC 5480's unrestricted key, and those for ECDH and ECMQV.
-const EC_ALGORITHMS: [ObjectIdentifier; 3] = [
+pub const EC_ALGORITHMS: [ObjectIdentifier; 3] = [
     sec1::ALGORITHM_OID,
     ObjectIdentifier::new_unwrap("1.3.132.1.12"),
     ObjectIdentifier::new_unwrap("1.3.132.1.13"),
@@ -21,42 +20,45 @@ const EC_ALGORITHMS: [ObjectIdentifier; 3] = [
 
 /// What a file states about a key.
 #[derive(Default)]
-pub(super) struct Document<'a> {
+pub struct Document<'a> {
     pub(super) curve: Option<CurveId>,
     pub(super) scalar: Option<&'a [u8]>,
     /// PKCS#8 has two places for the public key.
     pub(super) points: Vec<&'a [u8]>,
 }
 
-impl<'a> Document<'a> {
-    /// Tells the structures apart by their outline.
-    pub(super) fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
-        use Tag::{BitString, Integer, OctetString, Sequence};
+impl fmt::Debug for Document<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document").field("curve", &self.curve).finish_non_exhaustive()
+    }
+}
 
+impl<'a> Document<'a> {
+    /// `parameters` are those of an `EC PARAMETERS` block, for a key that names no curve.
+    pub fn with_parameters(bytes: &'a [u8], parameters: Option<&[u8]>) -> Result<Self, Error> {
+        let mut document = Self::parse(bytes)?;
+        if let (None, Some(parameters)) = (document.curve, parameters) {
+            document.add_parameters(any(parameters)?)?;
+        }
+        Ok(document)
+    }
+
+    pub(super) fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let fields = outer_fields(bytes)?;
-        let tags: Vec<_> = fields.iter().map(Tagged::tag).collect();
         let algorithm = |field: AnyRef<'a>| field.decode_as().map_err(|_| Error::KeyEncoding);
-        match tags[..] {
-            [Sequence, BitString] => Self::public(algorithm(fields[0])?, bits(fields[1].value())?),
-            [Integer, Sequence, OctetString, ..] if matches!(fields[0].value(), [0 | 1]) => {
+        match Outline::of_fields(&fields) {
+            Some(Outline::PublicKey(_)) => {
+                Self::public(algorithm(fields[0])?, bits(fields[1].value())?)
+            }
+            Some(Outline::Pkcs8(_)) if matches!(fields[0].value(), [0 | 1]) => {
                 let mut document = Self::pkcs8(algorithm(fields[1])?, fields[2].value())?;
                 document.add_tagged(&fields[3..], |_, _attributes| Ok(()))?;
                 Ok(document)
             }
-            [Integer, OctetString, ..] => Self::default().with_sec1(&fields),
-            [Sequence, OctetString] => Err(Error::EncryptedKey),
-            [Integer, Sequence, ..] if fields[0].value() == [3] => {
-                Err(Error::OtherFormat { name: "PKCS#12" })
-            }
-            [Integer, Integer, Integer, Integer, Integer, Integer, ref rest @ ..] => {
-                Err(Error::OtherAlgorithm {
-                    name: Some(if rest.is_empty() { "DSA" } else { "RSA" }),
-                })
-            }
-            // PKCS#1's modulus and exponent. No integer of a signature is as long.
-            [Integer, Integer] if fields[0].value().len() > 128 => {
-                Err(Error::OtherAlgorithm { name: Some("RSA") })
-            }
+            Some(Outline::Sec1) => Self::default().with_sec1(&fields),
+            Some(Outline::Encrypted) => Err(Error::EncryptedKey),
+            Some(Outline::Pkcs12) => Err(Error::OtherFormat { name: "PKCS#12" }),
+            Some(Outline::OtherAlgorithm(name)) => Err(Error::OtherAlgorithm { name: Some(name) }),
             _ => Err(Error::KeyEncoding),
         }
     }
@@ -116,29 +118,13 @@ impl<'a> Document<'a> {
     }
 
     /// NULL leaves the curve to be stated elsewhere. Two statements must agree.
-    pub(super) fn add_parameters(&mut self, parameters: AnyRef<'_>) -> Result<(), Error> {
+    fn add_parameters(&mut self, parameters: AnyRef<'_>) -> Result<(), Error> {
         if parameters.is_null() {
             return Ok(());
         }
         let curve = CurveId::of_parameters(parameters)?;
         (*self.curve.get_or_insert(curve) == curve).then_some(()).ok_or(Error::KeyEncoding)
     }
-}
-
-/// The fields of a SEQUENCE.
-pub(super) fn fields(sequence: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>, Error> {
-    let all = sequence.sequence(|reader| {
-        let mut fields = Vec::new();
-        while !reader.is_finished() {
-            fields.push(reader.decode()?);
-        }
-        Ok(fields)
-    });
-    all.map_err(|_: der::Error| Error::KeyEncoding)
-}
-
-pub(super) fn any(bytes: &[u8]) -> Result<AnyRef<'_>, Error> {
-    AnyRef::from_der(bytes).map_err(|_| Error::KeyEncoding)
 }
 
 /// Zeros may follow, with which a token fills the last block of a key that it wraps.

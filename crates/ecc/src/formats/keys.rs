@@ -37,7 +37,8 @@ impl<C: NistCurve, P: Protocol> SecretKey<C, P> {
         self.to_pkcs8_pem(LineEnding::LF).expect(IS_SHORT)
     }
 
-    pub(super) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn from_document(document: &Document<'_>) -> Result<Self, Error> {
         let scalar = document.scalar.ok_or(Error::NotSecretKey)?;
         check_curve::<C>(document)?;
         let key = Self::from_scalar(Scalar::from_be_bytes(scalar)?)?;
@@ -81,7 +82,8 @@ impl<C: NistCurve, P: Protocol> PublicKey<C, P> {
         self.to_public_key_pem(LineEnding::LF).expect(IS_SHORT)
     }
 
-    pub(super) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn from_document(document: &Document<'_>) -> Result<Self, Error> {
         let (None, [point]) = (document.scalar, &document.points[..]) else {
             return Err(Error::NotPublicKey);
         };

@@ -53,12 +53,13 @@ pub(super) fn curve(oid: Oid) -> Option<&'static str> {
     look_up(CURVES, oid)
 }
 
-pub(super) fn algorithm(oid: Oid) -> Option<&'static str> {
+/// The name of a common algorithm.
+pub fn algorithm(oid: Oid) -> Option<&'static str> {
     look_up(ALGORITHMS, oid)
 }
 
 /// For text in which no key was found.
-pub(super) fn text_format(text: &[u8]) -> Option<&'static str> {
+pub fn text_format(text: &[u8]) -> Option<&'static str> {
     let occurs = |word: &str| text.windows(word.len()).any(|window| window == word.as_bytes());
     TEXT_FORMATS.iter().find(|(word, _)| occurs(word)).map(|&(_, name)| name)
 }

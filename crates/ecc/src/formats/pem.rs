@@ -1,16 +1,17 @@
-//! Finds the key in a PEM file. The crate `der` reads only a lone block with lines of 64 digits.
+//! Finds the key in a PEM file. `pem-rfc7468` reads only a lone block with lines of one width.
 //!
 //! The digits of a secret go through a constant-time decoder, into buffers that never grow and are
 //! wiped. Until then, they are only compared with characters that are no digits.
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::fmt;
 
 use base64ct::{Base64Unpadded, Encoding};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use super::document::{Document, any};
+use super::document::Document;
 use super::names;
 use crate::Error;
 
@@ -30,25 +31,54 @@ pub(super) struct Found {
 
 impl Found {
     pub(super) fn document(&self) -> Result<Document<'_>, Error> {
-        let mut document = Document::parse(&self.key)?;
-        if let (None, Some(parameters)) = (document.curve, &self.parameters) {
-            document.add_parameters(any(parameters)?)?;
-        }
-        Ok(document)
+        Document::with_parameters(&self.key, self.parameters.as_ref().map(|der| &der[..]))
     }
+}
+
+/// One `-----BEGIN label-----` block.
+pub struct PemBlock<'a> {
+    /// As it is spelled.
+    pub label: &'a [u8],
+    /// The text up to the end line, unless that is missing.
+    pub body: Option<&'a [u8]>,
+}
+
+impl PemBlock<'_> {
+    /// The older encryption keeps the label, and adds the headers Proc-Type and DEK-Info.
+    pub fn has_encryption_header(&self) -> bool {
+        self.body.is_some_and(|body| split(body, b"-Info:").is_some())
+    }
+}
+
+impl fmt::Debug for PemBlock<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PemBlock").field("label", &self.label).finish_non_exhaustive()
+    }
+}
+
+/// Every block in `text`, whatever stands around them.
+pub fn pem_blocks(text: &[u8]) -> impl Iterator<Item = PemBlock<'_>> {
+    const BEGIN: &[u8] = b"-----BEGIN ";
+    let mut next = split(text, BEGIN);
+    let blocks = core::iter::from_fn(move || {
+        let (_, rest) = next?;
+        // A block without an end line must not swallow the one after it.
+        next = split(rest, BEGIN);
+        Some(next.map_or(rest, |(before, _)| before))
+    });
+    blocks.filter_map(|block| {
+        let (label, after) = split(block, b"-----")?;
+        Some(PemBlock { label, body: split(after, b"-----END ").map(|(body, _)| body) })
+    })
 }
 
 /// The file's one key of this kind, which it may repeat.
 pub(super) fn find(text: &[u8], wanted: Kind) -> Result<Found, Error> {
     let (mut found, mut parameters, mut has_other_kind) = (None::<Found>, None, false);
-    let mut rest = text;
-    while let Some((_, block)) = split(rest, b"-----BEGIN ") {
-        let (label, block) = split(block, b"-----").ok_or(Error::KeyEncoding)?;
-        let body;
-        (body, rest) = split(block, b"-----END ").ok_or(Error::KeyEncoding)?;
-        match kind_of(label) {
+    for block in pem_blocks(text) {
+        match kind_of(block.label) {
             Some((kind, prefix)) if kind == wanted => {
-                let key = decode_key(prefix, body)?;
+                let key = decode_key(prefix, &block)?;
                 match &found {
                     Some(first) if bool::from(first.key.ct_eq(&key)) => {}
                     Some(_) => return Err(Error::SeveralKeys),
@@ -56,7 +86,7 @@ pub(super) fn find(text: &[u8], wanted: Kind) -> Result<Found, Error> {
                 }
             }
             Some(_) => has_other_kind = true,
-            None if label == b"EC PARAMETERS" => parameters = Some(decode(body)?),
+            None if block.label == b"EC PARAMETERS" => parameters = Some(decode(&block)?),
             None => {}
         }
     }
@@ -74,20 +104,20 @@ fn kind_of(label: &[u8]) -> Option<(Kind, &[u8])> {
 }
 
 /// Tools mix up the labels of SEC1 and PKCS#8, so between those the content decides.
-fn decode_key(label_prefix: &[u8], body: &[u8]) -> Result<Bytes, Error> {
+fn decode_key(label_prefix: &[u8], block: &PemBlock<'_>) -> Result<Bytes, Error> {
     match label_prefix {
         b"RSA " => Err(Error::OtherAlgorithm { name: Some("RSA") }),
         b"DSA " => Err(Error::OtherAlgorithm { name: Some("DSA") }),
         b"OPENSSH " => Err(Error::OtherFormat { name: "OpenSSH" }),
-        // The older encryption keeps the label, and adds the headers Proc-Type and DEK-Info.
-        _ if label_prefix.starts_with(b"ENCRYPTED ") || split(body, b"-Info:").is_some() => {
+        _ if label_prefix.starts_with(b"ENCRYPTED ") || block.has_encryption_header() => {
             Err(Error::EncryptedKey)
         }
-        _ => decode(body),
+        _ => decode(block),
     }
 }
 
-fn decode(body: &[u8]) -> Result<Bytes, Error> {
+fn decode(block: &PemBlock<'_>) -> Result<Bytes, Error> {
+    let body = block.body.ok_or(Error::KeyEncoding)?;
     let mut digits = Zeroizing::new(Vec::with_capacity(body.len()));
     digits.extend(body.iter().filter(|&&c| c > b' ' && c != b'='));
     let mut bytes = Zeroizing::new(vec![0; digits.len()]);
@@ -98,6 +128,7 @@ fn decode(body: &[u8]) -> Result<Bytes, Error> {
 
 /// What precedes and what follows the first `marker`, which starts with a dash.
 fn split<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
-    let mut dashes = (0..text.len()).filter(|&at| text[at] == b'-');
-    dashes.find_map(|at| Some((&text[..at], text[at..].strip_prefix(marker)?)))
+    let is_marker = |window: &[u8]| window[0] == b'-' && window.eq_ignore_ascii_case(marker);
+    let start = text.windows(marker.len()).position(is_marker)?;
+    Some((&text[..start], &text[start + marker.len()..]))
 }
