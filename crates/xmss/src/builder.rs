@@ -54,7 +54,7 @@ impl Builder<'_> {
             self.secret.chain_starts(self.hasher, tree, |chain| (leaf, chain), signature);
             wots::sign(self.hasher, tree, leaf, digest, signature);
         });
-        // These values are the signature.
+        // Reveals the one-time signature, which is part of the signature.
         mark_public(signature);
     }
 
@@ -93,7 +93,7 @@ impl Builder<'_> {
             self.secret.chain_starts(self.hasher, tree, &which, values);
             self.hasher.walk(&mut walks, values);
         });
-        // The ends are one-time public keys, which any verifier recomputes.
+        // Reveals the ends: one-time public keys, which any verifier recomputes.
         mark_public(values);
     }
 

@@ -101,6 +101,8 @@ pub enum SignError<E> {
     Key(Error),
     /// The store refused or failed.
     Store(E),
+    /// The store gave out an index that it had given this signer before.
+    IndexReused,
 }
 
 #[cfg(feature = "alloc")]
@@ -116,6 +118,9 @@ impl<E: fmt::Display> fmt::Display for SignError<E> {
         match self {
             Self::Exhausted => f.write_str("no signatures are left"),
             Self::Forked => f.write_str("an index taken before a fork cannot be used after it"),
+            Self::IndexReused => f.write_str(
+                "the store gave out an index a second time, so it does not keep its state",
+            ),
             Self::Key(error) => error.fmt(f),
             Self::Store(error) => error.fmt(f),
         }

@@ -21,7 +21,9 @@ use zeroize::Zeroizing;
 
 #[cfg(feature = "std")]
 use crate::file::{FileError, FileStore};
-pub use crate::import::{ImportError, Imported, import_foreign, looks_like_raw_secret_key};
+pub use crate::import::{
+    ImportError, Imported, import_foreign, is_xmss_algorithm, looks_like_raw_secret_key,
+};
 use crate::lock::Lock;
 pub use crate::secret::Derivation;
 use crate::secret::Secret;
@@ -75,7 +77,7 @@ pub fn create_store_at(
     next_index: u64,
     log: Option<&Path>,
 ) -> Result<FileStore, FileError> {
-    FileStore::create_at(path, key, next_index, log)
+    FileStore::create_at(path.as_ref(), key, next_index, log, None)
 }
 
 /// Signs at `index`, which the caller promises never to use for another message.

@@ -1,10 +1,10 @@
 //! XMSS and XMSS^MT, the stateful hash-based signatures of RFC 8391 and NIST SP 800-208, in all
 //! 77 parameter sets. The code is unaudited.
 //!
-//! **Two messages signed at one index let anyone forge.** So a `SigningKey` cannot sign by
-//! itself: a `Signer` joins it to a `Store`, which makes the advanced index durable before a
-//! signature is released. `file::FileStore` keeps it in a file. A software signer uses the
-//! parameter sets of SP 800-208, but cannot claim conformance to it.
+//! **Two messages signed at one index let anyone forge**: see the repository's
+//! `docs/xmss-guide.md`. So a `SigningKey` cannot sign by itself: a `Signer` joins it to a `Store`,
+//! which makes the advanced index durable before a signature is released. `file::FileStore` keeps
+//! it in a file.
 //!
 //! ```
 //! use tatu_xmss::{Options, SigningKey, file::FileStore};
@@ -42,6 +42,7 @@
 //! trees.
 
 #![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "alloc")]
@@ -82,6 +83,8 @@ mod signer;
 mod signing_key;
 #[cfg(feature = "alloc")]
 mod store;
+#[cfg(feature = "alloc")]
+mod taken;
 #[cfg(feature = "alloc")]
 mod tree;
 

@@ -63,6 +63,9 @@ impl Options {
     }
 
     /// Uses the threads of the caller's rayon pool.
+    ///
+    /// A forked child must not use this: it inherits the pool without its threads, and would wait
+    /// for them for ever.
     #[cfg(feature = "rayon")]
     pub fn parallel(self, strategy: Strategy) -> Self {
         Self { strategy: Some(strategy), ..self }

@@ -33,6 +33,11 @@ const ALGORITHMS: [(ObjectIdentifier, Scheme, Form); 4] = [
     (ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.14.0"), Scheme::XmssMt, Form::Legacy),
 ];
 
+#[cfg(feature = "alloc")]
+pub(crate) fn is_known(oid: ObjectIdentifier) -> bool {
+    ALGORITHMS.iter().any(|algorithm| algorithm.0 == oid)
+}
+
 impl VerifyingKey {
     /// Reads a DER `SubjectPublicKeyInfo`, in the form of RFC 9802 or in the older one that Botan
     /// and BouncyCastle 1.72 write.

@@ -68,7 +68,7 @@ impl Secret {
         let sk_prf = &self.seeds[family.n()..];
         let randomizer =
             Stream::new(family, Domain::Prf).chain(sk_prf).chain(&counter(index)).finish();
-        // It is part of the signature.
+        // Reveals `r`, which is part of the signature.
         declassify(randomizer)
     }
 

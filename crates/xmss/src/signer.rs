@@ -6,18 +6,23 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use sha2::{Digest, Sha256};
 
 use crate::cache::{Cache, Change, SharedCache};
+use crate::lock::Lock;
 use crate::reservation::process;
 use crate::signing_key::Draft;
+use crate::taken::Taken;
 use crate::{Error, Options, Reservation, SignError, Signature, SigningKey, Store, VerifyingKey};
 
 /// Signs with a key whose index a [`Store`] keeps. With the feature `std`, threads can share one.
 ///
 /// For each signature the store first marks the index as used. The signature is then computed,
 /// verified, recorded, and only then returned. The [crate's front page](crate) has an example.
+///
+/// Dropping a signer may call its store, to [save the cache](Store::save_cache).
 pub struct Signer<S: Store> {
     key: SigningKey,
     store: S,
     options: Options,
+    taken: Lock<Taken>,
     is_prepared: AtomicBool,
     has_unsaved_leaves: AtomicBool,
 }
@@ -25,7 +30,14 @@ pub struct Signer<S: Store> {
 impl<S: Store> Signer<S> {
     /// Joins `key` to `store`, which must be the only one that this key ever has.
     pub fn new(key: SigningKey, store: S, options: Options) -> Self {
-        Self { key, store, options, is_prepared: false.into(), has_unsaved_leaves: false.into() }
+        Self {
+            key,
+            store,
+            options,
+            taken: Lock::default(),
+            is_prepared: false.into(),
+            has_unsaved_leaves: false.into(),
+        }
     }
 
     /// The public key.
@@ -85,7 +97,11 @@ impl<S: Store> Signer<S> {
         // Taken before the indices, the snapshot cannot have left their trees behind.
         let cache = self.key.snapshot();
         let indices = self.store.reserve(count).map_err(SignError::Store)?;
-        if indices.is_empty() { Err(SignError::Exhausted) } else { Ok((cache, indices)) }
+        if indices.is_empty() {
+            return Err(SignError::Exhausted);
+        }
+        let is_new = self.taken.with(|taken| taken.insert(indices.clone()));
+        if is_new { Ok((cache, indices)) } else { Err(SignError::IndexReused) }
     }
 
     /// `index` must be spent already. The moved cache is offered to `reserved` too.

@@ -65,12 +65,11 @@ impl SigningKey {
         }
         let secret = Secret::new(&seeds[..2 * n], derivation);
         let mut public_seed = seeds[2 * n..].to_vec();
-        // It is part of the public key.
+        // Reveals `PUB_SEED`, which is part of the public key.
         mark_public(&mut public_seed[..]);
         let mut cache = Cache::empty(set);
-        let public = with_hasher(options.backend, set.family, &public_seed, |hasher| {
-            let root = cache.build_top(&Builder { set, secret: &secret, hasher, options })?;
-            Ok(VerifyingKey::from_parts(set, root, &public_seed))
+        let public = with_builder(set, &secret, &public_seed, options, |builder| {
+            Ok(VerifyingKey::from_parts(set, cache.build_top(builder)?, &public_seed))
         })?;
         Ok(Self { public, secret, cache: SharedCache::new(cache) })
     }
@@ -137,10 +136,23 @@ impl SigningKey {
 
     fn with_builder<R>(&self, options: &Options, work: impl FnOnce(&Builder<'_>) -> R) -> R {
         let set = self.public.parameter_set();
-        with_hasher(options.backend, set.family, self.public.public_seed(), |hasher| {
-            work(&Builder { set, secret: &self.secret, hasher, options })
-        })
+        with_builder(set, &self.secret, self.public.public_seed(), options, work)
     }
+}
+
+/// The entry of all work on trees and chains, which leaves this thread's stack clean.
+fn with_builder<R>(
+    set: ParameterSet,
+    secret: &Secret,
+    public_seed: &[u8],
+    options: &Options,
+    work: impl FnOnce(&Builder<'_>) -> R,
+) -> R {
+    with_wiped_stack(|| {
+        with_hasher(options.backend, set.family, public_seed, |hasher| {
+            work(&Builder { set, secret, hasher, options })
+        })
+    })
 }
 
 /// A signature whose message is still being hashed.

@@ -1,5 +1,7 @@
 //! Where a key's index lives.
 
+use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -8,6 +10,13 @@ use core::ops::Range;
 /// A key is exactly as safe as its store's promise never to give out an index twice, whatever
 /// crashes and however many signers ask at once. Skipping indices is always safe. To keep the
 /// secret beside a store of your own, see [`hazmat::export_secret`](crate::hazmat::export_secret).
+///
+/// A [`Signer`](crate::Signer) refuses an index that its store has given it before. It knows
+/// nothing of other signers, so this shows a broken store up and does not make one safe.
+///
+/// Dropping a signer may call [`save_cache`](Self::save_cache), so do not drop one while you hold
+/// a lock that the store needs. A reference, `Box` or `Arc` to a store is a store too, as is
+/// `Box<dyn Store<Error = E>>`.
 ///
 /// ```
 /// use std::{io, ops::Range};
@@ -64,3 +73,33 @@ pub trait Store {
         let _ = bytes;
     }
 }
+
+macro_rules! forward_store {
+    ($($pointer:ty),+) => {$(
+        impl<S: Store + ?Sized> Store for $pointer {
+            type Error = S::Error;
+
+            fn unused(&self) -> Result<Range<u64>, S::Error> {
+                S::unused(self)
+            }
+
+            fn reserve(&self, count: u64) -> Result<Range<u64>, S::Error> {
+                S::reserve(self, count)
+            }
+
+            fn record(&self, index: u64, sha256: &[u8; 32]) -> Result<(), S::Error> {
+                S::record(self, index, sha256)
+            }
+
+            fn load_cache(&self) -> Option<Vec<u8>> {
+                S::load_cache(self)
+            }
+
+            fn save_cache(&self, bytes: &[u8]) {
+                S::save_cache(self, bytes);
+            }
+        }
+    )+};
+}
+
+forward_store!(&S, Box<S>, Arc<S>);

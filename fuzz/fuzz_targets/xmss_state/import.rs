@@ -21,6 +21,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         (0, pkcs8),
         (0, raw_layout(&key(), 9)),
         (0, raw_layout(&tall, 9)),
+        (0, [&raw_layout(&key(), 9)[4..], key().verifying_key().as_bytes()].concat()),
     ];
     files.map(|(patience, file)| [&[patience, 255], &file[..]].concat()).into()
 }
@@ -36,7 +37,11 @@ pub(crate) fn check(mut input: Input) {
     assert!(next_index <= set.capacity() && named.is_none_or(|named| named == set));
     let botan = botan_layout(&key, next_index);
     let is_botan = bytes[0] == 0x30 && bytes.windows(botan.len()).any(|part| part == botan);
-    assert!(is_botan || bytes.starts_with(&raw_layout(&key, next_index)));
+    let raw = raw_layout(&key, next_index);
+    let mut older = raw.clone();
+    older[raw.len() - 2 * set.hash_len()..].rotate_left(set.hash_len());
+    let without_oid = &raw[4..];
+    assert!(is_botan || [&raw, &older, without_oid].iter().any(|it| bytes.starts_with(it)));
 }
 
 /// `SK_SEED` and `SK_PRF`.

@@ -7,7 +7,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use tatu_fuzz::Input;
 use tatu_xmss::file::FileStore;
-use tatu_xmss::{Store, hazmat};
+use tatu_xmss::{ParameterSet, Scheme, Store, VerifyingKey, hazmat};
 
 use crate::{key, log};
 
@@ -19,12 +19,14 @@ const BODY_LEN: usize = COPY_LEN - 32;
 const GIVEN_LEN: usize = 240;
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
-    let secret = hazmat::export_secret(&key());
+    let plain = hazmat::export_secret(&key()).to_vec();
+    let encrypted = [&[1], key().verifying_key().as_bytes(), b"a ciphertext"].concat();
     let copy = |next: u64, kind: u8, path_len: u8| {
+        let (version, secret) = if kind == 0 { (1, &plain) } else { (2, &encrypted) };
         let numbers = [2, next, 1 << 20].map(u64::to_be_bytes);
         let (length, place) = ([0, secret.len() as u8], [kind, 0, path_len]);
         let mut copy =
-            [MAGIC, &[0, 0, 0, 1], numbers.as_flattened(), &length, &secret, &place].concat();
+            [MAGIC, &[0, 0, 0, version], numbers.as_flattened(), &length, secret, &place].concat();
         copy.resize(GIVEN_LEN, b'n');
         copy
     };
@@ -101,7 +103,7 @@ struct State {
 }
 
 fn read_file(bytes: &[u8]) -> Option<State> {
-    let is_newer = |copy| version(copy) > Some(1);
+    let is_newer = |copy| version(copy) > Some(2);
     if bytes.len() > 2 * COPY_LEN || bytes.chunks(COPY_LEN).any(is_newer) {
         return None;
     }
@@ -118,9 +120,16 @@ fn version(copy: &[u8]) -> Option<u32> {
 }
 
 fn read_copy(copy: &[u8]) -> Option<State> {
-    version(copy).filter(|&version| version == 1)?;
     let (at, path) = path_field(&copy[..BODY_LEN])?;
-    let public = hazmat::import_secret(&copy[46..at - 1]).ok()?.verifying_key().clone();
+    let public = match (version(copy)?, &copy[46..at - 1]) {
+        (1, secret) => hazmat::import_secret(secret).ok()?.verifying_key().clone(),
+        (2, [scheme, rest @ ..]) => {
+            let scheme = *[Scheme::Xmss, Scheme::XmssMt].get(usize::from(*scheme))?;
+            let set = ParameterSet::from_oid(scheme, u32::from_be_bytes(*rest.first_chunk()?));
+            VerifyingKey::from_bytes(scheme, rest.get(..set.ok()?.public_key_len())?).ok()?
+        }
+        _ => return None,
+    };
     let [first, next, end] =
         [20, 28, 36].map(|at| u64::from_be_bytes(*copy[at..].first_chunk().unwrap()));
     let has_place = copy[at - 1] == 0 || copy[at - 1] == 1 && path.len() <= 3584;

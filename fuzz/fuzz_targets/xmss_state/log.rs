@@ -36,6 +36,10 @@ pub(crate) fn check(mut input: Input) {
     let text = repair(&identity, &text);
     fs::write(&log_path, &text).unwrap();
 
+    // The reader may mend a line that is one byte from intact. This model does not.
+    if may_be_mended(&text, &identity) {
+        return drop(store.status().unwrap());
+    }
     let mark = last_mark(&identity, &text);
     let may_sign = mark.is_some_and(|(logged, is_closed)| logged <= next && !is_closed);
     let obstacle = store.status().unwrap().obstacle;
@@ -72,6 +76,14 @@ pub(crate) fn repair(identity: &[u8; 32], text: &[u8]) -> Vec<u8> {
         None => line.to_vec(),
     };
     text.split_inclusive(is_break).flat_map(repair_line).collect()
+}
+
+/// Whether what follows the last intact line has something like a check, and so like a line.
+fn may_be_mended(text: &[u8], identity: &[u8; 32]) -> bool {
+    let lines = text.split_inclusive(is_break).rev();
+    let rest: usize = lines.take_while(|line| last_mark(identity, line).is_none()).map(<[u8]>::len).sum();
+    let is_like_label = |part: &[u8]| part.iter().zip(b" check=").filter(|(a, b)| a != b).count() <= 1;
+    text[text.len() - rest..].windows(7).any(is_like_label)
 }
 
 fn is_break(byte: &u8) -> bool {

@@ -36,7 +36,7 @@ impl Cache {
                 bytes.extend_from_slice(signature);
             }
         }
-        // The tag is stored in the open.
+        // Reveals the tag, which is stored in the open.
         bytes.extend(declassify(key.cache_tag(&bytes)));
         bytes
     }
@@ -46,7 +46,7 @@ impl Cache {
         let (body, tag) = bytes.split_last_chunk::<32>()?;
         let mut rest = body.strip_prefix(HEADER)?;
         let difference = key.cache_tag(body).iter().zip(tag).fold(0, |all, (a, b)| all | (a ^ b));
-        // Whether the cache is rebuilt shows anyway; the right tag stays secret.
+        // Reveals whether the cache is rebuilt, which shows anyway; the right tag stays secret.
         if !Mask::equal(difference.into(), 0).declassify() {
             return None;
         }

@@ -30,7 +30,6 @@ pub(super) fn save(path: &Path, bytes: &[u8]) {
     if !is_replaceable(path) {
         return;
     }
-    let _ = remove_drafts(path);
     let serial = SAVES.fetch_add(1, Ordering::Relaxed);
     let draft = with_suffix(path, &format!(".{}-{serial}.tmp", std::process::id()));
     let Ok(mut file) = File::create_new(&draft) else { return };
@@ -53,7 +52,7 @@ fn is_replaceable(path: &Path) -> bool {
 }
 
 /// Clears up after killed writers. A live writer that loses its draft leaves the saving to us.
-fn remove_drafts(path: &Path) -> io::Result<()> {
+pub(super) fn remove_drafts(path: &Path) -> io::Result<()> {
     let (Some(folder), Some(cache)) = (path.parent(), path.file_name()) else { return Ok(()) };
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

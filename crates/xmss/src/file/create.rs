@@ -1,15 +1,21 @@
-//! Bringing a key's files into being, all of them or none.
+//! Bringing a key's files into being.
+//!
+//! The key appears last and whole, by a rename. Before that there is only a draft under a random
+//! name, and a log that has recorded nothing but the attempt. Neither stops the next attempt.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::vec::Vec;
 
+use zeroize::Zeroizing;
+
 use super::disk::{Disk, Handle, with_suffix};
-use super::format::{COPY_LEN, KeyState, LogPlace};
-use super::key_file::{Access, Lock};
-use super::log_line::Event;
-use super::{FileError, cache_file, log};
+use super::format::{FILE_LEN, KeyState, LogPlace};
+use super::lock::{Access, Locked};
+use super::log::{self, Writer};
+use super::log_line::{self, Event};
+use super::{FileError, cache_file};
 
 /// The absolute names of a key that is yet to be written.
 pub(super) struct Names {
@@ -29,38 +35,78 @@ impl Names {
         Ok(Self { cache: with_suffix(&key, cache_file::SUFFIX), key, place, log })
     }
 
-    /// Creates the files and removes them again: nothing else tells whether they can be created.
-    pub(super) fn check_vacant(&self, disk: &dyn Disk) -> Result<(), FileError> {
-        let mut files = NewFiles { disk, paths: Vec::new() };
-        files.create_secret(&self.key)?;
-        files.create(&self.log)?;
-        files.create(&self.cache)?;
-        Ok(())
+    /// Whether the names are free, and their folders take new files.
+    pub(super) fn check_vacant(&self) -> Result<(), FileError> {
+        check_free(&self.key)?;
+        check_free(&self.cache)?;
+        let log = in_canonical_folder(&self.log)?;
+        if log == self.key || log == self.cache {
+            return Err(FileError::Exists { path: log });
+        }
+        if fs::symlink_metadata(&log).is_ok_and(|metadata| metadata.is_file()) {
+            return check_unused(&Locked::log(&self.log, &log::appending(), Access::Write)?);
+        }
+        check_free(&self.log)
     }
 
-    /// Writes the key and its log durably, and leaves the cache's name free.
-    pub(super) fn write(&self, disk: &dyn Disk, state: &KeyState) -> Result<(), FileError> {
-        self.check_vacant(disk)?;
-        // Declared first, to be dropped last: no signer gets at a key that is then removed.
-        let key;
-        let mut files = NewFiles { disk, paths: Vec::new() };
+    /// Writes the log, and takes the room for the key, so that a full disk shows now.
+    pub(super) fn secure<'a>(
+        &self,
+        disk: &'a dyn Disk,
+        state: &KeyState,
+    ) -> Result<NewFiles<'a>, FileError> {
+        self.check_vacant()?;
+        let copy = state.encode()?;
+        let (file, draft) = create_draft(&self.key)?
+            .keep()
+            .map_err(|error| FileError::io("create", &self.key)(error.error))?;
+        let key = Handle { file, path: self.key.clone() };
+        let mut files = NewFiles { disk, key, copy, unfinished: Some(draft), log: None };
+        disk.write(&files.key, 0, &[0; FILE_LEN])?;
+        disk.sync(&files.key)?;
 
         // The log comes first, so that no crash leaves a key without one.
-        let log = files.create(&self.log)?;
-        let fingerprint = state.key.verifying_key().fingerprint();
-        let event = Event::Create { fingerprint, end: state.end };
-        log::append(disk, &log, &state.identity(), &event, state.next)?;
-        disk.sync(&log)?;
-        disk.sync_name(&self.log)?;
+        let log = files.log.insert(Writer::create(&self.log, state.identity())?);
+        check_unused(&log.file)?;
+        log.begin(disk, &[Event::Create], state.next)?;
+        Ok(files)
+    }
+}
 
-        key = Lock::acquire(files.create_secret(&self.key)?, Access::Write)?;
-        let copy = state.encode();
-        disk.write(&key.0, 0, &copy)?;
-        disk.write(&key.0, COPY_LEN as u64, &copy)?;
-        disk.sync(&key.0)?;
-        disk.sync_name(&self.key)?;
-        files.paths.clear();
+/// A key that has its log and its room on the disk, and no name yet. Dropping it removes them.
+pub(super) struct NewFiles<'a> {
+    disk: &'a dyn Disk,
+    key: Handle,
+    copy: Zeroizing<Vec<u8>>,
+    /// Where the key's file is, until all is done.
+    unfinished: Option<PathBuf>,
+    /// Locked throughout, so that nothing signs with a key that is then removed.
+    log: Option<Writer>,
+}
+
+impl NewFiles<'_> {
+    /// Writes the secret, and gives the key its name.
+    pub(super) fn publish(mut self) -> Result<(), FileError> {
+        for offset in [0, self.copy.len() as u64] {
+            self.disk.write(&self.key, offset, &self.copy)?;
+        }
+        self.disk.sync(&self.key)?;
+        if let Some(name) = &mut self.unfinished {
+            self.disk.rename_to_free_name(name, &self.key.path)?;
+            name.clone_from(&self.key.path);
+        }
+        self.disk.sync_name(&self.key.path)?;
+        self.unfinished = None;
         Ok(())
+    }
+}
+
+impl Drop for NewFiles<'_> {
+    fn drop(&mut self) {
+        if let Some(key) = &self.unfinished {
+            self.disk.discard(key);
+            self.log.iter().for_each(|log| log.discard_if_new(self.disk));
+        }
     }
 }
 
@@ -81,41 +127,35 @@ fn in_canonical_folder(path: &Path) -> Result<PathBuf, FileError> {
     Ok(folder.canonicalize().map_err(FileError::io("create", path))?.join(name))
 }
 
-/// Files that are removed on drop.
-struct NewFiles<'a> {
-    disk: &'a dyn Disk,
-    paths: Vec<PathBuf>,
-}
-
-impl NewFiles<'_> {
-    fn create(&mut self, path: &Path) -> Result<Handle, FileError> {
-        self.create_with(path, &mut File::options())
-    }
-
-    fn create_secret(&mut self, path: &Path) -> Result<Handle, FileError> {
-        let options = &mut File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
-        self.create_with(path, options)
-    }
-
-    fn create_with(
-        &mut self,
-        path: &Path,
-        options: &mut std::fs::OpenOptions,
-    ) -> Result<Handle, FileError> {
-        let file = options.read(true).write(true).create_new(true).open(path);
-        let file = file.map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => FileError::Exists { path: path.into() },
-            _ => FileError::io("create", path)(error),
-        })?;
-        self.paths.push(path.into());
-        Ok(Handle { file, path: path.into() })
+/// Never creates `path` itself, which a kill could leave behind.
+fn check_free(path: &Path) -> Result<(), FileError> {
+    match fs::symlink_metadata(path) {
+        Ok(_) => Err(FileError::Exists { path: path.into() }),
+        Err(error) if error.kind() == ErrorKind::NotFound => create_draft(path).map(drop),
+        Err(error) => Err(FileError::io("create", path)(error)),
     }
 }
 
-impl Drop for NewFiles<'_> {
-    fn drop(&mut self) {
-        self.paths.iter().rev().for_each(|path| self.disk.discard(path));
-    }
+/// An empty file beside `path` that, on Unix, only its owner can read.
+fn create_draft(path: &Path) -> Result<tempfile::NamedTempFile, FileError> {
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let folder = path.parent().unwrap_or(path);
+    let draft = tempfile::Builder::new().prefix(".tatu-").make_in(folder, |at| options.open(at));
+    draft.map_err(FileError::io("create", path))
+}
+
+/// Passes a log that only killed attempts to create a key have written to. A key elsewhere that
+/// has yet to sign may own it after all; the two then share it, which is safe.
+fn check_unused(log: &Locked) -> Result<(), FileError> {
+    const LIMIT: usize = 1 << 20;
+    let has_owner = log.path.extension().is_some_and(|end| end == &log::SUFFIX[1..])
+        && log.path.with_extension("").is_file();
+    let text = Zeroizing::new(log.read(0, LIMIT)?);
+    let is_unused = text.len() < LIMIT && text.split(log_line::is_break).all(log_line::is_creation);
+    (is_unused && !has_owner)
+        .then_some(())
+        .ok_or_else(|| FileError::Exists { path: log.path.clone() })
 }

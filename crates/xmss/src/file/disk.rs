@@ -6,6 +6,7 @@ use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::{vec, vec::Vec};
 
+use tempfile::TempPath;
 use zeroize::Zeroizing;
 
 use super::FileError;
@@ -31,6 +32,11 @@ impl Handle {
         Self::open(path, File::options().read(true))
     }
 
+    pub(super) fn id(&self) -> Result<FileId, FileError> {
+        let id = self.file.metadata().and_then(|metadata| FileId::new(&self.path, &metadata));
+        id.map_err(FileError::io("examine", &self.path))
+    }
+
     pub(super) fn len(&self) -> Result<u64, FileError> {
         Ok(self.file.metadata().map_err(FileError::io("examine", &self.path))?.len())
     }
@@ -46,6 +52,31 @@ impl Handle {
             .map_err(FileError::io("read", &self.path))?;
         Ok(std::mem::take(&mut *bytes))
     }
+}
+
+/// Equal for two paths to one file; outside Unix, not for two hard links.
+#[derive(Clone, PartialEq)]
+pub(super) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
+
+impl FileId {
+    pub(super) fn of(path: &Path) -> io::Result<Self> {
+        Self::new(path, &fs::metadata(path)?)
+    }
+
+    #[cfg(unix)]
+    fn new(_: &Path, metadata: &fs::Metadata) -> io::Result<Self> {
+        use std::os::unix::fs::MetadataExt;
+        Ok(Self((metadata.dev(), metadata.ino())))
+    }
+
+    #[cfg(not(unix))]
+    fn new(path: &Path, _: &fs::Metadata) -> io::Result<Self> {
+        path.canonicalize().map(Self)
+    }
+}
+
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || matches!((FileId::of(a), FileId::of(b)), (Ok(a), Ok(b)) if a == b)
 }
 
 /// Fails if `path` leads to something that is not a regular file.
@@ -67,6 +98,7 @@ pub(super) trait Disk: Send + Sync + RefUnwindSafe {
     fn sync(&self, handle: &Handle) -> Result<(), FileError>;
     /// Makes the folder entry of a new file durable. `path` is absolute.
     fn sync_name(&self, path: &Path) -> Result<(), FileError>;
+    fn rename_to_free_name(&self, draft: &Path, path: &Path) -> Result<(), FileError>;
     /// Tries to remove a file that a failed operation created.
     fn discard(&self, path: &Path);
 }
@@ -93,6 +125,15 @@ impl Disk for SystemDisk {
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
             result => result.map_err(FileError::io("sync", folder)),
         }
+    }
+
+    fn rename_to_free_name(&self, draft: &Path, path: &Path) -> Result<(), FileError> {
+        let renamed = TempPath::try_from_path(draft)
+            .and_then(|draft| draft.persist_noclobber(path).map_err(|failure| failure.error));
+        renamed.map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => FileError::Exists { path: path.into() },
+            _ => FileError::io("create", path)(error),
+        })
     }
 
     fn discard(&self, path: &Path) {

@@ -1,5 +1,7 @@
 //! What can go wrong with a key's files.
 
+use std::boxed::Box;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -129,6 +131,28 @@ pub enum FileError {
         /// The number left.
         remaining: u64,
     },
+    /// A split failed after the key had given up its indices. No key can use them any more.
+    #[non_exhaustive]
+    RangeLost {
+        /// The indices.
+        indices: Range<u64>,
+        /// What failed, which the message includes.
+        cause: Box<FileError>,
+    },
+    /// The log that a key leaves cannot be closed, so a restored backup of the key would trust it.
+    #[non_exhaustive]
+    LogLeftOpen {
+        /// The old log.
+        log: PathBuf,
+        /// What failed, which the message includes.
+        cause: Box<FileError>,
+    },
+    /// The `tatu` command has put the secret under a passphrase, which this crate does not take.
+    #[non_exhaustive]
+    Encrypted {
+        /// The key file.
+        path: PathBuf,
+    },
 }
 
 impl FileError {
@@ -142,66 +166,92 @@ impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io { path, action, error } => {
-                write!(f, "cannot {action} {}: {error}", path.display())
+                write!(f, "cannot {action} {}: {error}", Name(path))
             }
             Self::NotRegular { path } => write!(
                 f,
                 "{} is not a regular file, so it cannot keep the state of an XMSS key",
-                path.display()
+                Name(path)
             ),
-            Self::Exists { path } => write!(f, "{} already exists", path.display()),
+            Self::Exists { path } => write!(f, "{} already exists", Name(path)),
             Self::UnstorablePath { path } => {
-                write!(f, "the log's path {} is too long or is not Unicode", path.display())
+                write!(f, "the log's path {} is too long or is not Unicode", Name(path))
             }
-            Self::NotAKey { path } => write!(f, "{} is not an XMSS key file", path.display()),
+            Self::NotAKey { path } => write!(f, "{} is not an XMSS key file", Name(path)),
             Self::NewerFormat { path, version } => write!(
                 f,
                 "{} has key format version {version}, which needs a newer tatu",
-                path.display()
+                Name(path)
             ),
-            Self::Damaged { path, cause } => write!(f, "{} is damaged: {cause}", path.display()),
+            Self::Damaged { path, cause } => write!(f, "{} is damaged: {cause}", Name(path)),
             Self::Replaced { path } => write!(
                 f,
                 "{} was replaced by another key or an older copy while it was in use",
-                path.display()
+                Name(path)
             ),
             Self::BehindLog { log, next_index, logged_next } => write!(
                 f,
                 "the key is behind its log {}, as a restored backup would be: it is at index \
                  {next_index}, but the indices below {logged_next} are spent",
-                log.display()
+                Name(log)
             ),
             Self::LogMissing { log, next_index } => write!(
                 f,
                 "the key's log {} is missing, so nothing shows that index {next_index} is unused",
-                log.display()
+                Name(log)
             ),
             Self::LogUnreadable { log, next_index } => write!(
                 f,
                 "the log {} has no intact line of this key, so nothing shows that index \
                  {next_index} is unused",
-                log.display()
+                Name(log)
             ),
             Self::LogClosed { log, next_index } => write!(
                 f,
                 "the key changed from the log {} to another after this copy of it was made, so \
                  index {next_index} may be spent; the old log's last line names the new one",
-                log.display()
+                Name(log)
             ),
             Self::Backwards { path, to, lowest } => write!(
                 f,
                 "{} only moves forwards: {to} is below {lowest}, its first unspent index",
-                path.display()
+                Name(path)
             ),
             Self::PastEnd { path, to, end_index } => {
-                write!(f, "index {to} is past the end of {}, which is {end_index}", path.display())
+                write!(f, "index {to} is past the end of {}, which is {end_index}", Name(path))
             }
             Self::SplitCount { path, count, remaining } => write!(
                 f,
                 "cannot split {count} indices off {}: a split takes at least 1, and {remaining} \
                  are left",
-                path.display()
+                Name(path)
             ),
+            Self::RangeLost { indices, cause } => write!(
+                f,
+                "{cause}; the indices {} to {} were given up for the new key, and are lost",
+                indices.start,
+                indices.end - 1
+            ),
+            Self::LogLeftOpen { log, cause } => write!(
+                f,
+                "the old log {} cannot be closed ({cause}), so a restored backup of the key that \
+                 finds it would trust it, and could sign at a spent index",
+                Name(log)
+            ),
+            Self::Encrypted { path } => write!(f, "{} is encrypted", Name(path)),
+        }
+    }
+}
+
+/// A path that stays text: one with a line end, an escape code or the like is quoted and escaped.
+struct Name<'a>(&'a Path);
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |part: &str| part.escape_debug().eq(part.chars());
+        match self.0.to_str().filter(|text| text.split(['\\', '\'', '"']).all(is_plain)) {
+            Some(text) => f.write_str(text),
+            None => write!(f, "{:?}", self.0),
         }
     }
 }

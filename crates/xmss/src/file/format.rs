@@ -7,16 +7,18 @@ use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use super::FileError;
-use crate::{SigningKey, hazmat};
+use super::log_line::Identity;
+use crate::{ParameterSet, Scheme, SigningKey, VerifyingKey, hazmat};
 
 /// A copy fills a sector of the largest common size, so a torn write cannot reach the other.
 pub(super) const COPY_LEN: usize = 4096;
 pub(super) const FILE_LEN: usize = 2 * COPY_LEN;
 
 const MAGIC: &[u8; 16] = b"tatu XMSS key\n\0\0";
-const VERSION: u32 = 1;
+const PLAIN_VERSION: u32 = 1;
+const ENCRYPTED_VERSION: u32 = 2;
 const BODY_LEN: usize = COPY_LEN - 32;
-/// Fits beside the 49 bytes of fixed fields and the longest secret, 262 bytes.
+/// Fits beside the 49 bytes of fixed fields and the longest plain secret, 262 bytes.
 const MAX_PATH_LEN: usize = 3584;
 
 /// Whether a file that starts with these bytes is a key file, intact or not.
@@ -32,7 +34,7 @@ pub fn is_key_file(first_bytes: &[u8]) -> bool {
 }
 
 /// Where a key finds its log.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum LogPlace {
     /// Beside the key, or else beside `home`, the key's path when it last had its log beside it.
     Beside { home: Option<PathBuf> },
@@ -54,71 +56,110 @@ impl LogPlace {
     }
 }
 
+/// A key's secret as its file holds it.
+#[doc(hidden)]
+#[derive(Debug)]
+pub enum StoredSecret {
+    /// Format 1.
+    Plain(SigningKey),
+    /// Format 2: what [`hazmat::export_secret`] gives, as the command has encrypted it.
+    Encrypted(VerifyingKey, Vec<u8>),
+}
+
+impl StoredSecret {
+    pub(super) fn verifying_key(&self) -> &VerifyingKey {
+        match self {
+            Self::Plain(key) => key.verifying_key(),
+            Self::Encrypted(public, _) => public,
+        }
+    }
+
+    /// The format version, and the field.
+    fn encode(&self) -> (u32, Zeroizing<Vec<u8>>) {
+        match self {
+            Self::Plain(key) => (PLAIN_VERSION, hazmat::export_secret(key)),
+            Self::Encrypted(public, ciphertext) => {
+                let scheme = public.parameter_set().scheme() as u8;
+                (ENCRYPTED_VERSION, [&[scheme], public.as_bytes(), ciphertext].concat().into())
+            }
+        }
+    }
+
+    fn decode(version: u32, mut field: &[u8]) -> Option<Self> {
+        match version {
+            PLAIN_VERSION => hazmat::import_secret(field).ok().map(Self::Plain),
+            ENCRYPTED_VERSION => {
+                let [scheme] = take(&mut field)?;
+                let scheme = *[Scheme::Xmss, Scheme::XmssMt].get(usize::from(scheme))?;
+                let set = ParameterSet::from_oid(scheme, u32::from_be_bytes(*field.first_chunk()?));
+                let public = field.split_off(..set.ok()?.public_key_len())?;
+                Some(Self::Encrypted(VerifyingKey::from_bytes(scheme, public).ok()?, field.into()))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// What one copy holds. Always `first <= next <= end <= capacity`.
 pub(super) struct KeyState {
-    pub(super) key: SigningKey,
+    pub(super) secret: StoredSecret,
     pub(super) first: u64,
     pub(super) next: u64,
     pub(super) end: u64,
     pub(super) log: LogPlace,
 }
 
-/// Tells apart keys, and the parts of a split key.
-pub(super) type Identity = [u8; 32];
-
 impl KeyState {
     pub(super) fn identity(&self) -> Identity {
-        Sha256::new()
-            .chain_update(self.key.verifying_key().fingerprint())
-            .chain_update(self.first.to_be_bytes())
-            .chain_update(self.end.to_be_bytes())
-            .finalize()
-            .into()
+        Identity::new(self.secret.verifying_key().fingerprint(), self.first, self.end)
     }
 
-    pub(super) fn encode(&self) -> Zeroizing<Vec<u8>> {
-        let (kind, path) = match &self.log {
-            LogPlace::Beside { home } => (0, home.as_deref()),
-            LogPlace::Fixed(log) => (1, Some(log.as_path())),
-        };
+    /// Fails if an encrypted secret, which is longer, leaves no room for the log's path.
+    pub(super) fn encode(&self) -> Result<Zeroizing<Vec<u8>>, FileError> {
+        let (version, secret) = self.secret.encode();
         let mut copy = Zeroizing::new(Vec::with_capacity(COPY_LEN));
         copy.extend(MAGIC);
-        copy.extend(VERSION.to_be_bytes());
+        copy.extend(version.to_be_bytes());
         for index in [self.first, self.next, self.end] {
             copy.extend(index.to_be_bytes());
         }
-        push_field(&mut copy, &hazmat::export_secret(&self.key));
+        push_field(&mut copy, &secret);
+        let room = BODY_LEN.checked_sub(copy.len() + 3).expect("a secret fills no half of a copy");
+        let fitting = |path| path_to_bytes(path).filter(|bytes| bytes.len() <= room);
+        let (kind, path) = match &self.log {
+            LogPlace::Beside { home } => (0, home.as_deref().and_then(fitting).unwrap_or_default()),
+            LogPlace::Fixed(log) => {
+                (1, fitting(log).ok_or_else(|| FileError::UnstorablePath { path: log.clone() })?)
+            }
+        };
         copy.push(kind);
-        push_field(&mut copy, path.and_then(path_to_bytes).unwrap_or_default());
+        push_field(&mut copy, path);
         copy.resize(BODY_LEN, 0);
         let checksum = Sha256::digest(&copy[..]);
         copy.extend(checksum);
-        copy
+        Ok(copy)
     }
 
     fn decode(copy: &[u8]) -> Option<Self> {
-        if version(copy)? != VERSION || !has_checksum(copy) {
-            return None;
-        }
+        let version = version(copy).filter(|_| has_checksum(copy))?;
         let mut rest = &copy[MAGIC.len() + 4..BODY_LEN];
         let mut index = || take(&mut rest).map(u64::from_be_bytes);
         let (first, next, end) = (index()?, index()?, index()?);
-        let key = hazmat::import_secret(take_field(&mut rest)?).ok()?;
+        let secret = StoredSecret::decode(version, take_field(&mut rest)?)?;
         let log = match (take(&mut rest)?, take_field(&mut rest)?) {
             ([0], []) => LogPlace::Beside { home: None },
             ([0], home) => LogPlace::beside(&path_from_bytes(home)),
             ([1], log) => LogPlace::fixed(&path_from_bytes(log)).ok()?,
             _ => return None,
         };
-        let in_order =
-            [first, next, end, key.verifying_key().parameter_set().capacity()].is_sorted();
-        in_order.then_some(Self { key, first, next, end, log })
+        let capacity = secret.verifying_key().parameter_set().capacity();
+        [first, next, end, capacity].is_sorted().then_some(Self { secret, first, next, end, log })
     }
 }
 
 /// What a key file's two copies come to.
 pub(super) struct Contents {
-    /// The intact copy with the higher index.
+    /// The intact copy with the higher index, or of two equal ones the second.
     pub(super) state: KeyState,
     /// The copy that can be overwritten without loss: the damaged one, the lower, or the first.
     pub(super) spare: usize,
@@ -139,7 +180,7 @@ impl Contents {
         // Beside an intact copy, a higher version without its checksum is only damage.
         let none_intact = states.iter().all(Option::is_none);
         for copy in copies {
-            if let Some(version) = version(copy).filter(|&version| version > VERSION)
+            if let Some(version) = version(copy).filter(|&version| version > ENCRYPTED_VERSION)
                 && (none_intact || has_checksum(copy))
             {
                 return Err(FileError::NewerFormat { path: path.into(), version });

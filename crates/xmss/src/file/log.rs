@@ -1,14 +1,17 @@
-//! Finding a key's log, reading its last mark and appending to it, all under the key's lock.
+//! Finding a key's log, judging its last mark and appending to it. A log is locked after its key,
+//! and stays locked from the reading of its mark to the writing of the next.
 
-use std::fs::File;
+use std::fs::{File, OpenOptions};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::{vec, vec::Vec};
+use std::string::String;
+use std::vec;
 
-use super::FileError;
-use super::disk::{Disk, Handle, with_suffix};
-use super::format::{FILE_LEN, Identity, KeyState, LogPlace, is_key_file};
-use super::log_line::{self, Event, MAX_LINE_LEN, Mark, is_log};
+use super::disk::{Disk, with_suffix};
+use super::format::{FILE_LEN, KeyState, LogPlace, is_key_file};
+use super::lock::{Access, Locked};
+use super::log_line::{self, Event, Identity, Mark, is_log};
+use super::{FileError, last_mark};
 
 pub(super) const SUFFIX: &str = ".log";
 
@@ -17,7 +20,9 @@ pub(super) struct Log {
     pub(super) path: PathBuf,
     /// The key path that the log and cache belong beside.
     pub(super) home: PathBuf,
+    identity: Identity,
     tail: Result<Tail, FileError>,
+    writable: Result<Locked, FileError>,
     /// The log at the key's former home, if the key was moved with a copy of it.
     former: Option<(PathBuf, Mark)>,
 }
@@ -30,33 +35,47 @@ enum Tail {
 }
 
 impl Log {
-    pub(super) fn find(key_path: &Path, state: &KeyState, identity: &Identity) -> Self {
+    pub(super) fn find(key_path: &Path, state: &KeyState) -> Self {
+        let identity = state.identity();
         let beside = |home: &Path| Self::at(with_suffix(home, SUFFIX), home, identity);
         match &state.log {
             LogPlace::Fixed(path) => Self::at(path.clone(), key_path, identity),
             LogPlace::Beside { home: Some(home) } if home != key_path => {
-                let (here, there) = (beside(key_path), beside(home));
-                match (&here.tail, there.mark()) {
+                // One log at a time, so that no two signers can wait for each other.
+                let there = beside(home).mark();
+                let here = beside(key_path);
+                match (&here.tail, there) {
                     (_, None) => here,
-                    (Ok(Tail::Missing | Tail::NoIntactLine), Some(_)) => there,
-                    (_, Some(mark)) => Self { former: Some((there.path, mark)), ..here },
+                    (Ok(Tail::Missing | Tail::NoIntactLine), Some(_)) => {
+                        drop(here);
+                        beside(home)
+                    }
+                    (_, Some(mark)) => {
+                        Self { former: Some((with_suffix(home, SUFFIX), mark)), ..here }
+                    }
                 }
             }
             LogPlace::Beside { .. } => beside(key_path),
         }
     }
 
-    pub(super) fn at(path: PathBuf, home: &Path, identity: &Identity) -> Self {
-        let tail = match Handle::open_to_read(&path) {
+    pub(super) fn at(path: PathBuf, home: &Path, identity: Identity) -> Self {
+        let read = |file: &Locked| {
+            Ok(last_mark::read(file, &identity)?.map_or(Tail::NoIntactLine, Tail::Marked))
+        };
+        let writable = Locked::log(&path, &appending(), Access::Write);
+        let tail = match &writable {
+            Ok(file) => read(file),
             Err(FileError::Io { error, .. }) if error.kind() == ErrorKind::NotFound => {
                 Ok(Tail::Missing)
             }
-            opened => opened.and_then(|handle| read_tail(&handle, identity)),
+            Err(_) => Locked::log(&path, File::options().read(true), Access::Read)
+                .and_then(|file| read(&file)),
         };
-        Self { path, home: home.into(), tail, former: None }
+        Self { path, home: home.into(), identity, tail, writable, former: None }
     }
 
-    /// The last intact line of this key.
+    /// What the last line of this key says.
     pub(super) fn mark(&self) -> Option<Mark> {
         match self.tail {
             Ok(Tail::Marked(mark)) => Some(mark),
@@ -76,8 +95,13 @@ impl Log {
         self.mark().filter(|mark| mark.closed).map(|_| &self.path).or(former).map(PathBuf::as_path)
     }
 
+    /// Fails for a log that exists and cannot be read.
+    pub(super) fn check_readable(self) -> Result<(), FileError> {
+        self.tail.map(drop)
+    }
+
     /// Opens the log for appending, if it allows a key at `next_index` to sign.
-    pub(super) fn admit(self, next_index: u64) -> Result<Handle, FileError> {
+    pub(super) fn admit(self, next_index: u64) -> Result<Writer, FileError> {
         let mark = match self.tail? {
             Tail::Missing => return Err(FileError::LogMissing { log: self.path, next_index }),
             Tail::NoIntactLine => {
@@ -85,7 +109,7 @@ impl Log {
             }
             Tail::Marked(mark) => mark,
         };
-        let mut marks = vec![(self.path.clone(), mark)];
+        let mut marks = vec![(self.path, mark)];
         marks.extend(self.former);
         // The furthest log speaks first, so that advancing to its mark is enough.
         marks.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.next));
@@ -97,67 +121,103 @@ impl Log {
                 return Err(FileError::BehindLog { log, next_index, logged_next: mark.next });
             }
         }
-        open_to_append(&self.path)
+        Ok(Writer { file: self.writable?, identity: self.identity, is_new: false })
     }
 
     /// Opens the log for appending whatever it says, and creates it if it is missing.
+    pub(super) fn restart(self, must_be_log: bool) -> Result<Writer, FileError> {
+        match self.tail {
+            Ok(Tail::Missing) => Writer::create(&self.path, self.identity),
+            _ => self.reopen(must_be_log),
+        }
+    }
+
+    /// Opens an existing log for appending, whatever it says.
     ///
-    /// A file without a line of this key is never taken if it is a key. If `is_new_place`, where
-    /// a slip could name any file, it must be empty or a log.
-    pub(super) fn restart(self, is_new_place: bool) -> Result<Handle, FileError> {
-        let tail = self.tail?;
-        let handle =
-            Handle::open(&self.path, File::options().read(true).append(true).create(true))?;
+    /// A file without a line of this key is never taken if it is a key. With `must_be_log`, for
+    /// where a slip could have named any file, it must be empty or a log.
+    pub(super) fn reopen(self, must_be_log: bool) -> Result<Writer, FileError> {
+        let (tail, file) = (self.tail?, self.writable?);
         if let Tail::NoIntactLine = tail {
-            let start = zeroize::Zeroizing::new(handle.read(0, FILE_LEN)?);
-            if is_key_file(&start) || is_new_place && !start.is_empty() && !is_log(&start) {
+            let start = zeroize::Zeroizing::new(file.read(0, FILE_LEN)?);
+            if is_key_file(&start) || must_be_log && !start.is_empty() && !is_log(&start) {
                 return Err(FileError::Exists { path: self.path });
             }
         }
-        Ok(handle)
+        Ok(Writer { file, identity: self.identity, is_new: false })
     }
 }
 
-pub(super) fn open_to_append(path: &Path) -> Result<Handle, FileError> {
-    Handle::open(path, File::options().read(true).append(true))
+/// A locked log that takes the lines of one key.
+pub(super) struct Writer {
+    pub(super) file: Locked,
+    identity: Identity,
+    /// Nobody else has made this file or written to it, so it may be removed again.
+    is_new: bool,
 }
 
-/// Appends a line, without syncing it. `next` is at least the log's last mark.
-pub(super) fn append(
-    disk: &dyn Disk,
-    log: &Handle,
-    identity: &Identity,
-    event: &Event<'_>,
-    next: u64,
-) -> Result<(), FileError> {
-    let mut line = log_line::compose(identity, event, next);
-    let length = log.len()?;
-    if length > 0 && log.read(length - 1, 1)? != b"\n" {
-        line.insert(0, '\n');
+impl Writer {
+    /// Opens `path`, and creates it if it is missing.
+    pub(super) fn create(path: &Path, identity: Identity) -> Result<Self, FileError> {
+        let was_missing = !path.exists();
+        let file = Locked::log(path, appending().create(true), Access::Write)?;
+        Ok(Self { is_new: was_missing && file.len()? == 0, file, identity })
     }
-    disk.write(log, length, line.as_bytes())
-}
 
-/// Marks never decrease, so the last is the highest, and the cost does not grow with the log.
-fn read_tail(log: &Handle, identity: &Identity) -> Result<Tail, FileError> {
-    const BLOCK_LEN: u64 = 1024;
-    // A crash can leave zeros in place of a line and its end.
-    let is_break = |byte: &u8| matches!(byte, b'\n' | 0);
-    let mut end = log.len()?;
-    let mut unfinished = Vec::new();
-    while end > 0 {
-        let start = end.saturating_sub(BLOCK_LEN);
-        let mut text = log.read(start, (end - start) as usize)?;
-        text.append(&mut unfinished);
-        let mut lines = text.split(is_break);
-        if start > 0 {
-            let first = lines.next().unwrap_or_default();
-            unfinished.extend(&first[..first.len().min(MAX_LINE_LEN)]);
+    /// Appends a line for each event, without syncing them.
+    pub(super) fn append(
+        &self,
+        disk: &dyn Disk,
+        events: &[Event<'_>],
+        next: u64,
+    ) -> Result<(), FileError> {
+        let compose = |event| log_line::compose(&self.identity, event, next);
+        let mut lines: String = events.iter().map(compose).collect();
+        let length = self.file.len()?;
+        if length > 0 && self.file.read(length - 1, 1)? != b"\n" {
+            lines.insert(0, '\n');
         }
-        if let Some(mark) = lines.rev().find_map(|line| log_line::parse(identity, line)) {
-            return Ok(Tail::Marked(mark));
-        }
-        end = start;
+        disk.write(&self.file, length, lines.as_bytes())
     }
-    Ok(Tail::NoIntactLine)
+
+    pub(super) fn append_durably(
+        &self,
+        disk: &dyn Disk,
+        events: &[Event<'_>],
+        next: u64,
+    ) -> Result<(), FileError> {
+        self.append(disk, events, next)?;
+        disk.sync(&self.file)
+    }
+
+    /// [`Self::append_durably`] for a log that may be new, whose name must last too.
+    pub(super) fn begin(
+        &self,
+        disk: &dyn Disk,
+        events: &[Event<'_>],
+        next: u64,
+    ) -> Result<(), FileError> {
+        self.append_durably(disk, events, next)?;
+        disk.sync_name(&self.real_path()?)
+    }
+
+    /// Takes back the creation of this log, if it is new.
+    pub(super) fn discard_if_new(&self, disk: &dyn Disk) {
+        if self.is_new
+            && let Ok(path) = self.real_path()
+        {
+            disk.discard(&path);
+        }
+    }
+
+    /// A log that was created through a link has its name in the folder that the link leads to.
+    fn real_path(&self) -> Result<PathBuf, FileError> {
+        self.file.path.canonicalize().map_err(FileError::io("examine", &self.file.path))
+    }
+}
+
+pub(super) fn appending() -> OpenOptions {
+    let mut options = File::options();
+    options.read(true).append(true);
+    options
 }

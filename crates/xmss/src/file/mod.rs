@@ -28,11 +28,15 @@ mod error;
 mod fault_tests;
 mod format;
 mod key_file;
+mod last_mark;
+mod lock;
 mod log;
 mod log_line;
+mod records;
 mod store;
 
 pub use error::FileError;
-pub use format::is_key_file;
+pub use format::{StoredSecret, is_key_file};
 pub use log_line::is_log;
+pub use records::{Records, RecordsReader};
 pub use store::{FileStore, Status};

@@ -32,7 +32,7 @@ impl Database {
     }
 }
 
-impl Store for &Database {
+impl Store for Database {
     type Error = io::Error;
 
     fn unused(&self) -> io::Result<Range<u64>> {
@@ -131,7 +131,7 @@ fn a_false_cache_is_rebuilt_however_consistent() {
 
     // The bottom tree is a sound tree under the same public seed, grown from another secret.
     let (genuine, other) =
-        ((&true_store).load_cache().unwrap(), (&other_store).load_cache().unwrap());
+        (true_store.load_cache().unwrap(), other_store.load_cache().unwrap());
     let bottom_tree = 17..17 + 12 + 63 * 32;
     let mut planted = genuine.clone();
     planted[bottom_tree.clone()].copy_from_slice(&other[bottom_tree]);
@@ -142,7 +142,7 @@ fn a_false_cache_is_rebuilt_however_consistent() {
     for (cache, rebuilt) in [(genuine, 0), (planted, 4), (checksummed, 4), (other, 4), (vec![], 4)]
     {
         let (database, (options, trees)) = (Database::new(0..9), counting_trees());
-        (&database).save_cache(&cache);
+        database.save_cache(&cache);
         assert_eq!(Signer::new(reloaded(&key), &database, options).sign(b"m").unwrap(), expected);
         assert_eq!(trees.load(Relaxed), rebuilt);
     }
@@ -161,7 +161,44 @@ fn a_signature_that_cannot_be_recorded_is_withheld() {
     signature::Verifier::verify(&Keypair::verifying_key(&signer), &long, &signature).unwrap();
     assert!(matches!(signer.sign(b"second"), Err(SignError::Store(_))));
     assert_eq!(*database.records.lock().unwrap(), [(5, Sha256::digest(long).into())]);
-    assert_eq!((&database).unused().unwrap(), 7..9);
+    assert_eq!(database.unused().unwrap(), 7..9);
+}
+
+#[test]
+fn a_store_that_hands_out_an_index_again_is_refused() {
+    /// Gives these ranges, last first.
+    struct Forgetful(Mutex<Vec<Range<u64>>>);
+    impl Store for Forgetful {
+        type Error = io::Error;
+
+        fn unused(&self) -> io::Result<Range<u64>> {
+            Ok(0..32)
+        }
+
+        fn reserve(&self, _: u64) -> io::Result<Range<u64>> {
+            Ok(self.0.lock().unwrap().pop().unwrap())
+        }
+    }
+    let store = Forgetful(vec![4..5, 2..3, 0..2, 1..4, 0..1, 0..1].into());
+    let signer = Signer::new(test_key(SMALL, &Options::new()), store, Options::new());
+    signer.sign(b"first").unwrap();
+    assert!(matches!(signer.sign(b"second"), Err(SignError::IndexReused)));
+    let unspent = signer.reserve(3).unwrap();
+    assert!(matches!(signer.reserve(2), Err(SignError::IndexReused)));
+    assert!(matches!(signer.sign(b"second"), Err(SignError::IndexReused)));
+    assert_eq!((signer.sign_stream().unwrap().index(), unspent.remaining()), (4, 3));
+}
+
+#[test]
+fn pointers_to_a_store_are_stores() {
+    let (key, database) = (test_key(SMALL, &Options::new()), Arc::new(Database::new(0..9)));
+    let boxed: Box<dyn Store<Error = io::Error>> = Box::new(database.clone());
+    Signer::new(reloaded(&key), database.clone(), Options::new()).sign(b"m").unwrap();
+    assert_eq!(boxed.load_cache().unwrap(), database.load_cache().unwrap());
+    Signer::new(reloaded(&key), boxed, Options::new()).sign(b"m").unwrap();
+    Signer::new(reloaded(&key), &*database, Options::new()).sign(b"m").unwrap();
+    let records = database.records.lock().unwrap();
+    assert_eq!(Vec::from_iter(records.iter().map(|record| record.0)), [0, 1, 2]);
 }
 
 #[test]

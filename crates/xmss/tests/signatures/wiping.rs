@@ -4,9 +4,10 @@ use std::hint::black_box;
 
 use tatu_testkit::TestRng;
 use tatu_testkit::heap::Meter;
+use tatu_testkit::stack::assert_stack_wiped;
 use tatu_testkit::wiping::assert_wiped;
 use tatu_xmss::file::FileStore;
-use tatu_xmss::hazmat::{export_secret, import_foreign, import_secret, sign_at};
+use tatu_xmss::hazmat::{export_secret, import_foreign, import_secret, key_from_seeds, sign_at};
 use tatu_xmss::{Options, SigningKey};
 
 use crate::{SMALL, seeds, test_key};
@@ -28,6 +29,19 @@ fn in_memory() {
         assert!(exported.ends_with(&secret));
         sign_at(&import_secret(&exported).unwrap(), 7, b"message", &options).unwrap();
     });
+}
+
+#[test]
+fn from_the_stack() {
+    for backend in tatu_testkit::backends() {
+        let options = Options::new().backend(backend);
+        for name in [SMALL, "XMSSMT-SHAKE256_20/4_256"] {
+            let (key, seeds) = (test_key(name, &options), seeds(name.parse().unwrap()));
+            let make = || key_from_seeds(name.parse().unwrap(), &seeds, Default::default(), &options);
+            assert_stack_wiped(&[&seeds[..64]], || drop(black_box(make())));
+            assert_stack_wiped(&[&seeds[..64]], || drop(sign_at(&key, 7, b"m", &options).unwrap()));
+        }
+    }
 }
 
 #[test]

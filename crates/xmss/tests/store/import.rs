@@ -95,3 +95,54 @@ fn bad_raw_keys_are_refused_by_name() {
     assert_eq!(named(SET), Ok(()));
     assert_eq!(named("XMSS-SHA2_10_256"), Err(ImportError::OtherParameterSet));
 }
+
+#[test]
+fn wolfssls_keys_have_no_oid() {
+    let key = key(0);
+    let (public, set) = (key.verifying_key().as_bytes(), SET.parse().ok());
+    let wolfssl = &raw_key(&key, &[0, 0, 7], 900)[4..];
+    assert_eq!(import_foreign(wolfssl, set, &Options::new()).unwrap().next_index, 7);
+    let wolfboot = [wolfssl, public].concat();
+    assert_eq!(import_as(&key, &wolfboot), Ok((7, Derivation::Sp800_208)));
+    let other = import_foreign(&wolfboot, "XMSS-SHA2_10_256".parse().ok(), &Options::new());
+    assert_eq!(other.unwrap_err(), ImportError::OtherParameterSet);
+}
+
+#[test]
+fn the_reference_code_once_had_the_public_seed_before_the_root() {
+    let key = key_of(SET, 0, Derivation::Legacy);
+    let mut bytes = raw_key(&key, &[0, 0, 9], 0);
+    bytes[4 + 3 + 64..].rotate_left(32);
+    assert_eq!(import_as(&key, &bytes), Ok((9, Derivation::Legacy)));
+}
+
+#[test]
+fn a_wiped_key_is_exhausted_whatever_its_index_and_builds_no_tree() {
+    let no_tree = Options::new().progress(|_| panic!("a tree is being built"));
+    for index in [0u32, 1024, u32::MAX] {
+        for state in [0, 1241] {
+            let bytes = [&[0, 0, 0, 1], &index.to_be_bytes()[..], &vec![0; 128 + state]].concat();
+            for set in [None, "XMSS-SHA2_10_256".parse().ok()] {
+                let refusal = import_foreign(&bytes, set, &no_tree).unwrap_err();
+                assert_eq!(refusal, ImportError::Exhausted);
+            }
+        }
+    }
+}
+
+#[test]
+fn bouncy_castles_keys_are_refused_by_name() {
+    let wrap = |tag: u8, body: &[u8]| [&[tag, body.len() as u8], body].concat();
+    let algorithms = [
+        "060a2b0601040181b01a0202",             // its own OID for XMSS
+        "060a2b0601040181b01a0203",             // and for XMSS^MT
+        "06082b06010505070622",                 // RFC 9802's
+        "060904007f000f01010d003003020100",     // Botan's, with parameters
+    ];
+    for algorithm in algorithms {
+        let algorithm = wrap(0x30, &hex::decode(algorithm).unwrap());
+        let key = wrap(0x30, &[&[2, 1, 0], &algorithm[..], &wrap(4, &[9; 60])].concat());
+        let refusal = import_foreign(&key, None, &Options::new()).unwrap_err();
+        assert_eq!(refusal, ImportError::BouncyCastle);
+    }
+}

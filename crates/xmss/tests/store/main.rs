@@ -1,8 +1,12 @@
 //! The file store and the importer, through the public API.
 #![cfg(feature = "std")]
 
-mod files;
+mod cache;
+mod folder;
 mod import;
+mod key_file;
+mod log;
+mod moving;
 
 use tatu_xmss::hazmat::{self, Derivation};
 use tatu_xmss::{Options, ParameterSet, SigningKey};

@@ -1,20 +1,24 @@
 //! The operations on a stored key.
 
+use std::boxed::Box;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::vec::Vec;
 
-use super::create::{Names, absolute_log};
+use super::create::Names;
 use super::disk::{Disk, Handle, SystemDisk, refuse_special, with_suffix};
-use super::format::{Identity, KeyState, LogPlace};
-use super::key_file::{Access, KeyFile};
-use super::log::{self, Log};
-use super::log_line::Event;
+use super::format::{KeyState, LogPlace, StoredSecret};
+use super::key_file::KeyFile;
+use super::lock::{Access, Locked};
+use super::log::{self, Log, Writer};
+use super::log_line::{Event, Identity};
 use super::{FileError, cache_file};
 use crate::{Options, Signer, SigningKey, Store, VerifyingKey};
+
+mod advance;
 
 /// A key file with its log and cache. The [module](super) has an example.
 ///
@@ -32,6 +36,7 @@ pub struct FileStore {
     synced_mark: AtomicU64,
     /// The log, while lines of this store wait for a sync.
     unsynced_log: Mutex<Option<PathBuf>>,
+    has_removed_drafts: AtomicBool,
 }
 
 /// The state of a stored key at one moment. [`FileStore::advance`] has an example.
@@ -56,40 +61,44 @@ pub struct Status {
 
 impl FileStore {
     /// Stores a new key as `path` (on Unix with mode 0600), with `path.cache` and a log at `log`
-    /// or else `path.log`. It replaces nothing, and leaves nothing if it fails.
+    /// or else `path.log`. It replaces nothing, and leaves nothing if it fails. What a kill
+    /// leaves is a whole key, or does not stop another attempt.
     pub fn create(
         path: impl AsRef<Path>,
         key: SigningKey,
         log: Option<&Path>,
     ) -> Result<Self, FileError> {
-        Self::create_at(path, key, 0, log)
+        Self::create_at(path.as_ref(), key, 0, log, None)
     }
 
-    pub(crate) fn create_at(
-        path: impl AsRef<Path>,
+    /// With `encrypted`, the file holds that in place of the key's secret.
+    #[doc(hidden)]
+    pub fn create_at(
+        path: &Path,
         key: SigningKey,
         next_index: u64,
         log: Option<&Path>,
+        encrypted: Option<Vec<u8>>,
     ) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        let end_index = key.verifying_key().parameter_set().capacity();
-        if next_index > end_index {
-            return Err(FileError::PastEnd { path: path.into(), to: next_index, end_index });
+        let end = key.verifying_key().parameter_set().capacity();
+        if next_index > end {
+            return Err(FileError::PastEnd { path: path.into(), to: next_index, end_index: end });
         }
-        let cache = key.cache_bytes();
-        Self::write_new(
-            Arc::new(SystemDisk),
-            Names::new(path, log)?,
-            key,
-            next_index..end_index,
-            cache,
-        )
+        let (names, cache) = (Names::new(path, log)?, key.cache_bytes());
+        let secret = match encrypted {
+            Some(bytes) => StoredSecret::Encrypted(key.verifying_key().clone(), bytes),
+            None => StoredSecret::Plain(key),
+        };
+        let log = names.place.clone();
+        let state = KeyState { secret, first: next_index, next: next_index, end, log };
+        names.secure(&SystemDisk, &state)?.publish()?;
+        Ok(Self::created(Arc::new(SystemDisk), names, &state, cache))
     }
 
     /// Whether [`create`](Self::create) would find its names free and be allowed to use them.
     /// Ask before a long key generation.
     pub fn check_vacant(path: impl AsRef<Path>, log: Option<&Path>) -> Result<(), FileError> {
-        Names::new(path.as_ref(), log)?.check_vacant(&SystemDisk)
+        Names::new(path.as_ref(), log)?.check_vacant()
     }
 
     /// Opens a key, also one that cannot sign: [`status`](Self::status) says why not.
@@ -98,7 +107,7 @@ impl FileStore {
         refuse_special(path)?;
         let path = path.canonicalize().map_err(FileError::io("open", path))?;
         let file = KeyFile::lock(&path, Access::Read)?;
-        let home = Log::find(&path, &file.state, &file.state.identity()).home;
+        let home = Log::find(&path, &file.state).home;
         let cache = with_suffix(&home, cache_file::SUFFIX);
         Ok(Self::new(Arc::new(SystemDisk), path, cache, &file.state))
     }
@@ -112,7 +121,7 @@ impl FileStore {
     pub fn status(&self) -> Result<Status, FileError> {
         let file = self.lock(Access::Read)?;
         let KeyState { next, end, .. } = file.state;
-        let log = self.find_log(&file);
+        let log = Log::find(&self.path, &file.state);
         let log_path = log.path.clone();
         let may_write = |_| Handle::open(&self.path, std::fs::File::options().write(true));
         Ok(Status {
@@ -128,83 +137,36 @@ impl FileStore {
 
     /// Loads the secret, and returns a signer that keeps its state in this store.
     pub fn signer(self, options: Options) -> Result<Signer<Self>, FileError> {
-        let key = self.lock(Access::Read)?.state.key;
-        Ok(Signer::new(key, self, options))
+        match self.secret()? {
+            StoredSecret::Plain(key) => Ok(Signer::new(key, self, options)),
+            StoredSecret::Encrypted(..) => Err(FileError::Encrypted { path: self.path.clone() }),
+        }
     }
 
-    /// Gives up the indices below `to`, and lets a key sign again that is behind its log or has
-    /// lost it. `to` may be the present index, but not lower than that or than the log's.
-    ///
-    /// Without a log, only the caller can know that no index from `to` on was ever used.
-    ///
-    /// With `new_log` the key logs there from now on. The old log is closed if it can be written,
-    /// so that a backup which still points to it refuses to sign. Such a backup advances only with
-    /// a `new_log`, which should be the key's latest. A closed log is taken again only by a key
-    /// whose present log is open and has come at least as far.
-    ///
-    /// ```no_run
-    /// use tatu_xmss::file::{FileError, FileStore};
-    ///
-    /// let restored = FileStore::open("release.key")?;
-    /// if let Some(FileError::BehindLog { logged_next, .. }) = restored.status()?.obstacle {
-    ///     restored.advance(logged_next, None)?;
-    /// }
-    /// # Ok::<(), FileError>(())
-    /// ```
-    pub fn advance(&self, to: u64, new_log: Option<&Path>) -> Result<(), FileError> {
-        let mut file = self.lock(Access::Write)?;
-        let from = file.state.next;
-        let mut log = self.find_log(&file);
-        let mut lowest = from.max(log.logged_next()).max(self.saved_next.load(SeqCst));
-        let new_log = new_log.map(absolute_log).transpose()?;
-        let is_other = |a: &Path, b: &Path| a.canonicalize().ok() != b.canonicalize().ok();
-        // A closed log knows nothing of later signatures, so its mark is no safe place to go on.
-        if let Some(closed) = log.closed()
-            && !new_log.as_deref().is_some_and(|path| is_other(path, closed))
-        {
-            return Err(FileError::LogClosed { log: closed.into(), next_index: from });
-        }
-        let mut left_log = None;
-        if let Some(path) = new_log.clone() {
-            file.state.log = LogPlace::fixed(&path)?;
-            if log.mark().is_some() && is_other(&path, &log.path) {
-                left_log = Some(log.path.clone());
-            }
-            let open_mark = log.mark().filter(|_| log.closed().is_none()).map(|mark| mark.next);
-            log = Log::at(path, &self.path, &self.identity);
-            // Only an open log can show what was signed after the new one was closed.
-            if log.mark().is_some_and(|mark| mark.closed && open_mark < Some(mark.next)) {
-                return Err(FileError::LogClosed { log: log.path, next_index: from });
-            }
-            lowest = lowest.max(log.logged_next());
-        }
-        if to < lowest {
-            return Err(FileError::Backwards { path: self.path.clone(), to, lowest });
-        }
-        if to > file.state.end {
-            return Err(FileError::PastEnd {
-                path: self.path.clone(),
-                to,
-                end_index: file.state.end,
-            });
-        }
+    #[doc(hidden)]
+    pub fn secret(&self) -> Result<StoredSecret, FileError> {
+        Ok(self.lock(Access::Read)?.state.secret)
+    }
 
-        let home = log.home.clone();
-        let log = log.restart(new_log.is_some())?;
-        self.save(&mut file, to, &home)?;
-        self.log_durably(&log, &Event::Advance { from }, to)?;
-        self.disk.sync_name(&log.path)?;
-        if let Some(Ok(left)) = left_log.as_deref().map(log::open_to_append) {
-            // A failing volume is a reason to change logs, so it must not prevent the change.
-            let _ = self.log_durably(&left, &Event::Close { successor: &log.path }, to);
+    /// Stores the same secret in another form. After a crash the file holds the old or the new.
+    #[doc(hidden)]
+    pub fn replace_secret(&self, secret: StoredSecret) -> Result<(), FileError> {
+        let mut file = self.lock(Access::Write)?;
+        if secret.verifying_key() != &self.verifying_key {
+            return Err(FileError::Replaced { path: self.path.clone() });
         }
-        Ok(())
+        // Of two equal copies the second counts, and is written last. So the new form counts only
+        // once it has overwritten the old one, which may be the plain secret, in both.
+        file.save(&*self.disk)?;
+        file.state.secret = secret;
+        file.save(&*self.disk)
     }
 
     /// Moves the next `count` indices to a new key at `path`, for a standby signer.
     ///
-    /// This key gives them up durably before the new one exists. A refusal spends nothing; a
-    /// crash or a failed write may lose the indices, but never leaves them with both keys.
+    /// This key gives them up durably before the new one exists. The new files get their
+    /// room on the disk first, so a refusal or a full disk spends nothing. A crash or a later
+    /// failure may [lose the indices](FileError::RangeLost), but never leaves them with both keys.
     ///
     /// ```no_run
     /// use tatu_xmss::file::FileStore;
@@ -219,47 +181,70 @@ impl FileStore {
         path: impl AsRef<Path>,
         log: Option<&Path>,
     ) -> Result<Self, FileError> {
-        let names = Names::new(path.as_ref(), log)?;
-        names.check_vacant(&*self.disk)?;
+        self.split_with(count, path.as_ref(), log, None)
+    }
+
+    /// With `secret`, the new key holds that form of the secret.
+    #[doc(hidden)]
+    pub fn split_with(
+        &self,
+        count: u64,
+        path: &Path,
+        log: Option<&Path>,
+        secret: Option<StoredSecret>,
+    ) -> Result<Self, FileError> {
+        let names = Names::new(path, log)?;
+        names.check_vacant()?;
+        let secret = secret.map_or_else(|| self.secret(), Ok)?;
 
         let mut file = self.lock(Access::Write)?;
         let (first, remaining) = (file.state.next, file.state.end - file.state.next);
         if !(1..=remaining).contains(&count) {
             return Err(FileError::SplitCount { path: self.path.clone(), count, remaining });
         }
-        let own_log = self.spend(&mut file, count)?;
-        self.log_durably(&own_log, &Event::Split { first, count }, first + count)?;
+        let (disk, end) = (&*self.disk, first + count);
+        let own_log = Log::find(&self.path, &file.state);
+        let (home, logged_next) = (own_log.home.clone(), own_log.logged_next());
+        let own_log = self.admit(own_log, first)?;
+        let standby = KeyState { secret, first, next: first, end, log: names.place.clone() };
+        let new_files = names.secure(disk, &standby)?;
+        // This line says nothing new. It shows that the log still takes lines.
+        own_log.append_durably(disk, &[Event::Mark], logged_next)?;
 
-        let (indices, cache) = (first..first + count, self.load_cache());
-        Self::write_new(self.disk.clone(), names, file.state.key, indices, cache)
+        let events = [Event::Reserve { first, count }, Event::Split { first, count }];
+        let outcome = (self.save(&mut file, end, &home))
+            .and_then(|()| own_log.append_durably(disk, &events, end))
+            .and_then(|()| new_files.publish());
+        outcome.map_err(|cause| match file.stored_state() {
+            Some(stored) if stored.next == first => cause,
+            _ => FileError::RangeLost { indices: first..end, cause: Box::new(cause) },
+        })?;
+        Ok(Self::created(self.disk.clone(), names, &standby, self.load_cache()))
     }
 
     fn new(disk: Arc<dyn Disk>, path: PathBuf, cache: PathBuf, state: &KeyState) -> Self {
         Self {
             path,
             cache,
-            verifying_key: state.key.verifying_key().clone(),
+            verifying_key: state.secret.verifying_key().clone(),
             identity: state.identity(),
             disk,
             saved_next: AtomicU64::new(0),
             synced_mark: AtomicU64::new(0),
             unsynced_log: Mutex::new(None),
+            has_removed_drafts: AtomicBool::new(false),
         }
     }
 
-    fn write_new(
+    fn created(
         disk: Arc<dyn Disk>,
         names: Names,
-        key: SigningKey,
-        Range { start, end }: Range<u64>,
+        state: &KeyState,
         cache: Option<Vec<u8>>,
-    ) -> Result<Self, FileError> {
-        let state = KeyState { key, first: start, next: start, end, log: names.place.clone() };
-        names.write(&*disk, &state)?;
-        if let Some(cache) = cache {
-            cache_file::save(&names.cache, &cache);
-        }
-        Ok(Self::new(disk, names.key, names.cache, &state))
+    ) -> Self {
+        let store = Self::new(disk, names.key, names.cache, state);
+        cache.inspect(|cache| store.save_cache(cache));
+        store
     }
 
     fn lock(&self, access: Access) -> Result<KeyFile, FileError> {
@@ -270,25 +255,12 @@ impl FileStore {
         Ok(file)
     }
 
-    fn find_log(&self, file: &KeyFile) -> Log {
-        Log::find(&self.path, &file.state, &self.identity)
-    }
-
     /// Opens the log, unless it or this store's memory shows that the key has gone back.
-    fn admit(&self, log: Log, next_index: u64) -> Result<Handle, FileError> {
+    fn admit(&self, log: Log, next_index: u64) -> Result<Writer, FileError> {
         let log = log.admit(next_index)?;
         if next_index < self.saved_next.load(SeqCst) {
             return Err(FileError::Replaced { path: self.path.clone() });
         }
-        Ok(log)
-    }
-
-    /// Durably takes `count` indices, which are left, if the log admits it. Returns the log.
-    fn spend(&self, file: &mut KeyFile, count: u64) -> Result<Handle, FileError> {
-        let log = self.find_log(file);
-        let home = log.home.clone();
-        let log = self.admit(log, file.state.next)?;
-        self.save(file, file.state.next + count, &home)?;
         Ok(log)
     }
 
@@ -299,13 +271,6 @@ impl FileStore {
         }
         file.save(&*self.disk)?;
         self.saved_next.fetch_max(next, SeqCst);
-        Ok(())
-    }
-
-    fn log_durably(&self, log: &Handle, event: &Event<'_>, next: u64) -> Result<(), FileError> {
-        log::append(&*self.disk, log, &self.identity, event, next)?;
-        self.disk.sync(log)?;
-        self.synced_mark.fetch_max(next, SeqCst);
         Ok(())
     }
 }
@@ -323,14 +288,21 @@ impl Store for FileStore {
         let first = file.state.next;
         let count = count.min(file.state.end - first);
         if count > 0 {
-            self.spend(&mut file, count)?;
+            // The log's lock is held from its verdict to its new line, so that of two copies of
+            // the key only one gets these indices. The key goes first: a kill in between must not
+            // leave it behind its log. `record` syncs the line before any signature is released.
+            let log = Log::find(&self.path, &file.state);
+            let home = log.home.clone();
+            let log = self.admit(log, first)?;
+            self.save(&mut file, first + count, &home)?;
+            log.append(&*self.disk, &[Event::Reserve { first, count }], first + count)?;
         }
         Ok(first..first + count)
     }
 
     fn record(&self, index: u64, sha256: &[u8; 32]) -> Result<(), FileError> {
         let file = self.lock(Access::Write)?;
-        let log = self.find_log(&file);
+        let log = Log::find(&self.path, &file.state);
         let logged_next = log.logged_next();
         let log = self.admit(log, file.state.next)?;
         if index >= file.state.next {
@@ -339,13 +311,15 @@ impl Store for FileStore {
         // Not the key's own index, which a killed writer may have left unsynced: a power loss
         // would then put the key behind its log.
         let next = logged_next.max(self.saved_next.load(SeqCst)).max(index + 1);
-        let event = Event::Sign { index, sha256 };
+        log.append(&*self.disk, &[Event::Sign { index, sha256 }], next)?;
         if index >= self.synced_mark.load(SeqCst) {
-            return self.log_durably(&log, &event, next);
+            self.disk.sync(&log.file)?;
+            self.synced_mark.fetch_max(next, SeqCst);
+        } else {
+            // Two durable lines cover this index already, so a reservation costs one sync in all.
+            let path = log.file.path.clone();
+            *self.unsynced_log.lock().unwrap_or_else(PoisonError::into_inner) = Some(path);
         }
-        // A durable mark covers this index already, so a reservation costs one sync in all.
-        log::append(&*self.disk, &log, &self.identity, &event, next)?;
-        *self.unsynced_log.lock().unwrap_or_else(PoisonError::into_inner) = Some(log.path);
         Ok(())
     }
 
@@ -354,6 +328,10 @@ impl Store for FileStore {
     }
 
     fn save_cache(&self, bytes: &[u8]) {
+        // Only once, since it lists a folder that may also hold every file that is signed.
+        if !self.has_removed_drafts.swap(true, SeqCst) {
+            let _ = cache_file::remove_drafts(&self.cache);
+        }
         cache_file::save(&self.cache, bytes);
     }
 }
@@ -361,7 +339,9 @@ impl Store for FileStore {
 impl Drop for FileStore {
     fn drop(&mut self) {
         let unsynced = self.unsynced_log.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if let Some(Ok(log)) = unsynced.as_deref().map(log::open_to_append) {
+        if let Some(path) = unsynced
+            && let Ok(log) = Locked::log(path, &log::appending(), Access::Write)
+        {
             let _ = self.disk.sync(&log);
         }
     }
