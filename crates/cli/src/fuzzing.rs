@@ -6,11 +6,11 @@ use std::path::Path;
 
 use tatu_lowmc::{Instance, Keys};
 
-use crate::algorithm::Algorithm;
-use crate::lowmc;
-use crate::public_key::PublicKey;
-use crate::secret_key::SecretKey;
+use crate::family::{Algorithm, PublicKey};
+use crate::keyring::Keyring;
+use crate::options::{Machine, Unlock};
 use crate::text::{self, Bytes, Text};
+use crate::{args, families, lowmc};
 
 /// A public key's algorithm, its raw form and its PEM.
 pub type Forms = (String, Vec<u8>, String);
@@ -35,34 +35,44 @@ pub fn read_text(file: &[u8]) -> Readings {
     Readings {
         hex: text.hex().map(plain),
         base64: text.base64().map(plain),
-        pem_blocks: blocks.map(|block| (block.label, block.der.map(plain))).collect(),
+        pem_blocks: blocks.map(|block| (block.label, block.content.ok().map(plain))).collect(),
         bytes: plain(text::decode_bytes(file)),
     }
 }
 
 /// Every name that `tatu algs` lists for `--alg`.
 pub fn algorithms() -> Vec<String> {
-    Algorithm::all().map(|algorithm| algorithm.to_string()).collect()
+    keyring().algorithms().map(|algorithm| algorithm.to_string()).collect()
 }
 
 /// The listed name of the algorithm that `--alg` takes `name` for.
 pub fn algorithm(name: &str) -> Option<String> {
-    name.parse().ok().as_ref().map(Algorithm::to_string)
+    args::parse_algorithm(name).ok().as_ref().map(Algorithm::to_string)
 }
 
 /// The public key in `file`, given `--alg`; or a line with the cause, then advice.
 pub fn read_public_key(file: &[u8], algorithm: Option<&str>) -> Result<Forms, String> {
-    PublicKey::decode(file, algorithm.map(str::parse).transpose()?).map(forms)
+    let named = algorithm.map(args::parse_algorithm).transpose()?;
+    let key = keyring().public_key(&keyring().classify(Path::new(""), file), named.as_ref());
+    key.map(forms).map_err(|failure| failure.to_string())
 }
 
-/// Whether `file` counts as a secret key, which no output may replace.
+/// Whether `file` holds a secret key, usable or not.
 pub fn is_secret_key(file: &[u8]) -> bool {
-    SecretKey::is_in(file)
+    keyring().find_secret(&keyring().classify(Path::new(""), file)).is_ok()
 }
 
-/// The public half of the secret key in `file`. An XMSS key needs a real file, and is refused.
+/// Whether `file` is one that no output may replace.
+pub fn is_protected(file: &[u8]) -> bool {
+    keyring().precious(file).is_some()
+}
+
+/// The public half of the secret key in `file`. A key with state needs a real file, and an
+/// encrypted one its passphrase, so both are refused.
 pub fn open_secret_key(file: &[u8]) -> Option<Forms> {
-    SecretKey::from_file(Path::new(""), file).ok().map(|key| forms(key.public_key()))
+    let unlock = Unlock { passphrase_file: Some(Default::default()) };
+    let key = keyring().secret_key(&keyring().classify(Path::new(""), file), &unlock);
+    key.ok().map(|key| forms(key.public_key()))
 }
 
 /// What `tatu lowmc encrypt` writes for `lines`, and its complaint if it has one.
@@ -73,9 +83,13 @@ pub fn encrypt_lines(instance: &Instance, lines: impl Read) -> (Vec<u8>, Option<
         output.extend(answers);
         Ok(())
     });
-    (output, outcome.err().map(|failure| format!("{failure:?}")))
+    (output, outcome.err().map(|failure| failure.to_string()))
 }
 
-fn forms(key: PublicKey) -> Forms {
-    (key.algorithm().to_string(), key.to_raw(), key.to_pem())
+fn keyring() -> Keyring {
+    families::keyring(Machine { threads: Some(1), ..Machine::default() })
+}
+
+fn forms(key: Box<dyn PublicKey>) -> Forms {
+    (key.algorithm().to_string(), key.to_raw(), key.to_pem().encode().to_string())
 }

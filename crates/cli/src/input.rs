@@ -1,6 +1,6 @@
 //! Reading files and standard input.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use zeroize::Zeroizing;
 
+use crate::options::Terms;
+use crate::paths::is_dash;
 use crate::progress::Meter;
 use crate::report::{Failure, Result};
 use crate::text::Bytes;
@@ -27,6 +29,8 @@ const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 pub(crate) struct Input {
     path: PathBuf,
     source: Source,
+    /// It should hold a hash, so it is refused past [`SMALL_FILE_LIMIT`].
+    is_digest: bool,
 }
 
 enum Source {
@@ -39,10 +43,6 @@ enum Source {
     Stream(File),
 }
 
-pub(crate) fn is_dash(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
 /// Refuses a command line on which `-` stands for more than one input.
 pub(crate) fn check_single_stdin<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     let aliases = ["-", "/dev/stdin", "/dev/fd/0"];
@@ -53,35 +53,57 @@ pub(crate) fn check_single_stdin<'a>(paths: impl Iterator<Item = &'a PathBuf>) -
     Ok(())
 }
 
-/// The content of a file that should hold a key or seeds.
-pub(crate) fn read_key_file(path: &Path) -> Result<Bytes> {
-    read_key(Input::open(path)?)
+/// The content of a file that should hold `what`: a key, seeds or a passphrase.
+pub(crate) fn read_small_file(path: &Path, what: &str) -> Result<Bytes> {
+    Input::open(path)?.read_or_refuse(what)
 }
 
-/// [`read_key_file`], but `None` for a named pipe that nobody opens for writing, which would block
-/// for ever. A writer that has the pipe open, as one that asks for a passphrase, may take its time.
-pub(crate) fn read_key_file_unless_abandoned(path: &Path) -> Result<Option<Bytes>> {
-    if is_dash(path) || path.is_file() || path.is_dir() || !path.exists() {
-        return read_key_file(path).map(Some);
-    }
+/// [`read_small_file`], but it refuses a named pipe that nobody opens for writing, which would
+/// block for ever. A writer that has it open, as one that asks for a passphrase, may take its time.
+pub(crate) fn read_secret_key_file(path: &Path) -> Result<Bytes> {
     let (sender, opened) = mpsc::channel();
     let pipe = path.to_owned();
-    thread::Builder::new()
-        .spawn(move || drop(sender.send(Input::open(&pipe))))
-        .map_err(|error| Failure::io(path, "read", &error))?;
-    opened.recv_timeout(PIPE_PATIENCE).ok().map(|input| read_key(input?)).transpose()
+    let is_pipe = !is_dash(path) && !path.is_file() && !path.is_dir() && path.exists();
+    // Where no thread may be started, there is no way to stop waiting.
+    if !is_pipe || thread::Builder::new().spawn(move || sender.send(Input::open(&pipe))).is_err() {
+        return read_small_file(path, "a key");
+    }
+    let input = opened.recv_timeout(PIPE_PATIENCE).map_err(|_| {
+        Failure::at(path, "no program has this pipe open for writing")
+            .advise("Start the writer first. A key with state must be a regular file.")
+    })?;
+    input?.read_or_refuse("a key")
 }
 
-fn read_key(input: Input) -> Result<Bytes> {
-    let path = &input.path.clone();
-    input.read_small()?.ok_or_else(|| {
-        Failure::at(path, "larger than 1 MiB, which is too large for a key")
-            .advise("Check that this is the file you mean.")
+fn too_large(path: &Path, what: &str) -> Failure {
+    Failure::at(path, format_args!("larger than 1 MiB, which is too large for {what}"))
+        .advise("Check that this is the file you mean.")
+}
+
+/// Opens a regular file, and calls `read` where no signer's lock can stop it.
+///
+/// Locks are mandatory on Windows and CIFS. Elsewhere a busy lock is not waited for, since it may
+/// be the `flock` of a script that has started this very command.
+fn read_past_lock<T>(path: &Path, read: impl Fn(&mut File) -> io::Result<T>) -> io::Result<T> {
+    let mut file = File::open(path)?;
+    let is_busy = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+    read(&mut file).or_else(|error| {
+        if !is_busy {
+            return Err(error);
+        }
+        file.lock_shared()?;
+        file.rewind()?;
+        read(&mut file)
     })
 }
 
+/// The first `limit` bytes of a regular file that may be a key or a log.
+pub(crate) fn read_head(path: &Path, limit: usize) -> io::Result<Bytes> {
+    read_past_lock(path, |file| read_at_most(file, limit))
+}
+
 /// The first `limit` bytes, in a buffer that never grows, so that no copy is left unwiped.
-pub(crate) fn read_at_most(reader: &mut dyn Read, limit: usize) -> io::Result<Bytes> {
+fn read_at_most(reader: &mut dyn Read, limit: usize) -> io::Result<Bytes> {
     let mut bytes = Zeroizing::new(vec![0; limit]);
     let length = fill(reader, &mut bytes)?;
     bytes.truncate(length);
@@ -95,7 +117,21 @@ impl Input {
                 .advise("Name a file. To sign a whole folder, pack it into an archive."));
         }
         let source = Source::probe(path).map_err(|error| Failure::io(path, "read", &error))?;
-        Ok(Self { path: path.into(), source })
+        Ok(Self { path: path.into(), source, is_digest: false })
+    }
+
+    /// Opens a file to sign or verify.
+    pub(crate) fn open_message(path: &Path, terms: &Terms) -> Result<Self> {
+        Ok(Self { is_digest: terms.digest, ..Self::open(path)? })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn read_or_refuse(self, what: &str) -> Result<Bytes> {
+        let path = self.path.clone();
+        self.read_small()?.ok_or_else(|| too_large(&path, what))
     }
 
     /// The whole content, or `None` if it passes [`SMALL_FILE_LIMIT`].
@@ -105,12 +141,27 @@ impl Input {
             Some(length) => length as usize,
             None => SMALL_FILE_LIMIT,
         };
-        let bytes = self.read_with(|reader| read_at_most(reader, limit + 1))?;
+        let bytes = match self.source {
+            Source::Regular { .. } => read_head(&self.path, limit + 1)
+                .map_err(|error| Failure::io(&self.path, "read", &error)),
+            _ => self.read_with(|reader| read_at_most(reader, limit + 1)),
+        }?;
         Ok((bytes.len() <= limit).then_some(bytes))
     }
 
     /// Hands the content to `update` piece by piece, reading it once.
     pub(crate) fn feed(self, mut update: impl FnMut(&[u8])) -> Result<()> {
+        if self.is_digest {
+            return self.read_or_refuse("a hash").map(|digest| update(&digest));
+        }
+        self.try_feed(|chunk| {
+            update(chunk);
+            Ok(())
+        })
+    }
+
+    /// [`Self::feed`], until `update` fails.
+    pub(crate) fn try_feed(self, mut update: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let length = self.length();
         let meter = Meter::for_bytes(&self.path);
         let mut chunk = vec![0; length.unwrap_or(CHUNK_LEN).clamp(4096, CHUNK_LEN) as usize];
@@ -118,14 +169,14 @@ impl Input {
             let mut done = 0;
             loop {
                 let filled = fill(reader, &mut chunk)?;
-                update(&chunk[..filled]);
-                if filled < chunk.len() {
-                    return Ok(());
+                let outcome = update(&chunk[..filled]);
+                if outcome.is_err() || filled < chunk.len() {
+                    return Ok(outcome);
                 }
                 done += filled as u64;
                 meter.show(done, length);
             }
-        })
+        })?
     }
 
     fn length(&self) -> Option<u64> {
@@ -155,15 +206,16 @@ impl Source {
             }
             return Ok(Self::Stdin);
         }
-        let mut file = File::open(path)?;
-        let metadata = file.metadata()?;
+        let metadata = path.metadata()?;
         if !metadata.is_file() {
-            return Ok(Self::Stream(file));
+            return File::open(path).map(Self::Stream);
         }
-        // On some systems, opening /dev/stdin again shares the position.
-        let start = file.stream_position()?;
-        fill(&mut file, &mut [0])?;
-        file.seek(SeekFrom::Start(start))?;
+        read_past_lock(path, |file| {
+            // On some systems, opening /dev/stdin again shares the position.
+            let start = file.stream_position()?;
+            fill(file, &mut [0])?;
+            file.seek(SeekFrom::Start(start))
+        })?;
         Ok(Self::Regular { length: metadata.len() })
     }
 }

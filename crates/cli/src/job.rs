@@ -5,9 +5,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::guard::Guard;
-use crate::input::{Input, is_dash};
-use crate::output::{self, Output};
-use crate::report::{Failure, Result, note};
+use crate::input::Input;
+use crate::options::Terms;
+use crate::output::Output;
+use crate::paths::{absolute_name, is_dash};
+use crate::report::{Failure, Name, Result, note};
 
 /// A message and the place for its signature.
 pub(crate) struct Job {
@@ -15,15 +17,11 @@ pub(crate) struct Job {
     pub(crate) output: Output,
 }
 
-/// Where the signature of `file` is, unless an option says otherwise.
-pub(crate) fn signature_path(file: &Path) -> PathBuf {
-    if is_dash(file) { file.into() } else { output::with_suffix(file, ".sig") }
-}
-
 /// One job for each file, or why there can be none. A file that is named twice is signed once.
 pub(crate) fn plan(
     files: &[PathBuf],
-    out: Option<&Path>,
+    terms: &Terms,
+    signature_path: impl Fn(&Path) -> PathBuf,
     signature_len: usize,
     mut guard: Guard,
 ) -> Vec<Result<Job>> {
@@ -32,11 +30,11 @@ pub(crate) fn plan(
     }
     let mut names = HashSet::new();
     let is_first = |file: &&PathBuf| {
-        is_dash(file) || output::absolute_name(file).map_or(true, |name| names.insert(name))
+        is_dash(file) || absolute_name(file).map_or(true, |name| names.insert(name))
     };
     let prepare = |file: &PathBuf| {
-        let message = Input::open(file)?;
-        let path = out.map_or_else(|| signature_path(file), Path::to_path_buf);
+        let message = Input::open_message(file, terms)?;
+        let path = signature_path(file);
         Ok(Job { message, output: Output::prepare(&path, signature_len, &guard)? })
     };
     files.iter().filter(is_first).map(prepare).collect()
@@ -52,7 +50,7 @@ pub(crate) fn sign_each<Signature: AsRef<[u8]>>(
         sign(message).and_then(|signature| output.write(signature.as_ref())).map_err(
             |failure| failure.advise(format_args!("{done} of {count} files were signed.")),
         )?;
-        note(format_args!("wrote {}", output.name().display()));
+        note(format_args!("wrote {}", Name(output.name())));
     }
     Ok(())
 }

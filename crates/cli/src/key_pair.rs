@@ -1,60 +1,91 @@
 //! The two files of a new key, PREFIX.key and PREFIX.pub.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::args::NewKey;
-use crate::input::is_dash;
-use crate::output::{self, NewFile};
-use crate::public_key::PublicKey;
-use crate::report::{Failure, Result, note, shell_word};
+use crate::options::NewKey;
+use crate::output::NewFile;
+use crate::passphrase::Passphrase;
+use crate::paths::{ends_with_separator, is_dash, with_suffix};
+use crate::report::{Failure, Name, Result, note, shell_word};
+use crate::text::Pem;
 
-/// Names that were found free. The key's family writes the secret file.
+/// Names that were found free, before any long or irreversible work.
 pub(crate) struct KeyPairFiles {
     pub(crate) secret: NewFile,
     pub(crate) public: NewFile,
+    pub(crate) log: Option<PathBuf>,
+    /// For the secret key, if it is to be encrypted.
+    pub(crate) passphrase: Option<Passphrase>,
 }
 
 impl KeyPairFiles {
-    pub(crate) fn prepare(prefix: &Path) -> Result<Self> {
-        if is_dash(prefix) || prefix.file_name().is_none() || output::ends_with_separator(prefix) {
+    /// With no passphrase yet.
+    pub(crate) fn prepare(new_key: &NewKey) -> Result<Self> {
+        let prefix = &new_key.out;
+        if is_dash(prefix) || prefix.file_name().is_none() || ends_with_separator(prefix) {
             return Err(Failure::at(prefix, "--out needs the start of a file name")
                 .advise("For example, `--out keys/release` writes keys/release.key and .pub."));
         }
-        let name = |suffix| -> PathBuf { output::with_suffix(prefix, suffix) };
+        let [secret, public] = [".key", ".pub"].map(|suffix| with_suffix(prefix, suffix));
+        let advice = if secret.is_file() && !public.exists() {
+            format!("If only its public key is missing: tatu pubkey --key {}", shell_word(&secret))
+        } else {
+            String::new()
+        };
         Ok(Self {
-            secret: NewFile::prepare(name(".key"))?,
-            public: NewFile::prepare(name(".pub"))?,
+            secret: NewFile::prepare(secret).map_err(|failure| failure.advise(advice))?,
+            public: NewFile::prepare(public)?,
+            log: new_key.log.clone(),
+            passphrase: None,
         })
     }
 
-    /// For a key of `family`, which keeps no log.
-    pub(crate) fn prepare_stateless(new_key: &NewKey, family: impl Display) -> Result<Self> {
-        if new_key.log.is_some() {
-            let cause = format!("--log is for XMSS keys; a {family} key has no state to log");
-            return Err(Failure::new(cause).advise("Leave it out."));
+    /// Gets the passphrase, if `new_key` asks for one and there is none yet.
+    pub(crate) fn with_passphrase(mut self, new_key: &NewKey) -> Result<Self> {
+        let file = new_key.passphrase_file.as_deref();
+        if new_key.encrypt || file.is_some() && self.passphrase.is_none() {
+            self.passphrase = Some(Passphrase::new(file, self.secret.path(), "--passphrase-file")?);
         }
-        Self::prepare(&new_key.out)
+        Ok(self)
     }
 
-    /// Writes the public file, once the secret one exists.
-    pub(crate) fn finish(&self, key: &PublicKey) -> Result<()> {
+    /// Writes both files of a key that has no state.
+    pub(crate) fn write(&self, secret: Pem, public: &Pem, algorithm: impl Display) -> Result<()> {
+        let secret = encrypt(secret, self.passphrase.as_ref())?.encode();
+        self.write_with(public, algorithm, || self.secret.write_secret(secret.as_bytes()))
+    }
+
+    /// Takes the room for the public file first, and names it once `write_secret` has succeeded.
+    pub(crate) fn write_with<T>(
+        &self,
+        key: &Pem,
+        algorithm: impl Display,
+        write_secret: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let staged = self.public.stage(key.encode().as_bytes())?;
+        let written = write_secret()?;
         let (secret, public) = (self.secret.path(), self.public.path());
-        self.public.write(key.to_pem().as_bytes()).map_err(|failure| {
+        self.public.publish(staged).map_err(|failure| {
             failure.advise(format_args!(
                 "The secret key was written. This gives its public key: tatu pubkey --key {}",
                 shell_word(secret)
             ))
         })?;
         note(format_args!(
-            "wrote {} (secret) and {}: {}, fingerprint {}",
-            secret.display(),
-            public.display(),
-            key.algorithm(),
+            "wrote {} (secret) and {}: {algorithm}, fingerprint {}",
+            Name(secret),
+            Name(public),
             key.fingerprint()
         ));
-        Ok(())
+        Ok(written)
     }
+}
+
+/// The block that stores `secret` under `passphrase`, if there is one.
+pub(crate) fn encrypt(secret: Pem, passphrase: Option<&Passphrase>) -> Result<Pem> {
+    let Some(passphrase) = passphrase else { return Ok(secret) };
+    Ok(Pem::new(format!("ENCRYPTED {}", secret.label), passphrase.encrypt(&secret.content)?))
 }
 
 pub(crate) fn cannot_generate(error: impl Display) -> Failure {

@@ -2,20 +2,21 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use crate::guard::{self, Guard};
-use crate::input::is_dash;
-use crate::report::{Failure, Result};
+use crate::guard::{self, Guard, Recogniser};
+use crate::paths::{ends_with_separator, folder, is_dash};
+use crate::report::{Failure, Name, Result, is_visible, warn};
 
 /// A place for binary data that was found writable and safe to write.
 pub(crate) enum Output {
     Stdout,
     /// A pipe, a device or an inherited descriptor, which a rename would not reach.
     Stream(PathBuf, File),
-    File(PathBuf),
+    File(PathBuf, Recogniser),
 }
 
 impl Output {
@@ -44,13 +45,13 @@ impl Output {
             return Ok(Self::Stream(path.into(), file));
         }
         stage(path, &vec![0; length]).map_err(cannot_write)?;
-        Ok(Self::File(path.into()))
+        Ok(Self::File(path.into(), guard.recogniser))
     }
 
     pub(crate) fn name(&self) -> &Path {
         match self {
             Self::Stdout => Path::new("standard output"),
-            Self::Stream(path, _) | Self::File(path) => path,
+            Self::Stream(path, _) | Self::File(path, _) => path,
         }
     }
 
@@ -58,10 +59,15 @@ impl Output {
         match self {
             Self::Stdout => write_stdout(bytes),
             Self::Stream(_, file) => file.write_all(bytes),
-            Self::File(path) => {
+            Self::File(path, recogniser) => {
                 // Again, since a long time may have passed.
-                guard::check_content(path)?;
-                stage(path, bytes).and_then(|file| publish(path, file, |file| file.persist(&path)))
+                guard::check_content(path, *recogniser)?;
+                stage(path, bytes).and_then(|file| {
+                    file.as_file().sync_all().or_else(forgive_missing_sync)?;
+                    file.persist(&path)?;
+                    sync_name(path);
+                    Ok(())
+                })
             }
         }
         .map_err(|error| Failure::io(self.name(), "write", &error))
@@ -89,21 +95,63 @@ impl NewFile {
         &self.0
     }
 
-    pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.publish(stage(&self.0, bytes))
+    /// Puts `bytes` on the disk, under another name for now.
+    pub(crate) fn stage(&self, bytes: &[u8]) -> Result<NamedTempFile> {
+        let staged =
+            stage(&self.0, bytes).and_then(|file| file.as_file().sync_all().map(|()| file));
+        staged.map_err(|error| self.cannot_create(&error))
     }
 
-    /// Writes a file that, on Unix, only its owner can read at any moment.
+    pub(crate) fn publish(&self, staged: NamedTempFile) -> Result<()> {
+        staged.persist_noclobber(&self.0).map_err(|failure| self.cannot_create(&failure.error))?;
+        sync_name(&self.0);
+        Ok(())
+    }
+
     pub(crate) fn write_secret(&self, bytes: &[u8]) -> Result<()> {
-        let file = tempfile::Builder::new().prefix(".tatu-").tempfile_in(folder(&self.0));
-        self.publish(file.and_then(|mut file| file.write_all(bytes).map(|()| file)))
+        self.publish(stage_secret(&self.0, bytes).map_err(|error| self.cannot_create(&error))?)
     }
 
-    fn publish(&self, staged: io::Result<NamedTempFile>) -> Result<()> {
-        staged
-            .and_then(|file| publish(&self.0, file, |file| file.persist_noclobber(&self.0)))
-            .map_err(|error| Failure::io(&self.0, "create", &error))
+    fn cannot_create(&self, error: &io::Error) -> Failure {
+        Failure::io(&self.0, "create", error)
     }
+}
+
+/// Gives a secret key's file new content, whole or not at all. Its owner and mode stay, and so do
+/// symbolic links to it.
+pub(crate) fn replace_secret(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        let target = path.canonicalize()?;
+        let (old, new) = (target.metadata()?, stage_secret(&target, bytes)?);
+        #[cfg(unix)]
+        let other_names = {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let ours = new.as_file().metadata()?;
+            if (ours.uid(), ours.gid()) != (old.uid(), old.gid()) {
+                fchown(new.as_file(), Some(old.uid()), Some(old.gid()))?;
+            }
+            old.nlink() - 1
+        };
+        #[cfg(not(unix))]
+        let other_names = 0;
+        new.as_file().set_permissions(old.permissions())?;
+        new.persist(&target)?;
+        sync_name(&target);
+        io::Result::Ok(other_names)
+    };
+    if replace().map_err(|error| Failure::io(path, "write", &error))? > 0 {
+        warn(format_args!("{}: its other hard links keep the key as it was", Name(path)));
+    }
+    Ok(())
+}
+
+/// Prints one line of JSON, with escapes for all that a terminal might act on.
+pub(crate) fn print_json(value: &Value) -> Result<()> {
+    let escape = |c: char| {
+        c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect::<String>()
+    };
+    let spell = |c: char| if is_visible(c) { c.into() } else { escape(c) };
+    print_listing(&(value.to_string().chars().map(spell).collect::<String>() + "\n"))
 }
 
 /// Prints text for reading. A reader that has seen enough, such as `head`, is no error.
@@ -112,24 +160,6 @@ pub(crate) fn print_listing(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.map_err(|error| Failure::io(Output::Stdout.name(), "write", &error)),
     }
-}
-
-/// `path` with `suffix` added; `with_extension` would cut a name like `app-1.2`.
-pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// One spelling for all paths to a directory entry, which need not exist.
-pub(crate) fn absolute_name(path: &Path) -> io::Result<PathBuf> {
-    let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
-    Ok(fs::canonicalize(folder(path))?.join(name))
-}
-
-pub(crate) fn ends_with_separator(path: &Path) -> bool {
-    let text = path.to_string_lossy();
-    text.strip_suffix('.').unwrap_or(&text).ends_with(path::is_separator)
 }
 
 /// The shell may have pointed standard output at a key or an input, as with `>>`.
@@ -156,10 +186,6 @@ fn write_stdout(bytes: &[u8]) -> io::Result<()> {
     stdout.flush()
 }
 
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Writes a file beside `path` that is deleted on drop.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     // `File::create_new` gives the permissions of the umask, and errors without the random name.
@@ -169,14 +195,25 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-fn publish(
-    path: &Path,
-    file: NamedTempFile,
-    rename: impl FnOnce(NamedTempFile) -> std::result::Result<File, tempfile::PersistError>,
-) -> io::Result<()> {
+/// [`stage`] for a file that, on Unix, only its owner can read at any moment. It is synced.
+fn stage_secret(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let mut file = tempfile::Builder::new().prefix(".tatu-").tempfile_in(folder(path))?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    rename(file)?;
-    // Not every system can sync a folder, and the file is complete either way.
+    Ok(file)
+}
+
+/// Some volumes cannot sync, such as SMB on macOS. A signature can be made again, so that need not
+/// stop one.
+fn forgive_missing_sync(error: io::Error) -> io::Result<()> {
+    const APPLE_ENOTSUP: i32 = 45;
+    let is_missing =
+        matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || cfg!(target_vendor = "apple") && error.raw_os_error() == Some(APPLE_ENOTSUP);
+    if is_missing { Ok(()) } else { Err(error) }
+}
+
+/// Not every system can sync a folder, and the file is complete either way.
+fn sync_name(path: &Path) {
     let _ = File::open(folder(path)).and_then(|folder| folder.sync_all());
-    Ok(())
 }

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::report::Name;
+
 const DELAY: Duration = Duration::from_millis(250);
 
 /// The bar is erased when the work ends or the meter is dropped.
@@ -24,7 +26,7 @@ impl Meter {
     }
 
     pub(crate) fn for_bytes(path: &Path) -> Self {
-        Self::new(format!("reading {}", path.display()))
+        Self::new(format!("reading {}", Name(path)))
     }
 
     /// Only a stream of bytes has no `total`.

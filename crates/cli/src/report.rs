@@ -1,6 +1,6 @@
 //! Messages and exit statuses.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -13,25 +13,46 @@ pub(crate) enum Status {
 }
 
 /// Why the command, or its work on one file, stopped.
-#[derive(Debug)]
-pub(crate) struct Failure(String);
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    /// A line with the cause, then lines of advice.
+    message: String,
+    names_file: bool,
+}
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 impl Failure {
-    pub(crate) fn new(message: impl Display) -> Self {
-        Self(message.to_string())
+    pub(crate) fn new(cause: impl Display) -> Self {
+        Self { message: cause.to_string(), names_file: false }
     }
 
     /// A failure that concerns the file `path`.
     pub(crate) fn at(path: &Path, cause: impl Display) -> Self {
-        Self(format!("{}: {cause}", path.display()))
+        Self::new(cause).about(path)
     }
 
-    /// A failure that concerns `path`, from a message that is a line with the cause, then advice.
-    pub(crate) fn explained(path: &Path, message: &str) -> Self {
-        let (cause, advice) = message.split_once('\n').unwrap_or((message, ""));
-        Self::at(path, cause).advise(advice)
+    /// A failure whose `cause` says which file it concerns.
+    pub(crate) fn naming_file(cause: impl Display) -> Self {
+        Self { names_file: true, ..Self::new(cause) }
+    }
+
+    /// Says which file this concerns, unless it does already.
+    pub(crate) fn about(self, path: &Path) -> Self {
+        if self.names_file {
+            self
+        } else {
+            Self { names_file: true, ..self.preceded_by(Name(path)) }
+        }
+    }
+
+    pub(crate) fn preceded_by(self, words: impl Display) -> Self {
+        Self { message: format!("{words}: {}", self.message), ..self }
+    }
+
+    /// The message without its advice.
+    pub(crate) fn cause(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
     }
 
     /// A failure to `action` the file `path`, with the usual remedy for its cause.
@@ -42,19 +63,25 @@ impl Failure {
     /// Adds lines that say what to do.
     pub(crate) fn advise(mut self, advice: impl Display) -> Self {
         for line in advice.to_string().lines() {
-            self.0.push_str("\n  ");
-            self.0.push_str(line);
+            self.message.push_str("\n  ");
+            self.message.push_str(line);
         }
         self
     }
 
     pub(crate) fn report(self) -> Status {
-        note(format_args!("error: {}", self.0));
+        note(format_args!("error: {self}"));
         Status::Trouble
     }
 
     pub(crate) fn report_as_warning(self) {
-        warn(self.0);
+        warn(self);
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
     }
 }
 
@@ -84,14 +111,60 @@ pub(crate) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }
 
+/// Refuses work whose memory the system would not give, and which would then abort the process.
+pub(crate) fn check_memory(bytes: usize, work: &str) -> Result<()> {
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact(bytes);
+    // An allocation that nothing uses could be optimised away, and would then never fail.
+    std::hint::black_box(&trial);
+    reserved.map_err(|_| {
+        let needed = bytes.div_ceil(1 << 20);
+        Failure::new(format_args!("{work} needs {needed} MiB of memory, which the system refuses"))
+            .advise("Raise the limit on memory.")
+    })
+}
+
+/// A file's name that stays text in a message. One that could start a line, steer the terminal or
+/// pass for a message about another file is quoted and escaped.
+pub(crate) struct Name<'a>(pub(crate) &'a Path);
+
+impl Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.to_str().filter(|text| text.chars().all(is_visible) && !text.contains(": ")) {
+            Some(text) => f.write_str(text),
+            None => write!(f, "{:?}", self.0),
+        }
+    }
+}
+
+/// False for control characters, line separators, marks of direction and their like.
+pub(crate) fn is_visible(c: char) -> bool {
+    // At the start of a text, an accent that combines with a letter would be escaped too.
+    c.is_ascii_graphic() || format!("a{c}").escape_debug().count() == 2
+}
+
+/// `text` from a user, with escapes for what is not [visible](is_visible).
+pub(crate) fn escaped(text: &str) -> String {
+    text.chars()
+        .map(|c| if is_visible(c) { c.into() } else { c.escape_debug().to_string() })
+        .collect()
+}
+
 /// `path` as one word of a command line that the user can paste.
 pub(crate) fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
+    let (text, bytes) = (path.to_string_lossy(), path.as_os_str().as_encoded_bytes());
     let is_plain = |c: char| c.is_alphanumeric() || "/._-+:@".contains(c);
     if cfg!(windows) {
-        format!("\"{text}\"")
+        format!("\"{}\"", escaped(&text))
     } else if text.starts_with('-') {
         shell_word(&Path::new(".").join(path))
+    } else if path.to_str().is_none() || !text.chars().all(is_visible) {
+        // Three octal digits end an escape in every shell, which two in hex do not.
+        let spell = |&byte: &u8| match char::from(byte) {
+            c if c.is_ascii() && is_plain(c) => c.into(),
+            _ => format!("\\{byte:03o}"),
+        };
+        format!("$'{}'", bytes.iter().map(spell).collect::<String>())
     } else if text.chars().all(is_plain) {
         text.into_owned()
     } else {

@@ -4,7 +4,9 @@
 //! behind; the digits go through constant-time decoders; and the code before those asks only
 //! questions that have the same answer for every digit.
 
-use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
+use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
+use sha2::{Digest, Sha256};
+use tatu_ecc::formats::layers::pem_blocks;
 use zeroize::Zeroizing;
 
 /// Bytes that are wiped on drop.
@@ -13,20 +15,48 @@ pub(crate) type Bytes = Zeroizing<Vec<u8>>;
 /// A file's content as ASCII, whatever its encoding was.
 pub(crate) struct Text(Bytes);
 
-/// One `-----BEGIN label-----` block.
-pub(crate) struct PemBlock {
-    /// The label, in upper case.
+/// The labels of a SubjectPublicKeyInfo and of PKCS#8.
+pub(crate) const PUBLIC_KEY: &str = "PUBLIC KEY";
+pub(crate) const PRIVATE_KEY: &str = "PRIVATE KEY";
+
+/// A PEM block to write.
+pub(crate) struct Pem {
     pub(crate) label: String,
-    /// The content, unless it is not base64 or its end line is missing.
-    pub(crate) der: Option<Bytes>,
-    /// Whether it has the `DEK-Info` header of OpenSSL's older encryption.
-    pub(crate) is_encrypted: bool,
+    pub(crate) content: Bytes,
 }
 
-impl PemBlock {
-    pub(crate) fn is_secret_key(&self) -> bool {
-        self.label.ends_with("PRIVATE KEY")
+impl Pem {
+    pub(crate) fn new(label: impl Into<String>, content: impl Into<Bytes>) -> Self {
+        Self { label: label.into(), content: content.into() }
     }
+
+    pub(crate) fn encode(&self) -> Zeroizing<String> {
+        let text =
+            pem_rfc7468::encode_string(&self.label, pem_rfc7468::LineEnding::LF, &self.content);
+        text.expect("the labels are our own, and valid").into()
+    }
+
+    /// SHA-256 of the content, in hex.
+    pub(crate) fn fingerprint(&self) -> String {
+        base16ct::lower::encode_string(&Sha256::digest(&self.content[..]))
+    }
+}
+
+/// A PEM block that was read.
+pub(crate) struct PemBlock {
+    /// In upper case.
+    pub(crate) label: String,
+    pub(crate) content: Result<Bytes, BlockFault>,
+    pub(crate) has_encryption_header: bool,
+}
+
+/// Why a block has no content.
+#[derive(Clone, Copy)]
+pub(crate) enum BlockFault {
+    /// The first that has no place in base64.
+    Character(u8),
+    /// It has no end line, or a digit too few or too many.
+    Incomplete,
 }
 
 /// How a text spells its characters.
@@ -84,14 +114,15 @@ impl Charset {
 
 impl Text {
     /// Reads UTF-8, UTF-16, UTF-32 or a one-byte code page. Invisible characters become spaces,
-    /// and others outside ASCII become `?`, which no decoder takes.
+    /// and others outside ASCII become `?`, which no decoder takes. The escapes of a JSON string or
+    /// a CI variable are undone.
     pub(crate) fn new(file: &[u8]) -> Self {
         // A secret key in DER has its version, an INTEGER of one byte, within its first bytes. It is
         // no text, and reading it as UTF-8 would branch on the secret.
         if file.windows(2).take(5).any(|pair| pair[0] == 2 && pair[1] == 1) {
             return Self(Zeroizing::new(b"?".into()));
         }
-        Self(Charset::detect(file).decode(file, to_ascii))
+        Self(unescape(&Charset::detect(file).decode(file, to_ascii)))
     }
 
     /// Hex in either case, with any spacing, colons between bytes, and `0x` in front.
@@ -107,25 +138,15 @@ impl Text {
         decode_base64(&self.0)
     }
 
-    /// Every PEM block, whatever stands around them. The scanner of `tatu-ecc` would not do: it
-    /// finds one key on a curve, in text that is plain already.
+    /// Every PEM block, whatever stands around them.
     pub(crate) fn pem_blocks(&self) -> Vec<PemBlock> {
-        const BEGIN: &[u8] = b"-----BEGIN ";
-        let mut blocks = Vec::new();
-        let mut next = split_at_marker(&self.0, BEGIN);
-        while let Some((_, rest)) = next {
-            // A block without an end line must not swallow the one after it.
-            next = split_at_marker(rest, BEGIN);
-            let block = next.map_or(rest, |(before, _)| before);
-            let Some((label, after)) = split_at_marker(block, b"-----") else { continue };
-            let body = split_at_marker(after, b"-----END ").map(|(body, _)| body);
-            blocks.push(PemBlock {
-                label: String::from_utf8_lossy(label).trim().to_ascii_uppercase(),
-                der: body.and_then(decode_base64),
-                is_encrypted: body.is_some_and(|body| split_at_marker(body, b"-Info:").is_some()),
-            });
-        }
-        blocks
+        let decode = |body| decode_base64(body).ok_or_else(|| find_fault(body));
+        let blocks = pem_blocks(&self.0).map(|block| PemBlock {
+            label: String::from_utf8_lossy(block.label).trim().to_ascii_uppercase(),
+            content: block.body.map_or(Err(BlockFault::Incomplete), decode),
+            has_encryption_header: block.has_encryption_header(),
+        });
+        blocks.collect()
     }
 }
 
@@ -136,17 +157,6 @@ impl Text {
 pub(crate) fn decode_bytes(file: &[u8]) -> Bytes {
     let text = Text::new(file);
     text.hex().or_else(|| text.base64()).unwrap_or_else(|| Zeroizing::new(file.to_vec()))
-}
-
-/// Encodes as in RFC 7468. If `body` is secret, the caller wipes the result.
-pub(crate) fn encode_pem(label: &str, body: &[u8]) -> String {
-    let mut pem = String::with_capacity(2 * (label.len() + body.len()) + 40);
-    pem.extend(["-----BEGIN ", label, "-----\n"]);
-    for line in body.chunks(48) {
-        pem.extend([&Zeroizing::new(Base64::encode_string(line)), "\n"]);
-    }
-    pem.extend(["-----END ", label, "-----\n"]);
-    pem
 }
 
 /// What should be hex digits in `ascii`: all but spacing, colons, and `0x` in front.
@@ -180,6 +190,39 @@ fn to_ascii(code: u32) -> u8 {
     }
 }
 
+/// A backslash is no digit, so looking for one tells nothing about a secret.
+fn unescape(ascii: &[u8]) -> Bytes {
+    let mut parts = ascii.split(|&c| c == b'\\');
+    let mut plain = Zeroizing::new(Vec::with_capacity(ascii.len()));
+    plain.extend(parts.next().unwrap_or_default());
+    for part in parts {
+        let mut code = [0];
+        let (first, rest) = match part {
+            [b'n' | b'r' | b't', rest @ ..] => (b' ', rest),
+            [b'u', b'0', b'0', high, low, rest @ ..]
+                if base16ct::mixed::decode([*high, *low], &mut code).is_ok() =>
+            {
+                (to_ascii(code[0].into()), rest)
+            }
+            [first @ (b'/' | b'=' | b' '), rest @ ..] => (*first, rest),
+            // The text was escaped twice.
+            [] => continue,
+            _ => (b'\\', part),
+        };
+        plain.push(first);
+        plain.extend(rest);
+    }
+    plain
+}
+
+fn find_fault(body: &[u8]) -> BlockFault {
+    let digits = without(body, b" >");
+    let unpadded = digits.strip_suffix(b"==").or(digits.strip_suffix(b"=")).unwrap_or(&digits);
+    // Listed, and not "all but the digits": that question would tell a secret's digits apart.
+    let foreign = unpadded.iter().find(|c| b"%&<\"',`#*;|:=".contains(c));
+    foreign.map_or(BlockFault::Incomplete, |&c| BlockFault::Character(c))
+}
+
 fn without(text: &[u8], unwanted: &[u8]) -> Bytes {
     let mut kept = Zeroizing::new(Vec::with_capacity(text.len()));
     kept.extend(text.iter().filter(|c| !unwanted.contains(c)));
@@ -197,11 +240,4 @@ fn decode_base64(text: &[u8]) -> Option<Bytes> {
     };
     bytes.truncate(length);
     Some(bytes)
-}
-
-/// What precedes and what follows the first `marker`, which starts with a dash.
-fn split_at_marker<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
-    let is_marker = |window: &[u8]| window[0] == b'-' && window.eq_ignore_ascii_case(marker);
-    let start = text.windows(marker.len()).position(is_marker)?;
-    Some((&text[..start], &text[start + marker.len()..]))
 }

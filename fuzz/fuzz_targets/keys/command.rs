@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use base64ct::{Base64, Encoding};
-use tatu::fuzzing::{Forms, algorithms, is_secret_key, open_secret_key, read_public_key};
+use tatu::fuzzing::{Forms, algorithms, is_protected, is_secret_key, open_secret_key, read_public_key};
 use tatu_fuzz::{Input, der};
 
 use crate::{ecc, perk, xmss};
@@ -51,9 +51,8 @@ pub(crate) fn check(mut input: Input) {
         }
         Err(message) => assert!(message.contains('\n'), "no advice in: {message}"),
     }
-    let is_secret = is_secret_key(&file);
     if let Some(key) = open_secret_key(&file) {
-        assert!(is_secret, "an output could replace this key");
+        assert!(is_protected(&file), "an output could replace this key");
         check_forms(&key);
     }
 }

@@ -1,26 +1,19 @@
 //! `tatu algs`.
 
-use crate::algorithm::Algorithm;
+use crate::keyring::Keyring;
 use crate::report::Result;
 use crate::{lowmc, output};
 
-pub(super) fn run() -> Result<()> {
+pub(super) fn run(keyring: Keyring) -> Result<()> {
     let mut table = row(["name", "key bytes", "sig bytes", "signatures", "standard"]);
-    for algorithm in Algorithm::all() {
-        let (signatures, standard) = match algorithm {
-            Algorithm::Xmss(set) => (
-                format!("2^{}", set.height()),
-                if set.is_nist_approved() { "SP 800-208" } else { "RFC 8391" },
-            ),
-            Algorithm::Perk(_) => ("unlimited".into(), "none"),
-            Algorithm::Ecc(_) => ("unlimited".into(), "FIPS 186-5"),
-        };
+    for algorithm in keyring.algorithms() {
+        let listing = algorithm.listing();
         table += &row([
             &algorithm.to_string(),
-            &algorithm.public_key_len().to_string(),
-            &algorithm.signature_len().to_string(),
-            &signatures,
-            standard,
+            &listing.public_key_len.to_string(),
+            &listing.signature_len.to_string(),
+            &listing.capacity.map_or("unlimited".into(), |count| format!("2^{}", count.ilog2())),
+            listing.standard,
         ]);
     }
     table += "\n";

@@ -2,37 +2,31 @@
 
 use zeroize::Zeroizing;
 
-use crate::algorithm::Algorithm;
-use crate::args::{Derive, Machine};
+use crate::args::Derive;
 use crate::input;
+use crate::keyring::Keyring;
 use crate::output::Output;
-use crate::public_key::PublicKey;
 use crate::report::{Failure, Result};
-use crate::secret_key::SecretKey;
 
-pub(super) fn run(args: &Derive, machine: Machine) -> Result<()> {
-    input::check_single_stdin([&args.key, &args.public_key].into_iter())?;
-    let key = match SecretKey::open(&args.key)? {
-        SecretKey::Ecc(key) => key,
-        other => {
-            let algorithm = other.public_key().algorithm();
-            return Err(Failure::at(&args.key, format_args!("a key of {algorithm} only signs"))
-                .advise("`tatu derive` takes keys on P-256, P-384 and P-521."));
-        }
+pub(super) fn run(args: &Derive, keyring: Keyring) -> Result<()> {
+    let inputs = [&args.key, &args.public_key].into_iter();
+    input::check_single_stdin(inputs.chain(&args.unlock.passphrase_file))?;
+    let key = keyring.open_secret(&args.key, &args.unlock)?;
+    let ours = key.public_key().algorithm();
+    let Some(agreement) = key.agreement() else {
+        return Err(Failure::at(&args.key, format_args!("a key of {ours} only signs"))
+            .advise("`tatu derive --help` says which keys it takes."));
     };
-    let curve = key.public.curve;
-    let (path, file) = (&args.public_key, input::read_key_file(&args.public_key)?);
+    let file = keyring.read(&args.public_key)?;
     // A raw point names no curve, and only the secret key's will do.
-    let peer = PublicKey::from_file(path, &file, args.alg)
-        .or_else(|_| PublicKey::from_file(path, &file, args.alg.or(Some(Algorithm::Ecc(curve)))))?;
-    let secret = match peer {
-        PublicKey::Ecc(peer) if peer.curve == curve => key.agree(&peer, machine)?,
-        other => {
-            let theirs = other.algorithm();
-            let cause = format!("the key is {theirs}, but the secret key is on the curve {curve}");
-            return Err(Failure::at(path, cause).advise("Both keys must be on the same curve."));
-        }
-    };
+    let named = args.alg.as_ref().or(file.document.bare.as_ref().map(|_| &ours));
+    let peer = keyring.public_key(&file, named)?;
+    let theirs = peer.algorithm();
+    if theirs != ours {
+        let cause = format!("the key is {theirs}, but the secret key is on the curve {ours}");
+        return Err(Failure::at(file.path, cause).advise("Both keys must be on the same curve."));
+    }
+    let secret = agreement.agree(&peer.to_raw())?;
     let mut line = Zeroizing::new(vec![b'\n'; 2 * secret.len() + 1]);
     base16ct::lower::encode(&secret, &mut line).expect("each byte has room for two digits");
     Output::Stdout.write(&line)

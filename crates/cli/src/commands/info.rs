@@ -3,38 +3,40 @@
 use serde_json::Value;
 
 use crate::args::Info;
-use crate::public_key::{Facts, PublicKey};
-use crate::report::Result;
-use crate::secret_key::SecretKey;
+use crate::family::{Facts, Storage};
+use crate::keyring::{self, Keyring};
+use crate::report::{Result, escaped};
 use crate::{input, output};
 
-pub(super) fn run(args: &Info) -> Result<()> {
-    let file = input::read_key_file(&args.file)?;
-    let facts = if SecretKey::is_in(&file) {
-        let key = SecretKey::from_file(&args.file, &file)?;
-        let public = key.public_key();
-        // Decoding the public half applies the same check of --alg as for a public file.
-        PublicKey::from_file(&args.file, public.to_pem().as_bytes(), args.alg)?;
-        [vec![("kind", "secret".into())], public.facts(), key.facts()?].concat()
-    } else {
-        let key = PublicKey::from_file(&args.file, &file, args.alg)?;
-        [vec![("kind", "public".into())], key.facts()].concat()
-    };
-    output::print_listing(&if args.json { as_json(facts) } else { as_table(facts) })
+pub(super) fn run(args: &Info, keyring: Keyring) -> Result<()> {
+    input::check_single_stdin([&args.file].into_iter().chain(&args.unlock.passphrase_file))?;
+    let file = keyring.read(&args.file)?;
+    let (public, secret) = keyring.either_key(&file, args.alg.as_ref(), &args.unlock)?;
+    let (algorithm, listing) = (public.algorithm(), public.algorithm().listing());
+    let mut facts: Facts = vec![
+        ("kind", if secret.is_some() { "secret" } else { "public" }.into()),
+        ("algorithm", algorithm.to_string().into()),
+        ("fingerprint", public.to_pem().fingerprint().into()),
+        ("signature_bytes", listing.signature_len.into()),
+    ];
+    facts.extend(listing.capacity.map(|capacity| ("capacity", capacity.into())));
+    if let Some(secret) = secret {
+        facts.push(("encrypted", keyring::is_encrypted(&file, &*secret)?.into()));
+        if let Storage::Stateful(state) = secret.storage() {
+            facts.extend(state.facts()?);
+        }
+    }
+    if args.json {
+        return output::print_json(&Value::from_iter(facts));
+    }
+    output::print_listing(&facts.into_iter().map(line).collect::<String>())
 }
 
-fn as_json(facts: Facts) -> String {
-    format!("{}\n", Value::from_iter(facts))
-}
-
-fn as_table(facts: Facts) -> String {
-    let line = |(name, value): (&str, Value)| {
-        let value = match value {
-            Value::String(text) => text,
-            Value::Bool(flag) => if flag { "yes" } else { "no" }.into(),
-            other => other.to_string(),
-        };
-        format!("{:<17}{value}\n", name.replace('_', " ") + ":")
+fn line((name, value): (&str, Value)) -> String {
+    let value = match value {
+        Value::String(text) => escaped(&text),
+        Value::Bool(flag) => if flag { "yes" } else { "no" }.into(),
+        other => other.to_string(),
     };
-    facts.into_iter().map(line).collect()
+    format!("{:<17}{value}\n", name.replace('_', " ") + ":")
 }

@@ -6,11 +6,12 @@ mod lines;
 use std::io;
 use std::path::Path;
 
+use clap::{Args, Subcommand};
 use tatu_lowmc::{Error, Instance, Keys, Options, Parameters};
 
-use crate::args::{Lowmc, Machine};
+use crate::options::Machine;
 use crate::output::Output;
-use crate::report::{Failure, Result};
+use crate::report::{Failure, Result, escaped};
 use batch::Batch;
 use lines::Lines;
 
@@ -19,12 +20,39 @@ pub(crate) const PREFIX: &str = "LowMC-";
 
 type Direction = fn(&Instance, Keys<'_>, &mut [u8], Options) -> std::result::Result<(), Error>;
 
-pub(crate) fn encrypt(args: &Lowmc, machine: Machine) -> Result<()> {
-    run(args, machine, Instance::encrypt_with)
+pub(crate) const HELP: &str = "\
+Example:
+  echo 80000000000000000000000000000000 abff0000000000000000000000000000 |
+    tatu lowmc encrypt --instance 128-128-20
+
+LowMC is no general-purpose cipher: Picnic's instances are safe for one block per key only.";
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Read lines "KEYHEX PLAINTEXTHEX", and write a ciphertext in hex for each
+    Encrypt(Lowmc),
+    /// Read lines "KEYHEX CIPHERTEXTHEX", and write a plaintext in hex for each
+    Decrypt(Lowmc),
 }
 
-pub(crate) fn decrypt(args: &Lowmc, machine: Machine) -> Result<()> {
-    run(args, machine, Instance::decrypt_with)
+#[derive(Debug, Args)]
+#[command(after_help = HELP)]
+pub(crate) struct Lowmc {
+    /// Block bits, key bits and rounds, such as 129-129-4; `tatu algs` lists Picnic's six
+    #[arg(long, value_name = "N-K-R")]
+    instance: String,
+    /// S-boxes per round; needed for any instance but those six
+    #[arg(long, value_name = "M")]
+    sboxes: Option<usize>,
+}
+
+impl Command {
+    pub(crate) fn run(self, machine: Machine) -> Result<()> {
+        match self {
+            Self::Encrypt(args) => run(&args, machine, Instance::encrypt_with),
+            Self::Decrypt(args) => run(&args, machine, Instance::decrypt_with),
+        }
+    }
 }
 
 /// What follows [`PREFIX`], in any letter case.
@@ -43,7 +71,8 @@ fn run(args: &Lowmc, machine: Machine, direction: Direction) -> Result<()> {
             &generated
         }
     };
-    let options = Options::new().backend(machine.backend).parallel();
+    let options = Options::new().backend(machine.backend);
+    let options = if machine.is_parallel() { options.parallel() } else { options };
     let cipher =
         |keys: &[u8], blocks: &mut [u8]| direction(instance, Keys::PerBlock(keys), blocks, options);
     answer(io::stdin().lock(), parameters, cipher, |lines| Output::Stdout.write(lines))
@@ -69,7 +98,7 @@ pub(crate) fn answer(
 
 fn parameters(Lowmc { instance, sboxes }: &Lowmc) -> Result<Parameters> {
     Parameters::from_name(strip_prefix(instance).unwrap_or(instance), *sboxes).map_err(|error| {
-        Failure::new(format_args!("--instance {instance}: {error}")).advise(
+        Failure::new(format_args!("--instance {}: {error}", escaped(instance))).advise(
             "Name an instance that `tatu algs` lists, or give any other as\n\
              --instance BLOCKBITS-KEYBITS-ROUNDS --sboxes M.",
         )

@@ -6,7 +6,7 @@ use std::{fs, thread};
 
 use tatu_testkit::TestRng;
 
-use crate::sandbox::{Outcome, Sandbox, index_of};
+use crate::sandbox::{ALG, Outcome, Sandbox, index_of};
 
 #[test]
 fn eight_processes_sign_at_once_by_different_links() {
@@ -97,4 +97,45 @@ fn five_hundred_kills_repeat_no_index() {
     println!("{kills} kills in {rounds} runs: {} released, {skipped} skipped", indices.len());
     assert_eq!(indices.last(), Some(&(spent - 1)));
     assert!(skipped > 0, "no kill fell between taking an index and releasing its signature");
+}
+
+#[test]
+#[ignore = "slow; run it in release"]
+fn copies_that_share_a_log_repeat_no_index() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "xmss advance --key k.key --to 0 --log shared");
+    let mut state = sandbox.read("k.key");
+    for index in 0..100 {
+        let names = ["k.key", "copy.key"];
+        names.iter().for_each(|name| sandbox.write(name, &state));
+        let start = |name| sandbox.command(&format!("sign --key {name} --out - a")).spawn();
+        let outputs = names.map(start).map(|child| child.unwrap().wait_with_output().unwrap());
+        let winners: Vec<_> = (0..2).filter(|&signer| outputs[signer].status.success()).collect();
+        let [winner] = winners[..] else { panic!("{} signed at {index}", winners.len()) };
+        assert_eq!(index_of(&outputs[winner].stdout), index);
+        state = sandbox.read(names[winner]);
+    }
+}
+
+#[test]
+#[ignore = "slow; run it in release"]
+fn a_killed_keygen_leaves_a_key_or_room_for_the_retry() {
+    let sandbox = Sandbox::new();
+    let mut rng = TestRng::new("keygen kills");
+    for alg in [ALG, "P-256"] {
+        let keygen = |name: &str| format!("keygen --alg {alg} --out {name}");
+        let start = Instant::now();
+        sandbox.run(0, &keygen(&format!("timed{}", alg.len())));
+        let lifetime = start.elapsed();
+        for round in 0..100 {
+            let name = format!("{}-{round}", alg.len());
+            let mut child = sandbox.command(&keygen(&name)).spawn().unwrap();
+            thread::sleep(lifetime.mul_f64(rng.below(1000) as f64 / 1000.0));
+            child.kill().and_then(|()| child.wait()).unwrap();
+            if !sandbox.path(&format!("{name}.key")).exists() {
+                sandbox.run(0, &keygen(&name));
+            }
+            sandbox.run(0, &format!("sign --key {name}.key a"));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Runs the real executable, as a user would.
 
+mod audit;
 mod completions;
 mod concurrency;
 mod ecc;
@@ -7,7 +8,10 @@ mod formats;
 mod keys;
 mod lowmc;
 mod outputs;
+mod passphrases;
 mod perk;
+mod releases;
 mod sandbox;
 mod signing;
 mod state;
+mod wrappings;

@@ -85,3 +85,18 @@ fn damage_is_survived_or_named() {
     sandbox.write_huge("k.key");
     sandbox.refuses("sign --key k.key a", "too large");
 }
+
+#[test]
+fn a_log_that_is_left_open_is_named_with_the_danger() {
+    let sandbox = Sandbox::new();
+    let backup = sandbox.read("k.key");
+    fs::remove_file(sandbox.path("k.key.log")).unwrap();
+    let line = "xmss advance --key k.key --to 5 --log moved";
+    sandbox.run(0, line).says("warning").says("k.key.log").says("backup");
+
+    sandbox.write("k.key", backup);
+    fs::create_dir(sandbox.path("k.key.log")).unwrap();
+    sandbox.refuses(line, "--abandon-log");
+    sandbox.run(0, &format!("{line} --abandon-log")).says("warning").says("k.key.log");
+    sandbox.run(0, "sign --key k.key a");
+}

@@ -11,6 +11,9 @@ use crate::report::{self, Failure, shell_word};
 pub(super) const SUCCESSOR: &str =
     "Make a successor with `tatu keygen`, and get its public key to the verifiers.";
 
+pub(super) const AFTER_LEAVING_LOG: &str =
+    "Destroy the key's older backups, and rename or remove that log when it is within reach.";
+
 pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
     let advance =
         |to: &dyn Display| format!("    tatu xmss advance --key {} --to {to}", shell_word(key));
@@ -54,9 +57,18 @@ pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
         FileError::PastEnd { .. } | FileError::SplitCount { .. } => {
             format!("This shows the key's range: tatu info {}", shell_word(key))
         }
+        FileError::RangeLost { .. } => {
+            "Losing indices is safe, but each such attempt loses more: remove the cause first."
+                .into()
+        }
+        FileError::LogLeftOpen { .. } => {
+            "Nothing was changed. That log may know of spent indices, so make it readable. If that \
+             cannot be done, choose an index above every one ever used, and add --abandon-log."
+                .into()
+        }
         _ => String::new(),
     };
-    Failure::new(error).advise(advice)
+    Failure::naming_file(error).advise(advice)
 }
 
 pub(super) fn for_signing(key: &Path, error: SignError<FileError>) -> Failure {

@@ -1,0 +1,101 @@
+//! New XMSS key files: generated, or split off another.
+
+use tatu_xmss::file::{FileError, FileStore};
+use tatu_xmss::hazmat::{self, Derivation};
+use tatu_xmss::{ParameterSet, SigningKey, VerifyingKey};
+
+use super::args::Split;
+use super::key_file::{KeyFile, encrypt, to_stored};
+use super::{advice, options};
+use crate::family::{PublicKey, Source};
+use crate::key_pair::{KeyPairFiles, cannot_generate};
+use crate::keyring::Keyring;
+use crate::options::{Machine, Unlock};
+use crate::paths::{absolute_name, is_dash};
+use crate::report::{Result, note, warn};
+use crate::text::Bytes;
+
+pub(super) fn keygen(
+    set: ParameterSet,
+    seeds: Option<Bytes>,
+    files: &KeyPairFiles,
+    machine: Machine,
+) -> Result<()> {
+    check_vacant(files)?;
+    let options = options(machine, "generating the key");
+    let key = match seeds {
+        Some(seeds) => {
+            warn(
+                "the same seeds give the same key and restart its index at 0. If two such keys \
+                 ever sign, anyone can forge: use --seed-file only for tests.",
+            );
+            hazmat::key_from_seeds(set, &seeds, Derivation::Sp800_208, &options)
+        }
+        None => SigningKey::generate(set, &mut getrandom::SysRng, &options),
+    };
+    store(key.map_err(cannot_generate)?, 0, files, machine, || {
+        note("Never sign with a copy of the secret key: an index used twice lets anyone forge.");
+    })
+}
+
+/// Writes the files of `key`, calls `caution`, and then builds the trees for its first signature.
+pub(super) fn store(
+    key: SigningKey,
+    next_index: u64,
+    files: &KeyPairFiles,
+    machine: Machine,
+    caution: impl FnOnce(),
+) -> Result<()> {
+    let encrypted = files.passphrase.as_ref().map(|it| encrypt(&key, it)).transpose()?;
+    let twin = hazmat::import_secret(&hazmat::export_secret(&key)).map_err(cannot_generate)?;
+    let file = write(twin.verifying_key(), files, machine, || {
+        FileStore::create_at(files.secret.path(), key, next_index, files.log.as_deref(), encrypted)
+            .map_err(|error| advice::for_file(files.secret.path(), &error))
+    })?;
+    caution();
+    file.fill_cache(twin)
+}
+
+pub(super) fn split(args: &Split, keyring: Keyring) -> Result<()> {
+    let unlock = Unlock { passphrase_file: args.new_key.passphrase_file.clone() };
+    let source = KeyFile::open_for_command(&args.key, &unlock, keyring)?;
+    let mut files = KeyPairFiles::prepare(&args.new_key)?;
+    check_vacant(&files)?;
+    let key;
+    (key, files.passphrase) = source.unlock()?;
+    let files = files.with_passphrase(&args.new_key)?;
+    let secret = to_stored(key, files.passphrase.as_ref())?;
+    write(source.store.verifying_key(), &files, keyring.machine, || {
+        let (path, log) = (files.secret.path(), files.log.as_deref());
+        source.store.split_with(args.count, path, log, Some(secret)).map_err(|error| {
+            let is_harmless = matches!(error, FileError::Io { .. });
+            let spent = if is_harmless { "No index was spent." } else { "" };
+            advice::for_file(&args.key, &error).advise(spent)
+        })
+    })?;
+    source.note_state()
+}
+
+/// Whether the key's log and cache have their names free too.
+pub(super) fn check_vacant(files: &KeyPairFiles) -> Result<()> {
+    let (path, log) = (files.secret.path(), files.log.as_deref());
+    if let Some(log) = log
+        && (is_dash(log) || absolute_name(log).ok() == absolute_name(files.public.path()).ok())
+    {
+        return Err(advice::unfit_log(log));
+    }
+    FileStore::check_vacant(path, log).map_err(|error| advice::for_file(path, &error))
+}
+
+fn write(
+    public: &VerifyingKey,
+    files: &KeyPairFiles,
+    machine: Machine,
+    create: impl FnOnce() -> Result<FileStore>,
+) -> Result<KeyFile> {
+    let store = files.write_with(&public.to_pem(), public.parameter_set(), create)?;
+    let source = Source { path: files.secret.path(), unlock: &Unlock::default(), machine };
+    let file = KeyFile::new(&source, store);
+    file.note_state()?;
+    Ok(file)
+}

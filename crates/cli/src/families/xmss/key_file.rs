@@ -1,0 +1,266 @@
+//! Using an XMSS key file that exists.
+
+use std::path::{Path, PathBuf};
+
+use tatu_xmss::file::{FileError, FileStore, Status, StoredSecret, is_key_file};
+use tatu_xmss::{ParameterSet, SignError, Signer, SigningKey, Store, hazmat};
+
+use super::advice;
+use super::args::Advance;
+use crate::family::{Facts, PublicKey, SecretKey, Source, State, Storage};
+use crate::guard::Guard;
+use crate::job::Job;
+use crate::keyring::{Keyring, warn_if_exposed};
+use crate::options::{Machine, Terms, Unlock};
+use crate::passphrase::{self, Passphrase};
+use crate::paths::{is_dash, is_special};
+use crate::report::{Failure, Name, Result, note, warn};
+use crate::text::Bytes;
+
+pub(super) struct KeyFile {
+    path: PathBuf,
+    unlock: Unlock,
+    machine: Machine,
+    pub(super) store: FileStore,
+}
+
+/// `tatu xmss advance`.
+pub(super) fn advance(args: &Advance, keyring: Keyring) -> Result<()> {
+    if let Some(dash) = args.log.as_deref().filter(|log| is_dash(log)) {
+        return Err(advice::unfit_log(dash));
+    }
+    let key = KeyFile::open_for_command(&args.key, &Unlock::default(), keyring)?;
+    let left_open = match &args.log {
+        Some(log) => key.store.move_log(args.to, log, args.abandon_log),
+        None => key.store.advance(args.to, None).map(|()| None),
+    };
+    if let Some(danger) = left_open.map_err(|error| key.refusal(&error))? {
+        Failure::new(danger).advise(advice::AFTER_LEAVING_LOG).report_as_warning();
+    }
+    key.note_state()
+}
+
+pub(super) fn encrypt(key: &SigningKey, passphrase: &Passphrase) -> Result<Vec<u8>> {
+    passphrase.encrypt(&hazmat::export_secret(key))
+}
+
+pub(super) fn to_stored(key: SigningKey, passphrase: Option<&Passphrase>) -> Result<StoredSecret> {
+    Ok(match passphrase {
+        Some(it) => StoredSecret::Encrypted(key.verifying_key().clone(), encrypt(&key, it)?),
+        None => StoredSecret::Plain(key),
+    })
+}
+
+/// Refuses pipes and devices, where the advanced index could not be saved.
+fn require_regular_file(path: &Path) -> Result<()> {
+    if is_special(path) {
+        return Err(Failure::at(path, "an XMSS key must be a regular file, not a pipe or folder")
+            .advise("Name the key file itself: every signature updates it."));
+    }
+    Ok(())
+}
+
+impl KeyFile {
+    /// For a file whose content, once decoded, is a key file.
+    pub(super) fn open(source: &Source<'_>) -> Result<Self> {
+        require_regular_file(source.path)?;
+        let store = FileStore::open(source.path).map_err(|error| match error {
+            FileError::NotAKey { .. } => {
+                Failure::at(source.path, "this is an XMSS key file wrapped in hex or base64")
+                    .advise(
+                        "Every signature updates the key, so it must be the file itself. Decode it \
+                     once, where it will stay: each copy that signs repeats indices.",
+                    )
+            }
+            _ => advice::for_file(source.path, &error),
+        })?;
+        Ok(Self::new(source, store))
+    }
+
+    /// Opens the key of a `tatu xmss` command.
+    pub(super) fn open_for_command(path: &Path, unlock: &Unlock, keyring: Keyring) -> Result<Self> {
+        require_regular_file(path)?;
+        let file = keyring.read(path)?;
+        if is_key_file(&keyring.find_secret(&file)?.bytes) {
+            let key = Self::open(&Source { path, unlock, machine: keyring.machine })?;
+            warn_if_exposed(path);
+            return Ok(key);
+        }
+        let cause = if file.is_encrypted() {
+            "this is an encrypted key in PEM or DER, which has no index that tatu keeps".into()
+        } else {
+            let algorithm = keyring.secret_key(&file, unlock)?.public_key().algorithm();
+            let family = algorithm.family().profile().name;
+            format!("this is a {algorithm} key, and no {family} key has an index")
+        };
+        Err(Failure::at(path, cause).advise("`tatu xmss` is for XMSS keys."))
+    }
+
+    pub(super) fn new(source: &Source<'_>, store: FileStore) -> Self {
+        Self {
+            path: source.path.into(),
+            unlock: source.unlock.clone(),
+            machine: source.machine,
+            store,
+        }
+    }
+
+    /// The secret, and the passphrase that it took, if any.
+    pub(super) fn unlock(&self) -> Result<(SigningKey, Option<Passphrase>)> {
+        match self.store.secret().map_err(|error| self.refusal(&error))? {
+            StoredSecret::Plain(key) => Ok((key, None)),
+            StoredSecret::Encrypted(public, encrypted) => {
+                let parse = |bytes: Bytes| {
+                    hazmat::import_secret(&bytes).ok().filter(|key| *key.verifying_key() == public)
+                };
+                let (key, passphrase) =
+                    passphrase::decrypt(&self.path, &encrypted, &self.unlock, parse)?;
+                Ok((key, Some(passphrase)))
+            }
+        }
+    }
+
+    /// Builds the trees that the next signature needs and the cache lacks.
+    pub(super) fn fill_cache(self, key: SigningKey) -> Result<()> {
+        match self.signer(key).prepare() {
+            Ok(()) | Err(SignError::Exhausted) => Ok(()),
+            Err(error) => Err(advice::for_signing(&self.path, error)),
+        }
+    }
+
+    /// Says where the key stands, after a command that changed it.
+    pub(super) fn note_state(&self) -> Result<()> {
+        let Status { next_index, remaining, log, .. } = self.status()?;
+        note(format_args!(
+            "{}: next index {next_index}, signatures left: {remaining}, log {}",
+            Name(&self.path),
+            Name(&log)
+        ));
+        Ok(())
+    }
+
+    fn signer(&self, key: SigningKey) -> Signer<&FileStore> {
+        Signer::new(key, &self.store, super::options(self.machine, "building the key's cache"))
+    }
+
+    fn refusal(&self, error: &FileError) -> Failure {
+        advice::for_file(&self.path, error)
+    }
+
+    fn status(&self) -> Result<Status> {
+        self.store.status().map_err(|error| self.refusal(&error))
+    }
+
+    fn check_can_sign(&self, count: u64) -> Result<()> {
+        let status = self.status()?;
+        self.warn_of_damage(&status);
+        match (status.remaining, &status.obstacle) {
+            (0, _) => Err(advice::exhausted(&self.path)),
+            (_, Some(obstacle)) => Err(self.refusal(obstacle)),
+            (left, None) if left < count => Err(Failure::at(
+                &self.path,
+                format_args!("there are {count} files, but signatures left for only {left}"),
+            )
+            .advise("Nothing was signed. Sign fewer files, or one list of their checksums.")),
+            _ => Ok(()),
+        }
+    }
+
+    fn warn_of_damage(&self, status: &Status) {
+        if status.damaged_copy {
+            warn(format_args!(
+                "{}: one of the two copies in the key file is damaged. The next signature repairs \
+                 it; unless a crash explains this, check the disk.",
+                Name(&self.path)
+            ));
+        }
+    }
+}
+
+impl SecretKey for KeyFile {
+    fn public_key(&self) -> Box<dyn PublicKey> {
+        Box::new(self.store.verifying_key().clone())
+    }
+
+    fn storage(&self) -> Storage<'_> {
+        Storage::Stateful(self)
+    }
+
+    /// Takes one index for each job, in a single update of the key file.
+    fn sign(self: Box<Self>, jobs: Vec<Job>, _: &Terms) -> Result<()> {
+        let count = jobs.len() as u64;
+        self.check_can_sign(count)?;
+        let refused = |error| advice::for_signing(&self.path, error);
+
+        let signer = self.signer(self.unlock()?.0);
+        // A rebuild can take minutes, and interrupting it should cost no index.
+        signer.prepare().map_err(refused)?;
+        let reservation = signer.reserve(count).map_err(refused)?;
+        let sign = |Job { message, mut output }| {
+            let mut signing = reservation.sign_stream().map_err(refused)?;
+            message.feed(|chunk| signing.update(chunk))?;
+            output.write(signing.finish().map_err(refused)?.as_bytes())?;
+            note(format_args!("wrote {}", Name(output.name())));
+            Ok(())
+        };
+        for (done, job) in jobs.into_iter().enumerate() {
+            sign(job).map_err(|failure: Failure| {
+                failure.advise(format_args!(
+                    "{done} of {count} files were signed. The other indices are skipped, which \
+                     is safe."
+                ))
+            })?;
+        }
+        if let Ok(unused) = self.store.unused() {
+            let set = self.store.verifying_key().parameter_set();
+            warn_if_low(&self.path, set, unused.end.saturating_sub(unused.start));
+        }
+        Ok(())
+    }
+}
+
+impl State for KeyFile {
+    /// Also warns of whatever would stop the key from signing.
+    fn facts(&self) -> Result<Facts> {
+        let status = self.status()?;
+        self.warn_of_damage(&status);
+        if let Some(obstacle) = &status.obstacle {
+            self.refusal(obstacle).report_as_warning();
+        }
+        Ok(vec![
+            ("next_index", status.next_index.into()),
+            ("end_index", status.end_index.into()),
+            ("remaining", status.remaining.into()),
+            ("log", status.log.to_string_lossy().into()),
+            ("can_sign", (status.remaining > 0 && status.obstacle.is_none()).into()),
+        ])
+    }
+
+    fn is_encrypted(&self) -> Result<bool> {
+        let secret = self.store.secret().map_err(|error| self.refusal(&error))?;
+        Ok(matches!(secret, StoredSecret::Encrypted(..)))
+    }
+
+    fn protect(&self, guard: &mut Guard) -> Result<()> {
+        let Status { log, cache, .. } = self.status()?;
+        guard.protect(&log, "the key's log");
+        guard.protect(&cache, "the key's cache");
+        Ok(())
+    }
+
+    fn change_passphrase(&self, new: &dyn Fn() -> Result<Option<Passphrase>>) -> Result<()> {
+        let secret = to_stored(self.unlock()?.0, new()?.as_ref())?;
+        self.store.replace_secret(secret).map_err(|error| {
+            self.refusal(&error).advise("The key opens in the old way or in the new: keep both.")
+        })
+    }
+}
+
+fn warn_if_low(path: &Path, set: ParameterSet, left: u64) {
+    if left <= (set.capacity() / 10).min(1000) {
+        let plural = if left == 1 { "" } else { "s" };
+        Failure::at(path, format_args!("{left} signature{plural} left"))
+            .advise(advice::SUCCESSOR)
+            .report_as_warning();
+    }
+}

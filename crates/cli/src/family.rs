@@ -1,0 +1,213 @@
+//! What a family of algorithms gives the command. Each implements [`Family`] in a folder of
+//! `families`, and hands out the other traits from there.
+
+use std::fmt::{self, Display};
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::document::Key;
+use crate::guard::Guard;
+use crate::job::Job;
+use crate::key_pair::KeyPairFiles;
+use crate::options::{Flag, Machine, Terms, Unlock};
+use crate::passphrase::Passphrase;
+use crate::report::Result;
+use crate::text::{Bytes, Pem};
+
+/// Whether a signature is valid, and if not, why.
+pub(crate) type Verdict = std::result::Result<(), String>;
+
+/// The usual reason in a [`Verdict`].
+pub(crate) const MISMATCH: &str = "it was not made for this file with this key";
+
+/// The names and values that `info` shows.
+pub(crate) type Facts = Vec<(&'static str, Value)>;
+
+/// Errors about a key's content do not name its file: the caller adds that.
+pub(crate) trait Family: Sync {
+    fn profile(&self) -> Profile;
+
+    /// In the order of `tatu algs`.
+    fn algorithms(&self) -> Vec<Algorithm>;
+
+    /// By its listed name in any letter case, or by another that it goes by.
+    fn algorithm(&self, name: &str) -> Option<Algorithm>;
+
+    /// Knows the family's own binary files by their start, so that they are never read as text.
+    fn own_file(&self, _file: &[u8]) -> Option<OwnFile> {
+        None
+    }
+
+    /// Whether `key` is this family's, usable or not; no two families own one. Bare bytes are owned
+    /// only if they are surely a secret key, since a raw public key needs `--alg`.
+    fn owns(&self, key: &Key) -> bool;
+
+    /// Reads a public key that this family owns.
+    fn read_public(&self, key: &Key, machine: Machine) -> Result<Box<dyn PublicKey>>;
+
+    /// Reads a secret key that this family owns. It has been decrypted, if it came in PEM or DER.
+    fn read_secret(&self, key: &Key, source: &Source<'_>) -> Result<Box<dyn SecretKey>>;
+}
+
+pub(crate) struct Profile {
+    /// Such as `XMSS`.
+    pub(crate) name: &'static str,
+    /// `a` or `an`, to go before the name.
+    pub(crate) article: &'static str,
+    pub(crate) flags: &'static [Flag],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OwnFile {
+    SecretKey,
+    Log,
+}
+
+/// Where a secret key comes from, and what it will run on.
+pub(crate) struct Source<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) unlock: &'a Unlock,
+    pub(crate) machine: Machine,
+}
+
+/// It displays as the name that `--alg` takes.
+pub(crate) trait ParameterSet: Display + Send + Sync {
+    fn family(&self) -> &'static dyn Family;
+
+    fn listing(&self) -> Listing;
+
+    /// How many bytes `--seed-file` holds, and what they are.
+    fn seeds(&self) -> (usize, &'static str);
+
+    /// Makes a key, from `seeds` of that length if there are any, and writes its files.
+    fn generate(&self, seeds: Option<Bytes>, files: &KeyPairFiles, machine: Machine) -> Result<()>;
+
+    /// Reads a raw public key. It must refuse a wrong length cheaply.
+    fn read_raw(&self, bytes: &[u8], machine: Machine) -> Result<Box<dyn PublicKey>>;
+}
+
+/// A row of `tatu algs`.
+pub(crate) struct Listing {
+    pub(crate) public_key_len: usize,
+    /// The greatest length, where it varies.
+    pub(crate) signature_len: usize,
+    /// How many signatures a key can make, where that is limited. It is a power of two.
+    pub(crate) capacity: Option<u64>,
+    pub(crate) standard: &'static str,
+}
+
+/// A parameter set of any family.
+#[derive(Clone)]
+pub(crate) struct Algorithm(Arc<dyn ParameterSet>);
+
+impl Algorithm {
+    pub(crate) fn new(set: impl ParameterSet + 'static) -> Self {
+        Self(Arc::new(set))
+    }
+
+    pub(crate) fn takes(&self, flag: Flag) -> bool {
+        self.family().profile().flags.contains(&flag)
+    }
+}
+
+impl Deref for Algorithm {
+    type Target = dyn ParameterSet;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl PartialEq for Algorithm {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+pub(crate) trait PublicKey {
+    fn algorithm(&self) -> Algorithm;
+
+    fn to_raw(&self) -> Vec<u8>;
+
+    /// What `keygen` writes. Under the label `PUBLIC KEY` it is a SubjectPublicKeyInfo.
+    fn to_pem(&self) -> Pem;
+
+    /// What [`Flag::LegacyOid`] asks for.
+    fn to_legacy_pem(&self) -> Pem {
+        self.to_pem()
+    }
+
+    /// Starts on a signature, or says why no file can have it.
+    fn verify<'a>(
+        &'a self,
+        signature: &'a [u8],
+        terms: &'a Terms,
+    ) -> std::result::Result<Box<dyn Verification + 'a>, String>;
+}
+
+/// A signature that waits for its message.
+pub(crate) trait Verification {
+    fn update(&mut self, part: &[u8]);
+
+    /// The signature's index, in a family that has them.
+    fn index(&self) -> Option<u64> {
+        None
+    }
+
+    /// An error is about the message, and says nothing of the signature.
+    fn finish(self: Box<Self>) -> Result<Verdict>;
+}
+
+pub(crate) trait SecretKey {
+    fn public_key(&self) -> Box<dyn PublicKey>;
+
+    fn storage(&self) -> Storage<'_>;
+
+    /// Does the jobs in order. All of them have been checked.
+    fn sign(self: Box<Self>, jobs: Vec<Job>, terms: &Terms) -> Result<()>;
+
+    /// `None` for a key that only signs.
+    fn agreement(&self) -> Option<&dyn Agreement> {
+        None
+    }
+}
+
+pub(crate) trait Agreement {
+    /// The secret that is shared with the raw public key `peer`, which has the same algorithm.
+    fn agree(&self, peer: &[u8]) -> Result<Bytes>;
+}
+
+pub(crate) enum Storage<'a> {
+    /// The key is this block, which the command encrypts and writes for the family.
+    Stateless(Pem),
+    Stateful(&'a dyn State),
+}
+
+/// A key that keeps its own files.
+pub(crate) trait State {
+    /// What `info` shows beyond the public key's facts.
+    fn facts(&self) -> Result<Facts>;
+
+    fn is_encrypted(&self) -> Result<bool>;
+
+    /// Puts the files that belong to this key under `guard`.
+    fn protect(&self, guard: &mut Guard) -> Result<()>;
+
+    /// Opens the secret, then asks `new` for what to store it under.
+    fn change_passphrase(&self, new: &dyn Fn() -> Result<Option<Passphrase>>) -> Result<()>;
+}
