@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use base64ct::{Base64, Encoding};
-use tatu::fuzzing::{Forms, algorithms, is_protected, is_secret_key, open_secret_key, read_public_key};
+use tatu::fuzzing::{
+    Forms, algorithms, is_protected, is_secret_key, open_secret_key, read_public_key,
+};
 use tatu_fuzz::{Input, der};
 
 use crate::{ecc, perk, xmss};

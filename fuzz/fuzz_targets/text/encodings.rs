@@ -22,7 +22,8 @@ pub(crate) fn check_any(Input(file): Input) {
     let may_be_escaped = file.contains(&b'\\') && file.contains(&b'u');
     let spells = |digits: String| {
         let mut rest = file.iter();
-        may_be_escaped || digits.bytes().all(|digit| rest.any(|byte| byte.eq_ignore_ascii_case(&digit)))
+        may_be_escaped
+            || digits.bytes().all(|digit| rest.any(|byte| byte.eq_ignore_ascii_case(&digit)))
     };
     let spells_base64 = |bytes: &[u8]| {
         spells(Base64Unpadded::encode_string(bytes))

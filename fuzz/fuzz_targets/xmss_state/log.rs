@@ -81,8 +81,10 @@ pub(crate) fn repair(identity: &[u8; 32], text: &[u8]) -> Vec<u8> {
 /// Whether what follows the last intact line has something like a check, and so like a line.
 fn may_be_mended(text: &[u8], identity: &[u8; 32]) -> bool {
     let lines = text.split_inclusive(is_break).rev();
-    let rest: usize = lines.take_while(|line| last_mark(identity, line).is_none()).map(<[u8]>::len).sum();
-    let is_like_label = |part: &[u8]| part.iter().zip(b" check=").filter(|(a, b)| a != b).count() <= 1;
+    let rest: usize =
+        lines.take_while(|line| last_mark(identity, line).is_none()).map(<[u8]>::len).sum();
+    let is_like_label =
+        |part: &[u8]| part.iter().zip(b" check=").filter(|(a, b)| a != b).count() <= 1;
     text[text.len() - rest..].windows(7).any(is_like_label)
 }
 

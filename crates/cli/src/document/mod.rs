@@ -171,19 +171,14 @@ impl Document {
                 }
             }
             _ if !rest.iter().all(is_padding) => return false,
-            Some(Outline::PublicKey(oid)) => {
-                self.add(Role::Public, der_key(oid, der))
-            }
+            Some(Outline::PublicKey(oid)) => self.add(Role::Public, der_key(oid, der)),
             Some(Outline::Pkcs8(oid)) => self.add(Role::Secret, der_key(oid, der)),
             Some(Outline::Sec1) => {
                 self.add(Role::Secret, der_key(Some(EC_ALGORITHMS[0]), der));
             }
             Some(Outline::Encrypted) => {
                 let form = Form::Encrypted(text::PRIVATE_KEY.into());
-                self.add(
-                    Role::Secret,
-                    Ok(Key { form, bytes: der.to_vec().into() }),
-                );
+                self.add(Role::Secret, Ok(Key { form, bytes: der.to_vec().into() }));
             }
             Some(Outline::OtherAlgorithm(name)) => self.add_unusable(unsupported(Some(name))),
             Some(Outline::Pkcs12) => self.add_unusable(wrapping::pkcs12()),

@@ -86,7 +86,9 @@ fn names_stay_text() {
     let refusal = sandbox.run(2, &format!("sign --key {name}.key a"));
     let line = format!("'{}' {}", env!("CARGO_BIN_EXE_tatu"), refusal.proposal());
     let mut shell = std::process::Command::new("bash");
-    assert!(shell.args(["-c", &line]).current_dir(sandbox.path("")).output().unwrap().status.success());
+    assert!(
+        shell.args(["-c", &line]).current_dir(sandbox.path("")).output().unwrap().status.success()
+    );
     assert_eq!(sandbox.info(&format!("{name}.key"))["next_index"], 1);
 
     outcomes.push(refusal);
@@ -108,7 +110,9 @@ fn everything_works_where_no_thread_may_start() {
     let folder = sandbox.path("");
     // The limit does not bind root, so another user must be able to reach the program.
     std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o777)).unwrap();
-    assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_tatu")).arg(&folder).status().unwrap().success());
+    assert!(
+        Command::new("cp").arg(env!("CARGO_BIN_EXE_tatu")).arg(&folder).status().unwrap().success()
+    );
     let run = |status, line: &str| {
         let mut command = Command::new("prlimit");
         command.args(["--nproc=1", "./tatu"]).args(line.split(' ')).current_dir(&folder);

@@ -36,8 +36,8 @@ fn escaped_and_encoded_pem_loads() {
 #[test]
 fn the_wrappings_of_tokens_and_trust_stores_load() {
     let sandbox = with_curve_key();
-    let [spki, point] =
-        ["der", "raw"].map(|to| sandbox.run(0, &format!("pubkey --key e.pub --format {to}")).stdout);
+    let [spki, point] = ["der", "raw"]
+        .map(|to| sandbox.run(0, &format!("pubkey --key e.pub --format {to}")).stdout);
     let trusted = [certificate(&spki, &[]), der(0x30, &[&der(0x30, &[&[6, 1, 42]])])].concat();
     for form in [
         der(4, &[&point]),

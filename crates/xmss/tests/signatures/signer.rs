@@ -130,8 +130,7 @@ fn a_false_cache_is_rebuilt_however_consistent() {
     Signer::new(other_key.unwrap(), &other_store, Options::new()).prepare().unwrap();
 
     // The bottom tree is a sound tree under the same public seed, grown from another secret.
-    let (genuine, other) =
-        (true_store.load_cache().unwrap(), other_store.load_cache().unwrap());
+    let (genuine, other) = (true_store.load_cache().unwrap(), other_store.load_cache().unwrap());
     let bottom_tree = 17..17 + 12 + 63 * 32;
     let mut planted = genuine.clone();
     planted[bottom_tree.clone()].copy_from_slice(&other[bottom_tree]);

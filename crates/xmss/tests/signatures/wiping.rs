@@ -37,7 +37,8 @@ fn from_the_stack() {
         let options = Options::new().backend(backend);
         for name in [SMALL, "XMSSMT-SHAKE256_20/4_256"] {
             let (key, seeds) = (test_key(name, &options), seeds(name.parse().unwrap()));
-            let make = || key_from_seeds(name.parse().unwrap(), &seeds, Default::default(), &options);
+            let make =
+                || key_from_seeds(name.parse().unwrap(), &seeds, Default::default(), &options);
             assert_stack_wiped(&[&seeds[..64]], || drop(black_box(make())));
             assert_stack_wiped(&[&seeds[..64]], || drop(sign_at(&key, 7, b"m", &options).unwrap()));
         }

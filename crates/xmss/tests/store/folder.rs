@@ -96,4 +96,3 @@ impl Folder {
         error
     }
 }
-

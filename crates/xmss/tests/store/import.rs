@@ -134,10 +134,10 @@ fn a_wiped_key_is_exhausted_whatever_its_index_and_builds_no_tree() {
 fn bouncy_castles_keys_are_refused_by_name() {
     let wrap = |tag: u8, body: &[u8]| [&[tag, body.len() as u8], body].concat();
     let algorithms = [
-        "060a2b0601040181b01a0202",             // its own OID for XMSS
-        "060a2b0601040181b01a0203",             // and for XMSS^MT
-        "06082b06010505070622",                 // RFC 9802's
-        "060904007f000f01010d003003020100",     // Botan's, with parameters
+        "060a2b0601040181b01a0202",         // its own OID for XMSS
+        "060a2b0601040181b01a0203",         // and for XMSS^MT
+        "06082b06010505070622",             // RFC 9802's
+        "060904007f000f01010d003003020100", // Botan's, with parameters
     ];
     for algorithm in algorithms {
         let algorithm = wrap(0x30, &hex::decode(algorithm).unwrap());

@@ -146,4 +146,3 @@ pub(super) fn for_every_fault(mut case: impl FnMut(Option<(usize, Fault)>) -> bo
         assert!(calls >= 6, "an update is five calls, and never comes alone");
     }
 }
-
