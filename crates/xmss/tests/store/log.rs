@@ -112,7 +112,7 @@ fn no_damaged_line_loses_a_mark() {
 fn no_changed_byte_loses_the_mark_of_an_older_log() {
     let folder = Folder::with_key();
     let backup = folder.read("key");
-    folder.sign("key");
+    assert_eq!([folder.sign("key"), folder.sign("key")], [0, 1]);
     let after_signing = folder.text("key.log");
     folder.open("key").split(8, folder.path("new"), None).unwrap();
     let after_splitting = folder.text("key.log");
@@ -120,7 +120,7 @@ fn no_changed_byte_loses_the_mark_of_an_older_log() {
     FileStore::create(folder.path("other"), key(1), None).unwrap();
     folder.sign("other");
 
-    for (log, mark) in [(after_signing, 1), (after_splitting, 9)] {
+    for (log, mark) in [(after_signing, 2), (after_splitting, 10)] {
         let is_old = |line: &&str| !line.contains(" reserve ") && !line.contains(" mark ");
         let log: String = log.split_inclusive('\n').filter(is_old).collect();
         // From the end of the line before, in steps that still reach every field.

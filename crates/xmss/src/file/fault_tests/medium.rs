@@ -139,10 +139,18 @@ impl Disk for Mutex<Medium> {
     }
 }
 
+/// Those that strike one call.
+pub(super) const SINGLE_FAULTS: [Fault; 4] =
+    [Fault::Fail, Fault::Tear, Fault::Kill, Fault::KillDuring];
+
+pub(super) fn for_every_fault(case: impl FnMut(Option<(usize, Fault)>) -> bool) {
+    for_each_of(&[&SINGLE_FAULTS[..], &[Fault::Full]].concat(), case);
+}
+
 /// Calls `case` with each fault at each call, until it reports that the fault was not reached.
-pub(super) fn for_every_fault(mut case: impl FnMut(Option<(usize, Fault)>) -> bool) {
-    for fault in [Fault::Fail, Fault::Tear, Fault::Kill, Fault::KillDuring, Fault::Full] {
+pub(super) fn for_each_of(faults: &[Fault], mut case: impl FnMut(Option<(usize, Fault)>) -> bool) {
+    for &fault in faults {
         let calls = (0..).take_while(|&call| case(Some((call, fault)))).count();
-        assert!(calls >= 6, "an update is five calls, and never comes alone");
+        assert!(calls >= 7, "an update is five calls, and at least two follow it");
     }
 }

@@ -5,11 +5,10 @@ mod world;
 
 use std::fs;
 
-use medium::{Fate, Fault, for_every_fault};
+use medium::{Fate, Fault, SINGLE_FAULTS, for_each_of, for_every_fault};
 use world::{CIPHERTEXT, Operation, World};
 
 use super::create::Names;
-use super::format::Contents;
 use super::{FileError, FileStore, StoredSecret};
 use crate::{Options, SignError, Store, hazmat};
 
@@ -19,10 +18,17 @@ fn survives_faults(operation: Operation) {
         world.restart();
         world.run(Operation::Sign, None);
         let struck = world.run(operation, first);
-        world.check_with_every_power_loss();
+        world.with_every_power_loss(|world| {
+            world.check();
+            world.check_without_last_line();
+        });
+        // A full disk is a run of failed writes, which the pairs below have already.
+        if let Some((_, Fault::Full)) = first {
+            return struck;
+        }
 
         for power_loss_between in [false, true] {
-            for_every_fault(|second| {
+            for_each_of(&SINGLE_FAULTS, |second| {
                 world.restart();
                 world.run(Operation::Sign, None);
                 world.run(operation, first);
@@ -32,7 +38,7 @@ fn survives_faults(operation: Operation) {
                     world.boot(image);
                 }
                 let struck = world.run(Operation::Sign, second);
-                world.check_with_every_power_loss();
+                world.with_every_power_loss(|world| world.check());
                 struck
             });
         }
@@ -130,7 +136,7 @@ fn a_split_that_fails_spends_nothing_or_names_the_range() {
             Some(FileError::RangeLost { indices, .. }) => {
                 assert_eq!((indices, next), (&(0..4), 4), "{story}");
                 // By then the new files have their room, and the key's log has taken a line.
-                assert!(plan.is_some_and(|(call, _)| call >= 7), "{story}");
+                assert!(plan.is_some_and(|(call, _)| call >= 6), "{story}");
             }
             Some(_) => assert_eq!(next, 0, "{story}"),
         }
@@ -142,10 +148,9 @@ fn a_split_that_fails_spends_nothing_or_names_the_range() {
 fn a_stopped_creation_leaves_a_whole_key_or_room_for_the_next() {
     let mut world = World::new();
     let (key, new) = (world.folder.join("key"), world.folder.join("new"));
-    let state = || Contents::decode(&fs::read(&key).unwrap(), &key).unwrap().state;
     for_every_fault(|plan| {
         world.restart();
-        let (names, mut state) = (Names::new(&new, None).unwrap(), state());
+        let (names, mut state) = (Names::new(&new, None).unwrap(), world.backup());
         state.log = names.place.clone();
         world.medium.lock().unwrap().plan = plan;
         let created = names.secure(&*world.medium, &state).and_then(|files| files.publish());

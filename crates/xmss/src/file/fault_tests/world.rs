@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
 use super::medium::{Fate, Fault, Image, Medium};
-use crate::file::format::Contents;
+use crate::file::format::{Contents, KeyState};
 use crate::file::log::Log;
 use crate::file::log_line::{Mark, is_break};
 use crate::file::{FileError, FileStore, StoredSecret};
@@ -163,29 +163,32 @@ impl World {
             }
             Err(error) => assert!(!self.has_standby, "{error} after {story}"),
         }
-        let key = self.folder.join("key");
-        let backup = Contents::decode(&self.pristine[&key], &key).unwrap().state;
-        let stops_backup = |log: Log| {
-            let logged = log.logged_next();
-            let is_stopped = logged >= self.spent || log.closed().is_some() || self.was_warned;
-            assert!(is_stopped, "the log is at {logged} after {story}");
-        };
-        stops_backup(Log::find(&key, &backup));
-
-        // Nor does that rest on the last intact line.
-        let log = fs::read(self.folder.join("key.log")).unwrap();
-        let mut lines = Vec::from_iter(log.split_inclusive(is_break));
-        let is_intact = |line: &&[u8]| Mark::of_line(&backup.identity(), line).is_some();
-        lines.remove(lines.iter().rposition(is_intact).unwrap());
-        let damaged = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&damaged, lines.concat()).unwrap();
-        if status.log.ends_with("key.log") {
-            stops_backup(Log::at(damaged.path().into(), &key, backup.identity()));
-        }
+        self.check_backup_is_stopped(Log::find(&self.folder.join("key"), &self.backup()));
     }
 
-    pub(super) fn check_with_every_power_loss(&mut self) {
-        self.with_every_power_loss(|world| world.check());
+    /// The log still catches a backup when its last intact line is lost.
+    pub(super) fn check_without_last_line(&self) {
+        let (identity, log) =
+            (self.backup().identity(), fs::read(self.folder.join("key.log")).unwrap());
+        let mut lines = Vec::from_iter(log.split_inclusive(is_break));
+        lines.remove(
+            lines.iter().rposition(|line| Mark::of_line(&identity, line).is_some()).unwrap(),
+        );
+        let damaged = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&damaged, lines.concat()).unwrap();
+        self.check_backup_is_stopped(Log::at(damaged.path().into(), &self.folder, identity));
+    }
+
+    /// The key as it was made.
+    pub(super) fn backup(&self) -> KeyState {
+        let key = self.folder.join("key");
+        Contents::decode(&self.pristine[&key], &key).unwrap().state
+    }
+
+    fn check_backup_is_stopped(&self, log: Log) {
+        let logged = log.logged_next();
+        let is_stopped = logged >= self.spent || log.closed().is_some() || self.was_warned;
+        assert!(is_stopped, "the log is at {logged} after {}", self.story);
     }
 
     /// Calls `check` now, and after each way in which the power could have failed now.
