@@ -22,6 +22,9 @@ pub(crate) struct KeyFile<'a> {
     pub(crate) document: Document,
 }
 
+/// A public key, and the secret key from which it came, if it did.
+type KeysOfFile = (Box<dyn PublicKey>, Option<Box<dyn SecretKey>>);
+
 impl KeyFile<'_> {
     /// Whether its secret key is in an encrypted block.
     pub(crate) fn is_encrypted(&self) -> bool {
@@ -166,7 +169,7 @@ impl Keyring {
         file: &KeyFile<'_>,
         named: Option<&Algorithm>,
         unlock: &Unlock,
-    ) -> Result<(Box<dyn PublicKey>, Option<Box<dyn SecretKey>>)> {
+    ) -> Result<KeysOfFile> {
         let document = &file.document;
         // Nobody should have to type a passphrase to see what stands beside it in the open.
         let is_locked = file.is_encrypted() && unlock.passphrase_file.is_none();

@@ -148,12 +148,15 @@ fn a_killed_change_leaves_a_key_that_opens() {
     for key in ["k", "e"] {
         let (file, plain) = (format!("{key}.key"), sandbox.read(&format!("{key}.key")));
         let line = format!("passphrase --key {file} --new-passphrase-file new");
+        // Without its log of that moment, the restored XMSS key would be refused as rolled back.
+        let log = sandbox.read("k.key.log");
         let start = std::time::Instant::now();
         sandbox.run(0, &line);
         let mut delay = start.elapsed();
         // The delay hovers around the moment at which the file changes.
         for _ in 0..12 {
             sandbox.write(&file, &plain);
+            sandbox.write("k.key.log", &log);
             let mut child = sandbox.command(&line).spawn().unwrap();
             thread::sleep(delay);
             child.kill().and_then(|()| child.wait()).unwrap();
