@@ -12,6 +12,7 @@ use tatu_ecc::{P256, P384, ecdh, ecdsa};
 use tatu_lowmc::{Keys, Lowmc128_128_20};
 use tatu_modmul::{Dynamic, Modulus, Montgomery, Multiplier};
 use tatu_simd_util::Backend;
+use tatu_slh_dsa::Message;
 use tatu_xmss::file::FileStore;
 use tatu_xmss::{Options, ParameterSet, SigningKey, Strategy};
 
@@ -34,6 +35,7 @@ fn tour(path: PathBuf) -> Result<()> {
     println!("file: {} ({} bytes)", path.display(), message.len());
     simd_util();
     xmss(&message)?;
+    slh_dsa(&message)?;
     perk(&message)?;
     lowmc(&message)?;
     modmul(&message)?;
@@ -59,6 +61,17 @@ fn xmss(message: &[u8]) -> Result<()> {
     let signature = timed("sign, with the disk syncs", || signer.sign(message))?;
     show_verdicts(message, signature.as_bytes(), |message, signature| {
         public_key.verify(message, signature)
+    })
+}
+
+fn slh_dsa(message: &[u8]) -> Result<()> {
+    let (set, rng) = (tatu_slh_dsa::ParameterSet::Sha2_128s, &mut getrandom::SysRng);
+    println!("\n{set}: hash-based too, but with no state, and with slower and longer signatures");
+    let options = tatu_slh_dsa::Options::new().parallel();
+    let key = timed("generate", || tatu_slh_dsa::SigningKey::generate_with(set, rng, options))?;
+    let signature = timed("sign", || key.sign_hedged(rng, Message::new(message)))?;
+    show_verdicts(message, signature.as_ref(), |message, signature| {
+        key.verifying_key().verify_message(Message::new(message), signature)
     })
 }
 

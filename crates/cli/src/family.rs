@@ -87,6 +87,11 @@ pub(crate) trait ParameterSet: Display + Send + Sync {
 
     /// Reads a raw public key. It must refuse a wrong length cheaply.
     fn read_raw(&self, bytes: &[u8], machine: Machine) -> Result<Box<dyn PublicKey>>;
+
+    /// False where any bytes of the right length are a raw public key, so that they show nothing.
+    fn raw_keys_have_a_form(&self) -> bool {
+        true
+    }
 }
 
 /// A row of `tatu algs`.

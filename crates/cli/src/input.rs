@@ -22,6 +22,9 @@ pub(crate) const SMALL_FILE_LIMIT: usize = 1 << 20;
 /// Large enough that two threads can share the hashing of a chunk.
 const CHUNK_LEN: u64 = 1 << 20;
 
+/// How much of a pipe is held in memory, where it must be read twice.
+const HELD_LIMIT: usize = 64 << 20;
+
 /// How long a named pipe that should deliver a secret key may be without a writer.
 const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -179,6 +182,27 @@ impl Input {
         })?
     }
 
+    /// Like [`Self::feed`], and returns what is needed to feed the content once more.
+    pub(crate) fn feed_first(self, mut update: impl FnMut(&[u8])) -> Result<SecondReading> {
+        let path = self.path.clone();
+        if let Some(length) = self.length() {
+            let again = Self { path, source: Source::Regular { length }, ..self };
+            return self.feed(update).map(|()| SecondReading::File(again));
+        }
+        let mut held = Vec::new();
+        self.try_feed(|chunk| {
+            if held.len() + chunk.len() > HELD_LIMIT || held.try_reserve(chunk.len()).is_err() {
+                let limit = HELD_LIMIT >> 20;
+                let cause = format!("too long to hold for a second reading ({limit} MiB at most)");
+                return Err(Failure::at(&path, cause).advise("Save it to a file, and name that."));
+            }
+            held.extend_from_slice(chunk);
+            update(chunk);
+            Ok(())
+        })?;
+        Ok(SecondReading::Held(held))
+    }
+
     fn length(&self) -> Option<u64> {
         match self.source {
             // Files that the kernel makes up claim to be empty.
@@ -194,6 +218,23 @@ impl Input {
             Source::Stream(mut file) => read(&mut file),
         }
         .map_err(|error| Failure::io(&self.path, "read", &error))
+    }
+}
+
+/// An input that has been read once.
+pub(crate) enum SecondReading {
+    /// It is read anew, so it may have changed.
+    File(Input),
+    Held(Vec<u8>),
+}
+
+impl SecondReading {
+    pub(crate) fn feed(self, mut update: impl FnMut(&[u8])) -> Result<()> {
+        match self {
+            Self::File(input) => return input.feed(update),
+            Self::Held(content) => update(&content),
+        }
+        Ok(())
     }
 }
 

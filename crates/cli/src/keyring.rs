@@ -90,8 +90,10 @@ impl Keyring {
         }
         let document = self.classify(Path::new(""), head).document;
         let is_key_label = |label: &String| label.contains("KEY") || label.contains("CERTIFICATE");
-        let is_raw_key =
-            |bare: &Key| self.owner(bare).is_some() || !self.raw_algorithms(bare).is_empty();
+        let is_raw_key = |bare: &Key| {
+            self.owner(bare).is_some()
+                || self.raw_algorithms(bare).iter().any(|it| it.raw_keys_have_a_form())
+        };
         let is_key = document.has_keys()
             || document.labels.iter().any(is_key_label)
             || document.bare.as_ref().is_some_and(is_raw_key);
@@ -228,8 +230,12 @@ impl Keyring {
                 ([], Some(wrapping)) => wrapping.clone(),
                 ([], None) => Failure::new("not a key or certificate in PEM or DER")
                     .advise("Give the signer's .pub file, or add --alg NAME for a raw key."),
-                (options, _) => Failure::new("a raw public key does not name its algorithm")
-                    .advise(format_args!("Add --alg {}.", options.join(" or --alg "))),
+                ([first, ..], Some(wrapping)) if !first.raw_keys_have_a_form() => wrapping.clone(),
+                (options, _) => {
+                    let names: Vec<_> = options.iter().map(Algorithm::to_string).collect();
+                    Failure::new("a raw public key does not name its algorithm")
+                        .advise(format_args!("Add --alg {}.", names.join(" or --alg ")))
+                }
             },
             (_, Some(wrapping), None) => wrapping.clone(),
             _ if document.bare.is_some() => Failure::new("the file is empty").advise(GIVE_PUB),
@@ -237,14 +243,16 @@ impl Keyring {
         })
     }
 
-    /// The names of the algorithms of which `bare` could be a raw public key.
-    fn raw_algorithms(self, bare: &Key) -> Vec<String> {
+    /// The algorithms whose raw public keys have the form of `bare`, or else just its length.
+    fn raw_algorithms(self, bare: &Key) -> Vec<Algorithm> {
         let fits = |algorithm: &Algorithm| {
             algorithm
                 .read_raw(&bare.bytes, self.machine)
                 .is_ok_and(|key| key.algorithm() == *algorithm)
         };
-        self.algorithms().filter(fits).map(|algorithm| algorithm.to_string()).collect()
+        let (by_form, by_length): (Vec<_>, _) =
+            self.algorithms().filter(fits).partition(|it| it.raw_keys_have_a_form());
+        if by_form.is_empty() { by_length } else { by_form }
     }
 }
 

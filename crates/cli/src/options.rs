@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use tatu_simd_util::Backend;
 
@@ -60,6 +61,7 @@ pub(crate) struct Terms {
     pub(crate) digest: bool,
     /// Bind the signature to this text, which signer and verifier must both give (SLH-DSA)
     #[arg(long, value_name = "TEXT")]
+    #[arg(value_parser = OsStringValueParser::new().try_map(check_context))]
     pub(crate) context: Option<OsString>,
 }
 
@@ -71,6 +73,13 @@ impl Terms {
             (Flag::Context, self.context.is_some()),
         ];
         given.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+}
+
+fn check_context(text: OsString) -> Result<OsString, String> {
+    match text.as_encoded_bytes().len() {
+        ..=255 => Ok(text),
+        length => Err(format!("it has {length} bytes, and a context may have 255")),
     }
 }
 

@@ -22,6 +22,14 @@ pub const TABLES: &[Table] = &[
         threaded: &["SHA2_10_256/keygen", "SHAKE256_10_256/keygen"],
     },
     Table {
+        group: "slh-dsa",
+        rows: &[(
+            &["SHA2-128s", "SHA2-128f", "SHA2-256f", "SHAKE-128f"],
+            &["keygen", "sign", "verify"],
+        )],
+        threaded: &["SHA2-128s/sign"],
+    },
+    Table {
         group: "perk",
         rows: &[
             (&["I-fast3"], &["keygen", "sign", "verify"]),
@@ -102,6 +110,8 @@ pub const HEADLINES: &[Headline] = &[
     headline("xmss/SHA2_10_256/verify", "XMSS-SHA2_10_256, verifying", 1),
     headline("xmss/SHA2_10_256/sign", "XMSS-SHA2_10_256, signing", 2),
     headline("xmss/SHA2_10_256/keygen", "XMSS-SHA2_10_256, key generation", 0),
+    headline("slh-dsa/SHA2-128s/verify", "SLH-DSA-SHA2-128s, verifying", 1),
+    headline("slh-dsa/SHA2-128s/sign", "SLH-DSA-SHA2-128s, signing", 1),
     headline("perk/I-fast3/verify", "PERK-I-fast3, verifying", 1),
     headline("perk/I-fast3/sign", "PERK-I-fast3, signing", 0),
     headline("sort/1024", "Sorting 1024 words", 0),

@@ -2,6 +2,7 @@
 
 mod ecc;
 mod perk;
+mod slh_dsa;
 mod xmss;
 
 use clap::Subcommand;
@@ -12,7 +13,7 @@ use crate::options::Machine;
 use crate::report::{Result, Status};
 
 pub(crate) fn keyring(machine: Machine) -> Keyring {
-    Keyring { families: &[&xmss::Xmss, &perk::Perk, &ecc::Ecc], machine }
+    Keyring { families: &[&xmss::Xmss, &slh_dsa::SlhDsa, &perk::Perk, &ecc::Ecc], machine }
 }
 
 /// A guard that knows every family's files.

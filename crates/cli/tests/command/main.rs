@@ -13,5 +13,6 @@ mod perk;
 mod releases;
 mod sandbox;
 mod signing;
+mod slh_dsa;
 mod state;
 mod wrappings;

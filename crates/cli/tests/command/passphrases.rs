@@ -37,6 +37,11 @@ fn an_xmss_key_is_encrypted_changed_and_decrypted() {
 }
 
 #[test]
+fn an_slh_dsa_key_is_encrypted_changed_and_decrypted() {
+    life_of_a_key("SLH-DSA-SHA2-128f");
+}
+
+#[test]
 fn a_perk_key_is_encrypted_changed_and_decrypted() {
     life_of_a_key("PERK-I-fast3");
 }
