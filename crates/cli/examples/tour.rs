@@ -31,8 +31,8 @@ fn main() -> ExitCode {
 
 fn tour(path: PathBuf) -> Result<()> {
     let path = path.canonicalize().unwrap_or(path);
-    let message = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-    println!("file: {} ({} bytes)", path.display(), message.len());
+    let message = fs::read(&path).map_err(|error| format!("{path:?}: {error}"))?;
+    println!("file: {path:?} ({} bytes)", message.len());
     simd_util();
     xmss(&message)?;
     slh_dsa(&message)?;
