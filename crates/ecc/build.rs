@@ -2,52 +2,66 @@
 //!
 //! It uses the affine group law, and so shares no formula with the code that reads the tables.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use tatu_modmul::fields::{Element, Field};
 
 #[allow(dead_code, unreachable_pub)]
-#[path = "src/parameters.rs"]
-mod parameters;
+#[path = "src/named.rs"]
+mod named;
 
-use parameters::{GENERATOR_NAF_WIDTH, P256, P384, P521, Parameters, ROW, Ss1536, windows};
+use named::{Parameters, with_prime_curves};
 
 type Affine<F> = [Element<F>; 2];
 
+/// The widths of the generator's digits. The code that reads a table tells them by its length.
+#[derive(Clone, Copy)]
+struct Widths {
+    /// In constant time, with `2^(width - 1)` multiples for each window.
+    fixed: usize,
+    /// When verifying, with `2^(width - 2)` odd multiples in all.
+    sliding: usize,
+}
+
 fn main() {
-    println!("cargo::rerun-if-changed=src/parameters.rs");
+    println!("cargo::rerun-if-changed=src/named.rs");
     let folder = std::env::var_os("OUT_DIR").expect("cargo names a folder");
-    let curves = [
-        ("P256", tables::<P256> as fn() -> String),
-        ("P384", tables::<P384>),
-        ("P521", tables::<P521>),
-        ("Ss1536", tables::<Ss1536>),
-    ];
+    let folder = Path::new(&folder);
+    // A 32-bit CPU has little flash or cache to spare for wide digits.
+    let is_large = std::env::var("CARGO_CFG_TARGET_POINTER_WIDTH").is_ok_and(|bits| bits == "64");
+    let widths = |fixed| match is_large {
+        true => Widths { fixed, sliding: 8 },
+        false => Widths { fixed: 5, sliding: 6 },
+    };
     std::thread::scope(|scope| {
-        for (name, tables) in curves {
-            let path = Path::new(&folder).join(name).with_extension("rs");
-            scope.spawn(move || std::fs::write(path, tables()).expect("the folder is writable"));
+        macro_rules! write_each {
+            ($($curve:ident: $name:literal, $hash:ident, $window:literal;)+) => {$(
+                let stem = folder.join(stringify!($curve));
+                scope.spawn(move || write_tables::<named::$curve>(&stem, widths($window)));
+            )+};
         }
+        with_prime_curves!(write_each);
     });
 }
 
-/// An array of limbs: a row of multiples for each window, and then the odd multiples.
-fn tables<C: Parameters>() -> String {
+fn write_tables<C: Parameters>(stem: &Path, widths: Widths) {
     let generator = C::GENERATOR.map(|coordinate| Element::<C::Base>::from_plain(&coordinate));
-    let (mut points, mut base) = (Vec::new(), generator);
-    for _ in 0..windows::<C::Order>() {
-        let row = multiples(base, ROW);
-        base = double(row[ROW - 1]);
-        points.extend(row);
+    assert!(C::Order::BITS % widths.fixed != 0, "the bound in `prime/windows.rs` needs this");
+    let (mut rows, mut base) = (Vec::new(), generator);
+    for _ in 0..=C::Order::BITS / widths.fixed {
+        rows.extend(multiples(base, 1 << (widths.fixed - 1)));
+        base = double(rows[rows.len() - 1]);
     }
-    points.extend(multiples(generator, 1 << (GENERATOR_NAF_WIDTH - 1)).into_iter().step_by(2));
+    write_limbs(&stem.with_extension("rows.rs"), rows);
+    let odd = multiples(generator, 1 << (widths.sliding - 1)).into_iter().step_by(2);
+    write_limbs(&stem.with_extension("odd.rs"), odd);
+}
 
-    let mut source = String::from("[");
-    for limb in points.as_flattened().iter().flat_map(|coordinate| coordinate.limbs.as_ref()) {
-        write!(source, "{limb},").expect("a string grows");
-    }
-    source + "]"
+/// Writes the points as an array of limbs.
+fn write_limbs<F: Field>(path: &Path, points: impl IntoIterator<Item = Affine<F>>) {
+    let coordinates = points.into_iter().flatten();
+    let limbs: Vec<u64> = coordinates.flat_map(|each| each.limbs.as_ref().to_vec()).collect();
+    std::fs::write(path, format!("{limbs:?}")).expect("the folder is writable");
 }
 
 /// The first `count` multiples, a power of two. Each pass adds the last to all that there are.
@@ -78,9 +92,8 @@ fn slope<F: Field>([x1, y1]: Affine<F>, [x2, y2]: Affine<F>) -> [Element<F>; 2] 
 }
 
 fn sum<F: Field>([x1, y1]: Affine<F>, [x2, _]: Affine<F>, slope: Element<F>) -> Affine<F> {
-    // A product brings a sum back to magnitude 1.
-    let x = (slope.square() - x1 - x2) * Element::ONE;
-    [x, (slope * (x1 - x) - y1) * Element::ONE]
+    let x = (slope.square() - x1 - x2).carried();
+    [x, (slope * (x1 - x) - y1).carried()]
 }
 
 /// Divides with one inversion for all, since build scripts run unoptimised.

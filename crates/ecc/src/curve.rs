@@ -1,4 +1,4 @@
-//! The named curves.
+//! What a program sees of a named curve, its bytes and its hash.
 
 use core::fmt::Debug;
 
@@ -6,19 +6,19 @@ use sha2::digest::Digest;
 use sha2::digest::block_api::EagerHash;
 use zeroize::Zeroize;
 
-use crate::arithmetic::Arithmetic;
-use crate::{P256, P384, P521, Ss1536};
+use crate::curve_group::CurveGroup;
 
-/// One of the named curves: [`P256`], [`P384`], [`P521`] or [`Ss1536`].
+/// One of the named curves: [`P256`](crate::P256), [`P384`](crate::P384), [`P521`](crate::P521) or
+/// [`Ss1536`](crate::Ss1536).
 ///
-/// It is sealed. The items of `Arithmetic` and `Parameters` are internal, and may change.
+/// It is sealed. The items of `CurveGroup` and `Subgroup` are internal, and may change.
 ///
 /// ```
 /// use tatu_ecc::{Curve, P521};
 ///
 /// assert_eq!((P521::NAME, size_of::<<P521 as Curve>::FieldBytes>()), ("P-521", 66));
 /// ```
-pub trait Curve: Arithmetic + Copy + Debug + Eq + Send + Sync + 'static {
+pub trait Curve: CurveGroup + Copy + Debug + Eq + Send + Sync + 'static {
     /// Such as `P-256`.
     const NAME: &'static str;
     /// A coordinate, big-endian.
@@ -27,24 +27,6 @@ pub trait Curve: Arithmetic + Copy + Debug + Eq + Send + Sync + 'static {
     type ScalarBytes: ByteArray;
     /// The hash that signs unless another is named.
     type Hash: Sha2;
-}
-
-macro_rules! curves {
-    ($($curve:ident: $name:literal, $field:literal, $scalar:literal, $hash:ident;)+) => {$(
-        impl Curve for $curve {
-            const NAME: &'static str = $name;
-            type FieldBytes = [u8; $field];
-            type ScalarBytes = [u8; $scalar];
-            type Hash = sha2::$hash;
-        }
-    )+};
-}
-
-curves! {
-    P256: "P-256", 32, 32, Sha256;
-    P384: "P-384", 48, 48, Sha384;
-    P521: "P-521", 66, 66, Sha512;
-    Ss1536: "SS-1536", 192, 32, Sha256;
 }
 
 /// `[u8; N]`, for code that is generic over a [`Curve`].

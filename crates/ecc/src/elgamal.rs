@@ -52,7 +52,7 @@ impl<C: Curve> EncryptionKey<C> {
         C::guarded(|| {
             let (randomness, key) = (nonce::randomness(rng)?, self.to_compressed_bytes());
             // The identity comes out as `(0, 0)`, which is no other point of the subgroup.
-            let affine = C::normalize(self.backend(), &message.jacobian);
+            let affine = C::normalize(self.backend(), &message.projective);
             let [x, y] = sec1::coordinates::<C>(&affine).map(Zeroizing::new);
             let fields = [&randomness[..], &key, (*x).as_ref(), (*y).as_ref()];
             Ok(nonce::hedged::<C, ElGamal, _>(&fields, &[], |nonce| {
@@ -75,7 +75,7 @@ fn published<C: Curve>(point: &Point<C>) -> Point<C> {
         .map_or_else(|_| Point::identity(), Point::from_affine)
         .with_backend(point.backend);
     // This reveals a point of the ciphertext, which is sent in the open.
-    mark_public(&mut point.jacobian);
+    mark_public(&mut point.projective);
     point
 }
 
@@ -87,7 +87,7 @@ impl<C: Curve> DecryptionKey<C> {
     }
 }
 
-operator!(Add::add, AddAssign::add_assign, |a: Ciphertext, b: Ciphertext| Ciphertext {
+operator!([C: Curve] Add, |a: Ciphertext<C>, b: Ciphertext<C>| Ciphertext {
     ephemeral: &a.ephemeral + &b.ephemeral,
     masked: &a.masked + &b.masked,
 });

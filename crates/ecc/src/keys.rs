@@ -1,6 +1,7 @@
 //! Keys. A key's type names its protocol, so that one key cannot serve two by accident.
 
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
@@ -8,7 +9,7 @@ use tatu_simd_util::Backend;
 use tatu_simd_util::valgrind::declassify;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::arithmetic::Affine;
+use crate::curve_group::{CurveGroup, Plain};
 use crate::{Curve, Encoded, Error, Point, Scalar, Table, sec1};
 
 /// What a key is for: [`Ecdh`](crate::ecdh::Ecdh), [`Ecdsa`](crate::ecdsa::Ecdsa),
@@ -59,13 +60,18 @@ pub(crate) use protocol;
 /// ```
 #[derive(Clone)]
 pub struct PublicKey<C: Curve, P: Protocol> {
-    affine: Affine<C::Base>,
+    affine: C::Affine,
     /// Empty unless the key is prepared. A `None` would leave its bytes unset, and in those a secret
     /// key can carry a stale copy of its scalar off the stack.
     table: Table<C>,
+    /// Set by [`Self::prepared`], so that a verifier that never calls it links no table.
+    combine: Combine<C, P>,
     backend: Backend,
     protocol: PhantomData<P>,
 }
+
+/// The first scalar times the generator, plus the second times the key.
+type Combine<C, P> = fn(&PublicKey<C, P>, [&Plain<C>; 2]) -> <C as CurveGroup>::Projective;
 
 impl<C: Curve, P: Protocol> PublicKey<C, P> {
     /// Reads a SEC1 point, compressed or not, and checks that it is on the curve and in the subgroup.
@@ -97,12 +103,16 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
         if self.table.limbs().is_empty() {
             self.table = Table::of(&self.affine, self.backend);
         }
+        self.combine = |key, [first, second]| {
+            let terms = [(C::generator_table(), first), (key.table.limbs(), second)];
+            C::combine_tables_vartime(key.backend, terms)
+        };
         self
     }
 
     /// The key as a point.
     pub fn to_point(&self) -> Point<C> {
-        Point { jacobian: self.affine.to_jacobian(), backend: self.backend }
+        Point { projective: C::lift(&self.affine), backend: self.backend }
     }
 
     /// The SEC1 form with both coordinates.
@@ -115,12 +125,14 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
         sec1::compressed::<C>(&self.affine)
     }
 
-    fn new(affine: Affine<C::Base>, backend: Backend) -> Self {
-        Self { affine, table: Table::empty(), backend, protocol: PhantomData }
+    fn new(affine: C::Affine, backend: Backend) -> Self {
+        let combine: Combine<C, P> =
+            |key, scalars| C::combine_vartime(key.backend, &key.affine, scalars);
+        Self { affine, table: Table::empty(), combine, backend, protocol: PhantomData }
     }
 
     pub(crate) fn x(&self) -> C::FieldBytes {
-        sec1::field_bytes::<C>(self.affine.x)
+        sec1::x::<C>(&self.affine)
     }
 
     pub(crate) fn backend(&self) -> Backend {
@@ -134,21 +146,17 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
 
     /// `scalar` times this key.
     pub(crate) fn mul(&self, scalar: &Scalar<C>, backend: Backend) -> Point<C> {
-        let jacobian = scalar.with_plain(|scalar| match self.table.limbs() {
-            [] => C::multiply(backend, &self.affine.to_jacobian(), scalar),
+        let projective = scalar.with_plain(|scalar| match self.table.limbs() {
+            [] => C::multiply(backend, &C::lift(&self.affine), scalar),
             table => C::multiply_table(backend, table, scalar),
         });
-        Point { jacobian, backend }
+        Point { projective, backend }
     }
 
     /// `first` times the generator plus `second` times this key.
     pub(crate) fn combine_vartime(&self, first: &Scalar<C>, second: &Scalar<C>) -> Point<C> {
-        let (first, second, backend) = (&first.0.to_plain(), &second.0.to_plain(), self.backend);
-        let jacobian = match self.table.limbs() {
-            [] => C::combine_vartime(backend, &self.affine, [first, second]),
-            table => C::combine_tables_vartime(backend, [(C::TABLES, first), (table, second)]),
-        };
-        Point { jacobian, backend }
+        let projective = (self.combine)(self, [&first.0.to_plain(), &second.0.to_plain()]);
+        Point { projective, backend: self.backend }
     }
 }
 
@@ -159,6 +167,12 @@ impl<C: Curve, P: Protocol> PartialEq for PublicKey<C, P> {
 }
 
 impl<C: Curve, P: Protocol> Eq for PublicKey<C, P> {}
+
+impl<C: Curve, P: Protocol> Hash for PublicKey<C, P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.to_compressed_bytes()[..].hash(state);
+    }
+}
 
 impl<C: Curve, P: Protocol> fmt::Debug for PublicKey<C, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -43,9 +43,10 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-mod arithmetic;
 mod curve;
+mod curve_group;
 pub mod custom;
+mod digits;
 pub mod ecdh;
 pub mod ecdsa;
 pub mod ecmqv;
@@ -55,25 +56,28 @@ mod encoded;
 mod error;
 #[cfg(feature = "key-files")]
 pub mod formats;
+mod formulas;
 pub mod hazmat;
 mod keys;
 #[cfg(feature = "alloc")]
 pub mod methods;
+mod named;
 mod nonce;
 mod operators;
-mod parameters;
 mod point;
+mod prime;
 mod scalar;
 mod sec1;
 mod shared_secret;
 mod signatures;
+mod sums;
 mod table;
 
 pub use curve::{ByteArray, Curve, Sha2};
 pub use encoded::Encoded;
 pub use error::Error;
 pub use keys::{EphemeralKey, Protocol, PublicKey, SecretKey};
-pub use parameters::{P256, P384, P521, Ss1536};
+pub use named::{P256, P384, P521, Ss1536};
 pub use point::Point;
 pub use scalar::Scalar;
 pub use shared_secret::SharedSecret;

@@ -1,69 +1,64 @@
-//! Operators for every mix of values and references.
+//! The operators and comparisons of every kind of point and scalar.
 
-/// Implements a binary operator, and its assigning form, from one expression on references.
+use subtle::Choice;
+use tatu_simd_util::ct::Mask;
+
+/// Implements a binary operator and its assigning form, for values and references on either side,
+/// from one expression on references. The generic parameters come first, in brackets.
 macro_rules! operator {
-    ($trait:ident::$method:ident, $assign_trait:ident::$assign:ident, |$a:ident: $left:ident, $b:ident: $right:ident| $body:expr) => {
-        impl<C: $crate::Curve> core::ops::$trait<&$right<C>> for &$left<C> {
-            type Output = $left<C>;
+    ($generics:tt Add, $($rest:tt)+) => {
+        $crate::operators::operator!($generics Add::add, AddAssign::add_assign, $($rest)+);
+    };
+    ($generics:tt Sub, $($rest:tt)+) => {
+        $crate::operators::operator!($generics Sub::sub, SubAssign::sub_assign, $($rest)+);
+    };
+    ($generics:tt Mul, $($rest:tt)+) => {
+        $crate::operators::operator!($generics Mul::mul, MulAssign::mul_assign, $($rest)+);
+    };
+    ([$($generics:tt)+] $Op:ident::$op:ident, $Assign:ident::$assign:ident,
+        $(#[$mark:meta])* |$a:ident: $Left:ty, $b:ident: $Right:ty| $body:expr) => {
+        impl<$($generics)+, R: core::borrow::Borrow<$Right>> core::ops::$Op<R> for &$Left {
+            type Output = $Left;
 
-            fn $method(self, $b: &$right<C>) -> $left<C> {
-                let $a = self;
+            $(#[$mark])*
+            fn $op(self, other: R) -> $Left {
+                let ($a, $b): (&$Left, &$Right) = (self, other.borrow());
                 $body
             }
         }
 
-        impl<C: $crate::Curve> core::ops::$trait<$right<C>> for &$left<C> {
-            type Output = $left<C>;
-
-            fn $method(self, other: $right<C>) -> $left<C> {
-                core::ops::$trait::$method(self, &other)
-            }
-        }
-
-        impl<C: $crate::Curve> core::ops::$trait<&$right<C>> for $left<C> {
+        impl<$($generics)+, R: core::borrow::Borrow<$Right>> core::ops::$Op<R> for $Left {
             type Output = Self;
 
-            fn $method(self, other: &$right<C>) -> Self {
-                core::ops::$trait::$method(&self, other)
+            $(#[$mark])*
+            fn $op(self, other: R) -> Self {
+                core::ops::$Op::$op(&self, other)
             }
         }
 
-        impl<C: $crate::Curve> core::ops::$trait<$right<C>> for $left<C> {
-            type Output = Self;
-
-            fn $method(self, other: $right<C>) -> Self {
-                core::ops::$trait::$method(&self, &other)
-            }
-        }
-
-        impl<C: $crate::Curve> core::ops::$assign_trait<&$right<C>> for $left<C> {
-            fn $assign(&mut self, other: &$right<C>) {
-                *self = core::ops::$trait::$method(&*self, other);
-            }
-        }
-
-        impl<C: $crate::Curve> core::ops::$assign_trait<$right<C>> for $left<C> {
-            fn $assign(&mut self, other: $right<C>) {
-                *self = core::ops::$trait::$method(&*self, &other);
+        impl<$($generics)+, R: core::borrow::Borrow<$Right>> core::ops::$Assign<R> for $Left {
+            $(#[$mark])*
+            fn $assign(&mut self, other: R) {
+                *self = core::ops::$Op::$op(&*self, other);
             }
         }
     };
 }
 
-/// Implements negation, and equality in `subtle`'s form and the usual one, from expressions on
-/// references. The second gives a `Mask`.
+/// Implements negation from an expression on a reference, and equality, in `subtle`'s form and the
+/// usual one, by whether the difference `$is_neutral`.
 macro_rules! negation_and_equality {
-    ($type:ident, |$x:ident| $negation:expr, |$a:ident, $b:ident| $is_equal:expr) => {
-        impl<C: $crate::Curve> core::ops::Neg for &$type<C> {
-            type Output = $type<C>;
+    ([$($generics:tt)+] $(#[$mark:meta])* $is_neutral:ident, |$a:ident: $Type:ty| $negation:expr) => {
+        impl<$($generics)+> core::ops::Neg for &$Type {
+            type Output = $Type;
 
-            fn neg(self) -> $type<C> {
-                let $x = self;
+            fn neg(self) -> $Type {
+                let $a = self;
                 $negation
             }
         }
 
-        impl<C: $crate::Curve> core::ops::Neg for $type<C> {
+        impl<$($generics)+> core::ops::Neg for $Type {
             type Output = Self;
 
             fn neg(self) -> Self {
@@ -71,28 +66,37 @@ macro_rules! negation_and_equality {
             }
         }
 
-        impl<C: $crate::Curve> subtle::ConstantTimeEq for $type<C> {
-            fn ct_eq(&self, $b: &Self) -> subtle::Choice {
-                let $a = self;
-                $crate::operators::choice($is_equal)
+        impl<$($generics)+> subtle::ConstantTimeEq for $Type {
+            $(#[$mark])*
+            fn ct_eq(&self, other: &Self) -> subtle::Choice {
+                (self - other).$is_neutral()
             }
         }
 
         /// Only the answer shows, not where they differ.
-        impl<C: $crate::Curve> PartialEq for $type<C> {
-            fn eq(&self, $b: &Self) -> bool {
-                let $a = self;
+        impl<$($generics)+> PartialEq for $Type {
+            $(#[$mark])*
+            fn eq(&self, other: &Self) -> bool {
                 // This reveals whether they are equal, which is what the caller asked.
-                $is_equal.declassify()
+                $crate::operators::reveal(subtle::ConstantTimeEq::ct_eq(self, other))
             }
         }
 
-        impl<C: $crate::Curve> Eq for $type<C> {}
+        impl<$($generics)+> Eq for $Type {}
     };
 }
 
 pub(crate) use {negation_and_equality, operator};
 
-pub(crate) fn choice(condition: tatu_simd_util::ct::Mask) -> subtle::Choice {
+pub(crate) fn choice(condition: Mask) -> Choice {
     (condition.select(1, 0) as u8).into()
+}
+
+pub(crate) fn mask(condition: Choice) -> Mask {
+    Mask::from_low_bit(condition.unwrap_u8().into())
+}
+
+/// Makes a secret condition public. Each caller says why it may.
+pub(crate) fn reveal(condition: Choice) -> bool {
+    mask(condition).declassify()
 }

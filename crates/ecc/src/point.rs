@@ -4,11 +4,10 @@ use core::fmt;
 
 use subtle::Choice;
 use tatu_simd_util::Backend;
-use tatu_simd_util::ct::Mask;
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use crate::arithmetic::{Affine, Jacobian};
 use crate::operators::{choice, negation_and_equality, operator};
+use crate::sec1::Form;
 use crate::{Curve, Encoded, Error, Scalar, Table, sec1};
 
 /// A multiple of the curve's generator, which may be the identity. Arithmetic on it is
@@ -26,19 +25,19 @@ use crate::{Curve, Encoded, Error, Scalar, Table, sec1};
 /// ```
 #[derive(Clone)]
 pub struct Point<C: Curve> {
-    pub(crate) jacobian: Jacobian<C::Base>,
+    pub(crate) projective: C::Projective,
     pub(crate) backend: Backend,
 }
 
 impl<C: Curve> Point<C> {
     /// The point at infinity.
     pub fn identity() -> Self {
-        Self { jacobian: Jacobian::IDENTITY, backend: Backend::detect() }
+        Self { projective: C::IDENTITY, backend: Backend::detect() }
     }
 
     /// The curve's standard generator.
     pub fn generator() -> Self {
-        Self::from_affine(Affine::read(Default::default(), C::TABLES, 0))
+        Self::from_affine(C::generator())
     }
 
     /// `scalar` times the generator, from its table: several times as fast as `*`.
@@ -49,7 +48,7 @@ impl<C: Curve> Point<C> {
     /// Checks big-endian coordinates, which may be short or have leading zeros. The time depends on
     /// whether they pass, and where the curve has a cofactor, on the point.
     pub fn from_coordinates(x: &[u8], y: &[u8]) -> Result<Self, Error> {
-        sec1::from_coordinates::<C>(x, y).map(Self::from_affine)
+        C::from_coordinates(x, y).map(Self::from_affine)
     }
 
     /// Reads a SEC1 point, compressed or not, with the same checks. One zero byte is the identity.
@@ -69,7 +68,7 @@ impl<C: Curve> Point<C> {
 
     /// Whether this is the point at infinity.
     pub fn is_identity(&self) -> Choice {
-        choice(self.jacobian.z.is_zero())
+        choice(C::is_identity(&self.projective))
     }
 
     /// `x` and `y`, big-endian. The identity has none, and whether this is it is not hidden.
@@ -87,51 +86,46 @@ impl<C: Curve> Point<C> {
         self.encode(sec1::compressed::<C>)
     }
 
-    fn encode(&self, form: fn(&Affine<C::Base>) -> Encoded) -> Encoded {
-        C::guarded(|| self.to_affine().map_or(Encoded::concat(&[&[0]]), |point| form(&point)))
+    fn encode(&self, form: fn(&C::Affine) -> Encoded) -> Encoded {
+        C::guarded(|| match self.to_affine() {
+            Ok(point) => form(&point),
+            Err(_) => Form::Identity.write(Encoded::concat),
+        })
     }
 
     /// `*`, within an operation that has its guard.
     pub(crate) fn product(&self, scalar: &Scalar<C>) -> Self {
-        self.with(scalar.with_plain(|plain| C::multiply(self.backend, &self.jacobian, plain)))
+        self.with(scalar.with_plain(|plain| C::multiply(self.backend, &self.projective, plain)))
     }
 
-    pub(crate) fn from_affine(point: Affine<C::Base>) -> Self {
-        Self { jacobian: point.to_jacobian(), backend: Backend::detect() }
+    pub(crate) fn from_affine(point: C::Affine) -> Self {
+        Self { projective: C::lift(&point), backend: Backend::detect() }
     }
 
-    pub(crate) fn to_affine(&self) -> Result<Affine<C::Base>, Error> {
+    pub(crate) fn to_affine(&self) -> Result<C::Affine, Error> {
         // This reveals whether the point is the identity, which has no coordinates and so shows in every
         // caller's result. A key or a nonce times a point never is, since the order is prime.
-        if self.jacobian.z.is_zero().declassify() {
+        if C::is_identity(&self.projective).declassify() {
             return Err(Error::Identity);
         }
-        Ok(C::normalize(self.backend, &self.jacobian))
+        Ok(C::normalize(self.backend, &self.projective))
     }
 
-    fn with(&self, jacobian: Jacobian<C::Base>) -> Self {
-        Self { jacobian, backend: self.backend }
-    }
-
-    fn equals(&self, other: &Self) -> Mask {
-        (self - other).jacobian.z.is_zero()
+    fn with(&self, projective: C::Projective) -> Self {
+        Self { projective, backend: self.backend }
     }
 }
 
-operator!(Add::add, AddAssign::add_assign, |a: Point, b: Point| a.with(C::add(
-    a.backend,
-    &a.jacobian,
-    &b.jacobian
-)));
-operator!(Sub::sub, SubAssign::sub_assign, |a: Point, b: Point| core::ops::Add::add(a, -b));
-operator!(Mul::mul, MulAssign::mul_assign, |a: Point, k: Scalar| C::guarded(|| a.product(k)));
-negation_and_equality!(Point, |a| a.with(Jacobian { y: -a.jacobian.y, ..a.jacobian }), |a, b| a
-    .equals(b));
+operator!([C: Curve] Add, |a: Point<C>, b: Point<C>| {
+    a.with(C::add(a.backend, &a.projective, &b.projective))
+});
+operator!([C: Curve] Sub, |a: Point<C>, b: Point<C>| core::ops::Add::add(a, -b));
+operator!([C: Curve] Mul, |a: Point<C>, k: Scalar<C>| C::guarded(|| a.product(k)));
+negation_and_equality!([C: Curve] is_identity, |a: Point<C>| a.with(C::negate(&a.projective)));
 
 impl<C: Curve> Drop for Point<C> {
     fn drop(&mut self) {
-        let Jacobian { x, y, z } = &mut self.jacobian;
-        [x, y, z].into_iter().for_each(|coordinate| coordinate.limbs.as_mut().zeroize());
+        self.projective.zeroize();
     }
 }
 

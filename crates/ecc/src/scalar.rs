@@ -7,8 +7,8 @@ use subtle::Choice;
 use tatu_modmul::fields::{Element, Field};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use crate::arithmetic::Plain;
 use crate::curve::Zeroed;
+use crate::curve_group::Plain;
 use crate::operators::{choice, negation_and_equality, operator};
 use crate::{Curve, Error};
 
@@ -124,10 +124,10 @@ impl<C: Curve> From<u64> for Scalar<C> {
     }
 }
 
-operator!(Add::add, AddAssign::add_assign, |a: Scalar, b: Scalar| Scalar(a.0 + b.0));
-operator!(Sub::sub, SubAssign::sub_assign, |a: Scalar, b: Scalar| Scalar(a.0 - b.0));
-operator!(Mul::mul, MulAssign::mul_assign, |a: Scalar, b: Scalar| Scalar(a.0 * b.0));
-negation_and_equality!(Scalar, |a| Scalar(-a.0), |a, b| (a.0 - b.0).is_zero());
+operator!([C: Curve] Add, |a: Scalar<C>, b: Scalar<C>| Scalar(a.0 + b.0));
+operator!([C: Curve] Sub, |a: Scalar<C>, b: Scalar<C>| Scalar(a.0 - b.0));
+operator!([C: Curve] Mul, |a: Scalar<C>, b: Scalar<C>| Scalar(a.0 * b.0));
+negation_and_equality!([C: Curve] is_zero, |a: Scalar<C>| Scalar(-a.0));
 
 impl<C: Curve> Drop for Scalar<C> {
     fn drop(&mut self) {

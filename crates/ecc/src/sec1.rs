@@ -1,65 +1,70 @@
-//! Points as bytes (SEC 1, section 2.3), and the checks on those that are received.
+//! Points as bytes (SEC 1, section 2.3), on any curve.
 
-use tatu_modmul::fields::Element;
-use tatu_simd_util::Backend;
-use tatu_simd_util::ct::Mask;
-
-use crate::arithmetic::{Affine, y_squared};
 use crate::curve::Zeroed;
 use crate::{Curve, Encoded, Error};
 
+/// An encoded point, not yet checked. Coordinates are big-endian, at the field's width.
+#[derive(Clone, Copy)]
+pub(crate) enum Form<'a> {
+    Identity,
+    /// `bit` tells the point from its opposite.
+    Compressed {
+        x: &'a [u8],
+        bit: u8,
+    },
+    Uncompressed {
+        x: &'a [u8],
+        y: &'a [u8],
+    },
+}
+
+impl<'a> Form<'a> {
+    pub(crate) fn parse(bytes: &'a [u8], width: usize) -> Result<Self, Error> {
+        match bytes {
+            [0] => Ok(Self::Identity),
+            [tag @ (2 | 3), x @ ..] if x.len() == width => Ok(Self::Compressed { x, bit: tag & 1 }),
+            [4, both @ ..] if both.len() == 2 * width => {
+                Ok(Self::Uncompressed { x: &both[..width], y: &both[width..] })
+            }
+            _ => Err(Error::PointEncoding),
+        }
+    }
+
+    /// Calls `join` with the parts of the encoding.
+    pub(crate) fn write<T>(self, join: impl FnOnce(&[&[u8]]) -> T) -> T {
+        match self {
+            Self::Identity => join(&[&[0]]),
+            Self::Compressed { x, bit } => join(&[&[2 | bit], x]),
+            Self::Uncompressed { x, y } => join(&[&[4], x, y]),
+        }
+    }
+}
+
 /// Reads any point of the subgroup but the identity.
-pub(crate) fn decode<C: Curve>(bytes: &[u8]) -> Result<Affine<C::Base>, Error> {
-    let width = size_of::<C::FieldBytes>();
-    match bytes {
-        [0] => Err(Error::Identity),
-        [tag @ (2 | 3), x @ ..] if x.len() == width => {
-            let (x, is_reduced) = Element::from_be_bytes(x);
-            let y = C::solve(Backend::detect(), &x);
-            let has_other_parity = Mask::from_low_bit(y.to_plain().as_ref()[0] ^ u64::from(*tag));
-            check::<C>(Affine { x, y: Element::select(has_other_parity, -y, y) }, is_reduced)
-        }
-        [4, both @ ..] if both.len() == 2 * width => {
-            from_coordinates::<C>(&both[..width], &both[width..])
-        }
-        _ => Err(Error::PointEncoding),
+pub(crate) fn decode<C: Curve>(bytes: &[u8]) -> Result<C::Affine, Error> {
+    match Form::parse(bytes, size_of::<C::FieldBytes>())? {
+        Form::Identity => Err(Error::Identity),
+        Form::Compressed { x, bit } => C::decompress(x, bit),
+        Form::Uncompressed { x, y } => C::from_coordinates(x, y),
     }
 }
 
-pub(crate) fn from_coordinates<C: Curve>(x: &[u8], y: &[u8]) -> Result<Affine<C::Base>, Error> {
-    let ((x, x_is_reduced), (y, y_is_reduced)) =
-        (Element::from_be_bytes(x), Element::from_be_bytes(y));
-    check::<C>(Affine { x, y }, x_is_reduced & y_is_reduced)
+pub(crate) fn coordinates<C: Curve>(point: &C::Affine) -> [C::FieldBytes; 2] {
+    let [mut x, mut y] = [C::FieldBytes::ZERO; 2];
+    C::write_coordinates(point, x.as_mut(), y.as_mut());
+    [x, y]
 }
 
-fn check<C: Curve>(point: Affine<C::Base>, is_reduced: Mask) -> Result<Affine<C::Base>, Error> {
-    // This reveals whether the coordinates are those of a point of the curve. The result says so
-    // anyway, and it is true of every point that is kept.
-    if !(is_reduced & (point.y.square() - y_squared::<C>(point.x)).is_zero()).declassify() {
-        Err(Error::NotOnCurve)
-    } else if !C::is_in_subgroup_vartime(Backend::detect(), &point) {
-        Err(Error::NotInSubgroup)
-    } else {
-        Ok(point)
-    }
+pub(crate) fn x<C: Curve>(point: &C::Affine) -> C::FieldBytes {
+    coordinates::<C>(point)[0]
 }
 
-pub(crate) fn field_bytes<C: Curve>(coordinate: Element<C::Base>) -> C::FieldBytes {
-    let mut bytes = C::FieldBytes::ZERO;
-    coordinate.write_be_bytes(bytes.as_mut());
-    bytes
-}
-
-pub(crate) fn coordinates<C: Curve>(point: &Affine<C::Base>) -> [C::FieldBytes; 2] {
-    [point.x, point.y].map(field_bytes::<C>)
-}
-
-pub(crate) fn uncompressed<C: Curve>(point: &Affine<C::Base>) -> Encoded {
+pub(crate) fn uncompressed<C: Curve>(point: &C::Affine) -> Encoded {
     let [x, y] = coordinates::<C>(point);
-    Encoded::concat(&[&[4], x.as_ref(), y.as_ref()])
+    Form::Uncompressed { x: x.as_ref(), y: y.as_ref() }.write(Encoded::concat)
 }
 
-pub(crate) fn compressed<C: Curve>(point: &Affine<C::Base>) -> Encoded {
-    let parity = point.y.to_plain().as_ref()[0] as u8 & 1;
-    Encoded::concat(&[&[2 | parity], field_bytes::<C>(point.x).as_ref()])
+pub(crate) fn compressed<C: Curve>(point: &C::Affine) -> Encoded {
+    let (x, bit) = (x::<C>(point), C::compression_bit(point));
+    Form::Compressed { x: x.as_ref(), bit }.write(Encoded::concat)
 }

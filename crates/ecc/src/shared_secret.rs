@@ -29,7 +29,7 @@ impl<C: Curve> SharedSecret<C> {
             Some(cofactor) => multiply(&(scalar * Scalar(Element::from_plain(&cofactor)))),
             None => multiply(scalar),
         };
-        Ok(Self(Zeroizing::new(sec1::field_bytes::<C>(point.to_affine()?.x))))
+        Ok(Self(Zeroizing::new(sec1::x::<C>(&point.to_affine()?))))
     }
 }
 

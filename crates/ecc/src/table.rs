@@ -10,7 +10,8 @@ use crate::{Curve, Point, Scalar};
 /// Multiples of one public point, which make a product by it four to five times as fast.
 ///
 /// A table takes 52 KiB for P-256, 116 KiB for P-384, 237 KiB for P-521 and 312 KiB for SS-1536.
-/// The generator's is part of the program; making another costs about six plain products.
+/// Making one costs about six plain products. The generator's is part of any program that makes keys
+/// or signs; on a 64-bit CPU, P-256's has wider windows and takes 148 KiB.
 ///
 /// ```
 /// use tatu_ecc::{P256, Point, Scalar, Table};
@@ -34,7 +35,7 @@ impl<C: Curve> Table<C> {
     /// The generator's table, at no cost.
     #[allow(clippy::useless_conversion, reason = "it converts where there is a heap")]
     pub fn generator() -> Self {
-        Self { limbs: C::TABLES.into(), backend: Backend::detect(), curve: PhantomData }
+        Self { limbs: C::generator_table().into(), backend: Backend::detect(), curve: PhantomData }
     }
 
     /// Computes the table of any point but the identity.
@@ -56,15 +57,15 @@ impl<C: Curve> Table<C> {
 
     /// [`mul`](Self::mul), within an operation that has its guard.
     pub(crate) fn product(&self, scalar: &Scalar<C>) -> Point<C> {
-        let jacobian =
+        let projective =
             scalar.with_plain(|scalar| C::multiply_table(self.backend, self.limbs(), scalar));
-        Point { jacobian, backend: self.backend }
+        Point { projective, backend: self.backend }
     }
 
     #[cfg(feature = "alloc")]
-    pub(crate) fn of(point: &crate::arithmetic::Affine<C::Base>, backend: Backend) -> Self {
-        let mut limbs = alloc::vec![0; crate::arithmetic::table_len::<C>()];
-        C::fill_table(backend, &point.to_jacobian(), &mut limbs);
+    pub(crate) fn of(point: &C::Affine, backend: Backend) -> Self {
+        let mut limbs = alloc::vec![0; C::TABLE_LEN];
+        C::fill_table(backend, point, &mut limbs);
         Self { limbs: limbs.into(), backend, curve: PhantomData }
     }
 

@@ -3,6 +3,8 @@
 use tatu_modmul::{Multiplier, Residue};
 use tatu_simd_util::wiped::with_scratch;
 
+use crate::digits::Number;
+
 /// Calls `work` with a copy of the number, as long as its modulus.
 pub(crate) fn with_bytes_of<M: Multiplier, R>(
     number: &Residue<'_, M>,
@@ -16,12 +18,12 @@ pub(crate) fn with_bytes_of<M: Multiplier, R>(
 
 /// The bit of weight `2^place`, which is 0 above the number's end.
 pub(crate) fn bit(number: &[u8], place: usize) -> u8 {
-    number.iter().nth_back(place / 8).map_or(0, |byte| byte >> (place % 8) & 1)
+    bits(number, place, 1)
 }
 
 /// `count` bits, 8 at most, from `lowest` up.
 pub(crate) fn bits(number: &[u8], lowest: usize, count: usize) -> u8 {
-    (0..count).fold(0, |all, i| all | bit(number, lowest + i) << i)
+    number.bits(lowest, count) as u8
 }
 
 /// Divides by `2^places`, rounding down.

@@ -2,19 +2,10 @@
 
 use tatu_modmul::{Multiplier, Residue};
 
-use super::Curve;
-use super::curve::Shape;
-use super::system::{Chord, System, coordinates, thrice, twice};
-
-coordinates! {
-    /// The point `(x, y)`. `z` is 1, or 0 for the identity.
-    Affine
-}
-
-coordinates! {
-    /// The point `(x / z^2, y / z^3)`.
-    Jacobian
-}
+use super::coordinates::{Affine, Jacobian};
+use super::equation::{Equation, twice};
+use super::system::{Chord, System};
+use crate::formulas::{along_chord, rescale};
 
 impl<'c, M: Multiplier> Jacobian<'c, M> {
     /// The chord through two points that share the denominator `z`: 5M + 2S.
@@ -24,11 +15,9 @@ impl<'c, M: Multiplier> Jacobian<'c, M> {
         [x2, y2]: [Residue<'c, M>; 2],
     ) -> Chord<Self> {
         let (run, rise) = (x2 - x1, y2 - y1);
-        let (are_equal, run_squared) = (run.is_zero() & rise.is_zero(), run.square());
-        let (run_cubed, x1) = (&run_squared * &run, run_squared * x1);
-        let x = rise.square() - &run_cubed - &x1 - &x1;
-        let y = rise * (x1 - &x) - run_cubed * y1;
-        Chord { sum: Self { x, y, z: run * z }, are_equal }
+        let are_equal = run.is_zero() & rise.is_zero();
+        let [x, y, z] = along_chord([x1, y1, z], run, rise);
+        Chord { sum: Self { x, y, z }, are_equal }
     }
 
     /// The double of a point whose tangent's slope is `rise / 2yz`, and `8y^4`: 3M + 3S.
@@ -45,8 +34,7 @@ impl<'c, M: Multiplier> Jacobian<'c, M> {
 
     /// The affine form, given the inverse of `z`.
     fn scaled(&self, inverse: &Residue<'c, M>) -> Affine<'c, M> {
-        let inverse_squared = inverse.square();
-        let (x, y) = (&self.x * &inverse_squared, inverse_squared * inverse * &self.y);
+        let [x, y] = rescale([&self.x, &self.y], inverse);
         Affine { x, y, z: one_unless_zero(&self.z) }
     }
 
@@ -56,29 +44,17 @@ impl<'c, M: Multiplier> Jacobian<'c, M> {
 
     /// Normalizes many points with one inversion.
     #[cfg(feature = "alloc")]
-    pub(crate) fn normalize_all(
-        points: &[Self],
-        curve: &Curve<'c, M>,
-    ) -> alloc::vec::Vec<Affine<'c, M>> {
-        use alloc::vec::Vec;
-
-        let (mut product, mut before) = (curve.field.one(), Vec::with_capacity(points.len()));
-        for point in points {
-            before.push(product.clone());
-            product *= or_one(&point.z);
-        }
-        let (mut inverse, mut affine) = (invert_or_one(&product), Vec::with_capacity(points.len()));
-        for (point, before) in points.iter().zip(&before).rev() {
-            affine.push(point.scaled(&(before * &inverse)));
-            inverse *= or_one(&point.z);
-        }
-        affine.reverse();
-        affine
+    pub(crate) fn normalize_all(points: &[Self]) -> alloc::vec::Vec<Affine<'c, M>> {
+        let denominators: alloc::vec::Vec<_> =
+            points.iter().map(|point| or_one(&point.z)).collect();
+        let inverses = crate::formulas::invert_all(&denominators, Residue::invert);
+        let pairs = points.iter().zip(inverses.unwrap_or_default());
+        pairs.map(|(point, inverse)| point.scaled(&inverse)).collect()
     }
 }
 
 impl<'c, M: Multiplier> System<'c, M> for Jacobian<'c, M> {
-    fn from_affine(point: &Affine<'c, M>, _: &Curve<'c, M>) -> Self {
+    fn from_affine(point: &Affine<'c, M>, _: &Equation<'c, M>) -> Self {
         let Affine { x, y, z } = point.clone();
         Self { x, y, z }
     }
@@ -88,47 +64,21 @@ impl<'c, M: Multiplier> System<'c, M> for Jacobian<'c, M> {
     }
 
     /// 4M + 6S, or 4M + 4S for `a = -3`, or 3M + 4S for `a = 0`.
-    fn double(&self, curve: &Curve<'c, M>) -> Self {
+    fn double(&self, curve: &Equation<'c, M>) -> Self {
         let Self { x, y, z } = self;
-        Self::tangent([x, y, z], tangent_rise(x, || z.square(), curve)).0
+        Self::tangent([x, y, z], curve.tangent_rise(x, || z.square())).0
     }
 
     /// 12M + 4S.
-    fn chord(&self, other: &Self, _: &Curve<'c, M>) -> Chord<Self> {
+    fn chord(&self, other: &Self, _: &Equation<'c, M>) -> Chord<Self> {
         let ([x1, y1], second) =
-            (rescale(&self.x, &self.y, &other.z), rescale(&other.x, &other.y, &self.z));
+            (rescale([&self.x, &self.y], &other.z), rescale([&other.x, &other.y], &self.z));
         Self::chord_over(&(&self.z * &other.z), [&x1, &y1], second)
     }
 
     /// 8M + 3S.
-    fn mixed_chord(&self, other: &Affine<'c, M>, _: &Curve<'c, M>) -> Chord<Self> {
-        Self::chord_over(&self.z, [&self.x, &self.y], rescale(&other.x, &other.y, &self.z))
-    }
-}
-
-/// `x` and `y` for a denominator that is `factor` times as large: 3M + S.
-fn rescale<'c, M: Multiplier>(
-    x: &Residue<'c, M>,
-    y: &Residue<'c, M>,
-    factor: &Residue<'c, M>,
-) -> [Residue<'c, M>; 2] {
-    let square = factor.square();
-    [x * &square, square * factor * y]
-}
-
-/// `3x^2 + a·w^2`, the numerator of a tangent's slope where `w` is the denominator of `x`.
-pub(crate) fn tangent_rise<'c, M: Multiplier>(
-    x: &Residue<'c, M>,
-    w: impl FnOnce() -> Residue<'c, M>,
-    curve: &Curve<'c, M>,
-) -> Residue<'c, M> {
-    match curve.shape {
-        Shape::Zero => thrice(x.square()),
-        Shape::MinusThree => {
-            let w = w();
-            thrice((x - &w) * (w + x))
-        }
-        Shape::General => thrice(x.square()) + w().square() * &curve.a,
+    fn mixed_chord(&self, other: &Affine<'c, M>, _: &Equation<'c, M>) -> Chord<Self> {
+        Self::chord_over(&self.z, [&self.x, &self.y], rescale([&other.x, &other.y], &self.z))
     }
 }
 

@@ -24,8 +24,13 @@
 //! The checks show that the parameters define a group, not that logarithms in it are hard. The
 //! named curves are faster as [`crate::Point`], which has code for each prime.
 
+// The layers, from the bottom: equation, coordinates, system, jacobian and windows, which know no
+// order or generator; then curve, scalar and point; then checks, named, sec1 and table.
 pub(crate) mod bytes;
+mod checks;
+pub(crate) mod coordinates;
 mod curve;
+pub(crate) mod equation;
 pub(crate) mod jacobian;
 mod named;
 mod operators;
@@ -46,8 +51,3 @@ pub use point::Point;
 pub use scalar::Scalar;
 #[cfg(feature = "alloc")]
 pub use table::Table;
-
-/// Makes a secret condition public. Each caller says why it may.
-fn reveal(condition: subtle::Choice) -> bool {
-    tatu_simd_util::ct::Mask::from_low_bit(condition.unwrap_u8().into()).declassify()
-}

@@ -5,10 +5,12 @@ use tatu_modmul::{Modulus, Multiplier, Size};
 
 use super::{Curve, ParameterError, Parameters};
 use crate::curve::Zeroed;
+use crate::sec1;
 
 /// The prime of a named curve, from which to make the field for [`Curve::named`].
 pub fn prime_of<C: crate::Curve, Z: Size>() -> Result<Modulus<Z>, ParameterError> {
-    Modulus::from_be_bytes(bytes::<C>(C::Base::PRIME).as_ref())
+    let equation = C::PRIME_EQUATION.ok_or(ParameterError::FieldNotPrime)?;
+    Modulus::from_be_bytes(bytes::<C>(equation.prime).as_ref())
         .map_err(|_| ParameterError::SizeTooSmall)
 }
 
@@ -27,12 +29,13 @@ impl<'f, M: Multiplier> Curve<'f, M> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn named<C: crate::Curve>(field: &'f M) -> Result<Self, ParameterError> {
+        let equation = C::PRIME_EQUATION.ok_or(ParameterError::FieldNotPrime)?;
         if prime_of::<C, M::Size>().ok().as_ref() != Some(field.modulus()) {
             return Err(ParameterError::WrongField);
         }
         let mut a = C::FieldBytes::ZERO;
         (-field.reduce(&[3])).write_be_bytes(a.as_mut()).expect("the lengths agree");
-        let [b, x, y] = [C::B, C::GENERATOR[0], C::GENERATOR[1]].map(bytes::<C>);
+        let (b, [x, y]) = (bytes::<C>(equation.b), sec1::coordinates::<C>(&C::generator()));
         let order = bytes::<C>(C::Order::PRIME);
         let parameters = Parameters {
             a: a.as_ref(),

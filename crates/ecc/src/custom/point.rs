@@ -1,16 +1,16 @@
 //! Points of a caller's curve.
 
-use core::borrow::Borrow;
-use core::ops;
-
 use subtle::Choice;
 use tatu_modmul::{Multiplier, Residue};
 
 use super::bytes::with_bytes_of;
-use super::jacobian::{Affine, Jacobian};
+use super::coordinates::{Affine, Jacobian, Parts};
+use super::curve::Curve;
 use super::operators::{binary, group_element};
-use super::system::{Parts, System};
-use super::{Curve, Scalar, reveal, windows};
+use super::scalar::Scalar;
+use super::system::System;
+use super::windows;
+use crate::operators::reveal;
 
 /// A point whose order is the generator's, or the identity. Arithmetic on it is constant-time and
 /// has no exceptions. It is wiped on drop, and hidden from `Debug`.
@@ -24,6 +24,18 @@ use super::{Curve, Scalar, reveal, windows};
 pub struct Point<'c, M: Multiplier> {
     pub(crate) curve: &'c Curve<'c, M>,
     pub(crate) jacobian: Jacobian<'c, M>,
+}
+
+impl<M: Multiplier> Curve<'_, M> {
+    /// The generator.
+    pub fn generator(&self) -> Point<'_, M> {
+        Point::new(self, System::from_affine(&self.generator, &self.equation))
+    }
+
+    /// The point at infinity.
+    pub fn identity(&self) -> Point<'_, M> {
+        Point::new(self, System::identity(&self.equation))
+    }
 }
 
 impl<'c, M: Multiplier> Point<'c, M> {
@@ -50,9 +62,10 @@ impl<'c, M: Multiplier> Point<'c, M> {
     }
 }
 
-binary!(Add::add, AddAssign::add_assign, |a: Point, b: Point| a.jacobian.add(&b.jacobian, a.curve));
-binary!(Sub::sub, SubAssign::sub_assign, |a: Point, b: Point| (-b + a).jacobian);
-binary!(Mul::mul, MulAssign::mul_assign, |a: Point, k: Scalar| {
-    with_bytes_of(&k.residue, |k| windows::multiply(&a.jacobian, k, a.curve))
+binary!(Add, |a: Point, b: Point| a.jacobian.add(&b.jacobian, &a.curve.equation));
+binary!(Sub, |a: Point, b: Point| (-b + a).jacobian);
+binary!(Mul, |a: Point, k: Scalar| {
+    let bits = a.curve.order().bits();
+    with_bytes_of(&k.residue, |k| windows::multiply(&a.jacobian, k, bits, &a.curve.equation))
 });
 group_element!(Point { jacobian }, is_identity, |a| Jacobian { y: -a.y, ..a });

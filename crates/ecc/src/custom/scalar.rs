@@ -1,16 +1,14 @@
 //! Numbers modulo the order of a caller's curve.
 
-use core::borrow::Borrow;
-use core::ops;
-
 use rand_core::TryCryptoRng;
 use subtle::Choice;
 use tatu_modmul::{Barrett, Multiplier, Residue};
 use tatu_simd_util::wiped::with_scratch;
 
+use super::curve::Curve;
 use super::operators::{binary, group_element};
-use super::{Curve, reveal};
 use crate::Error;
+use crate::operators::reveal;
 
 /// Even for the order 2, so many draws are all 0 only with a chance of `2^-128`.
 const MOST_DRAWS: usize = 128;
@@ -99,7 +97,7 @@ impl<'c, M: Multiplier> Scalar<'c, M> {
     }
 }
 
-binary!(Add::add, AddAssign::add_assign, |a: Scalar, b: Scalar| &a.residue + &b.residue);
-binary!(Sub::sub, SubAssign::sub_assign, |a: Scalar, b: Scalar| &a.residue - &b.residue);
-binary!(Mul::mul, MulAssign::mul_assign, |a: Scalar, b: Scalar| &a.residue * &b.residue);
+binary!(Add, |a: Scalar, b: Scalar| &a.residue + &b.residue);
+binary!(Sub, |a: Scalar, b: Scalar| &a.residue - &b.residue);
+binary!(Mul, |a: Scalar, b: Scalar| &a.residue * &b.residue);
 group_element!(Scalar { residue }, is_zero, |a| -a);

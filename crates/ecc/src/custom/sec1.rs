@@ -1,4 +1,4 @@
-//! Points as bytes (SEC 1, section 2.3), and the checks on those that are received.
+//! A caller's points as bytes, and the checks on those that are received.
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -7,9 +7,12 @@ use subtle::{Choice, ConstantTimeEq};
 use tatu_modmul::{Multiplier, Residue};
 
 use super::bytes::{bit, with_bytes_of};
-use super::jacobian::Jacobian;
-use super::{Curve, Point, reveal};
+use super::coordinates::Jacobian;
+use super::curve::Curve;
+use super::point::Point;
 use crate::Error;
+use crate::operators::reveal;
+use crate::sec1::Form;
 
 impl<'f, M: Multiplier> Curve<'f, M> {
     /// Checks big-endian coordinates, which may be short or have leading zeros. Where the curve has
@@ -20,15 +23,12 @@ impl<'f, M: Multiplier> Curve<'f, M> {
 
     /// Reads a SEC1 point, compressed or not, with the same checks. One zero byte is the identity.
     pub fn point_from_sec1_bytes(&self, bytes: &[u8]) -> Result<Point<'_, M>, Error> {
-        let width = self.field.modulus().byte_len();
-        match bytes.split_first() {
-            Some((0, [])) => Ok(self.identity()),
-            Some((4, both)) if both.len() == 2 * width => {
-                self.point_from_coordinates(&both[..width], &both[width..])
-            }
-            Some((tag @ (2 | 3), x)) if x.len() == width => {
-                let (x, is_odd) = (self.coordinate(x)?, tag & 1);
-                let mut y = self.square_roots.candidate(&self.y_squared(&x));
+        match Form::parse(bytes, self.field().modulus().byte_len())? {
+            Form::Identity => Ok(self.identity()),
+            Form::Uncompressed { x, y } => self.point_from_coordinates(x, y),
+            Form::Compressed { x, bit: is_odd } => {
+                let x = self.coordinate(x)?;
+                let mut y = self.square_roots.candidate(&self.equation.y_squared(&x));
                 y.conditional_assign(&-&y, !parity(&y).ct_eq(&is_odd));
                 // 0 has no odd opposite. This reveals whether the bytes ask for one, and then they
                 // are refused.
@@ -37,19 +37,18 @@ impl<'f, M: Multiplier> Curve<'f, M> {
                 }
                 self.check(x, y)
             }
-            _ => Err(Error::PointEncoding),
         }
     }
 
     fn coordinate(&self, bytes: &[u8]) -> Result<Residue<'f, M>, Error> {
-        self.field.residue(bytes).map_err(|_| Error::NotOnCurve)
+        self.field().residue(bytes).map_err(|_| Error::NotOnCurve)
     }
 
     fn check(&self, x: Residue<'f, M>, y: Residue<'f, M>) -> Result<Point<'_, M>, Error> {
-        if y.square() != self.y_squared(&x) {
+        if y.square() != self.equation.y_squared(&x) {
             return Err(Error::NotOnCurve);
         }
-        let point = Point::new(self, Jacobian { x, y, z: self.field.one() });
+        let point = Point::new(self, Jacobian { x, y, z: self.field().one() });
         if self.may_have_cofactor && !point.vanishes_at_order() {
             return Err(Error::NotInSubgroup);
         }
@@ -84,27 +83,27 @@ impl<M: Multiplier> Point<'_, M> {
 
     #[cfg(feature = "alloc")]
     fn to_bytes(&self, coordinates: usize) -> Vec<u8> {
-        let mut bytes = alloc::vec![0; 1 + coordinates * self.curve.field.modulus().byte_len()];
+        let mut bytes = alloc::vec![0; 1 + coordinates * self.curve.field().modulus().byte_len()];
         let len = self.write(coordinates, &mut bytes).expect("there is room");
         bytes.truncate(len);
         bytes
     }
 
     fn write(&self, coordinates: usize, output: &mut [u8]) -> Result<usize, Error> {
-        let width = self.curve.field.modulus().byte_len();
+        let width = self.curve.field().modulus().byte_len();
         let needed = 1 + coordinates * width;
-        let Some([tag, body @ ..]) = output.get_mut(..needed) else {
-            return Err(Error::OutputLength { needed });
+        let output = output.get_mut(..needed).ok_or(Error::OutputLength { needed })?;
+        let copy = |parts: &[&[u8]]| {
+            let bytes = output.iter_mut().zip(parts.iter().copied().flatten());
+            bytes.map(|(room, byte)| *room = *byte).count()
         };
-        let Some(both) = self.coordinates() else {
-            *tag = 0;
-            return Ok(1);
-        };
-        *tag = if coordinates == 2 { 4 } else { 2 | parity(&both[1]) };
-        for (coordinate, bytes) in both.iter().zip(body.chunks_exact_mut(width)) {
-            coordinate.write_be_bytes(bytes).expect("the lengths agree");
-        }
-        Ok(needed)
+        Ok(match self.coordinates() {
+            None => Form::Identity.write(copy),
+            Some([x, y]) => with_bytes_of(&x, |x| match coordinates {
+                1 => Form::Compressed { x, bit: parity(&y) }.write(copy),
+                _ => with_bytes_of(&y, |y| Form::Uncompressed { x, y }.write(copy)),
+            }),
+        })
     }
 }
 

@@ -5,10 +5,10 @@ use core::fmt;
 
 use tatu_modmul::Multiplier;
 
-use super::jacobian::{Affine, Jacobian};
+use super::coordinates::{Affine, Jacobian};
 use super::system::System;
-use super::windows::{self, ROW};
-use super::{Curve, Point, Scalar};
+use super::{Curve, Point, Scalar, windows};
+use crate::digits::{self, ROW, WINDOW};
 
 /// Multiples of one point, 16 for every 5 bits of the order, which make products by it faster.
 ///
@@ -32,13 +32,14 @@ impl<'c, M: Multiplier> Table<'c, M> {
     /// Computes the table of any point.
     pub fn new(point: &Point<'c, M>) -> Self {
         let (curve, mut base) = (point.curve, point.jacobian.clone());
-        let mut rows = Vec::with_capacity(windows::count(curve) * ROW);
-        for _ in 0..windows::count(curve) {
-            let row = windows::row(&base, curve);
-            base = row[ROW - 1].double(curve);
+        let count = digits::windows(curve.order().bits(), WINDOW);
+        let mut rows = Vec::with_capacity(count * ROW);
+        for _ in 0..count {
+            let row = windows::row(&base, &curve.equation);
+            base = row[ROW - 1].double(&curve.equation);
             rows.extend_from_slice(&row);
         }
-        Self { curve, rows: Jacobian::normalize_all(&rows, curve) }
+        Self { curve, rows: Jacobian::normalize_all(&rows) }
     }
 
     /// `scalar` times the table's point, in constant time.
@@ -48,8 +49,8 @@ impl<'c, M: Multiplier> Table<'c, M> {
     /// If the scalar is of another curve.
     #[track_caller]
     pub fn mul(&self, scalar: &Scalar<'c, M>) -> Point<'c, M> {
-        let curve = self.curve;
-        let product = scalar.with_bytes_for(curve, |scalar| {
+        let curve = &self.curve.equation;
+        let product = scalar.with_bytes_for(self.curve, |scalar| {
             let rows = self.rows.chunks_exact(ROW).enumerate();
             rows.fold(Jacobian::identity(curve), |sum, (window, row)| {
                 let entry = windows::look_up(row, scalar, window);
@@ -57,7 +58,7 @@ impl<'c, M: Multiplier> Table<'c, M> {
                 sum.settle(&Jacobian::from_affine(&entry, curve), chord, curve)
             })
         });
-        Point::new(curve, product)
+        Point::new(self.curve, product)
     }
 }
 

@@ -28,7 +28,6 @@ mod traits;
 
 use rand_core::TryCryptoRng;
 use sha2::digest::Output;
-use tatu_modmul::fields::{Element, Field};
 use tatu_simd_util::valgrind::declassify;
 
 use crate::keys::protocol;
@@ -137,19 +136,13 @@ impl<C: Curve> VerifyingKey<C> {
 
 /// `None` for the identity.
 fn x_as_scalar<C: Curve>(point: &Point<C>) -> Option<Scalar<C>> {
-    Some(Scalar::reduce(sec1::field_bytes::<C>(point.to_affine().ok()?.x).as_ref()))
+    Some(Scalar::reduce(sec1::x::<C>(&point.to_affine().ok()?).as_ref()))
 }
 
 /// Whether the point's `x` is `r` modulo the order.
 fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
-    let (x, z) = (point.jacobian.x, point.jacobian.z);
-    let is_near = C::Base::BITS == C::Order::BITS;
-    // On the NIST curves `n < p`, and `x` is below `n` but for one point in 2^128 or more. So
-    // comparing it with `r` itself, which takes no inversion, settles every real valid signature.
-    let is_r = || {
-        let (r, is_below_prime) = Element::from_be_bytes(r.to_be_bytes().as_ref());
-        is_below_prime & (r * z.square() - x).is_zero() & !z.is_zero()
-    };
-    // This reveals whether the signature is valid, from public values alone.
-    is_near && is_r().declassify() || x_as_scalar(point).as_ref() == Some(r)
+    // On the NIST prime curves `x` is below `n` but for one point in 2^128 or more. So comparing it
+    // with `r` itself, which takes no inversion, settles every real valid signature.
+    C::plainly_has_x_vartime(&point.projective, r.to_be_bytes().as_ref())
+        || x_as_scalar(point).as_ref() == Some(r)
 }

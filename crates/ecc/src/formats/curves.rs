@@ -9,7 +9,8 @@ use tatu_modmul::fields::{Element, Field};
 use super::document::Document;
 use super::outline::fields;
 use super::{names, pem};
-use crate::{Curve, Error, P256, P384, P521, Point};
+use crate::named::{Parameters, with_nist_curves};
+use crate::{Curve, Error, Point};
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
 
@@ -27,28 +28,25 @@ pub trait NistCurve: Curve {
     const ID: CurveId;
 }
 
-/// A [`NistCurve`] that is known only at run time. It displays as its [name](Curve::NAME).
-///
-/// ```
-/// use tatu_ecc::{P521, ecdh::SecretKey, formats::CurveId};
-///
-/// let file = SecretKey::<P521>::generate(&mut getrandom::SysRng)?.public_key().to_pem();
-/// assert_eq!(CurveId::of_pem(&file)?, CurveId::P521);
-/// # Ok::<(), tatu_ecc::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CurveId {
-    /// [`P256`].
-    P256,
-    /// [`P384`].
-    P384,
-    /// [`P521`].
-    P521,
-}
-
 macro_rules! nist_curves {
-    ($($curve:ident: $oid:literal),+) => {
+    ($($curve:ident: $oid:literal, $primitive_root:literal;)+) => {
+        use crate::named::{$($curve),+};
+
+        /// A [`NistCurve`] that is known only at run time. It displays as its [name](Curve::NAME).
+        ///
+        /// ```
+        /// use tatu_ecc::{P521, ecdh::SecretKey, formats::CurveId};
+        ///
+        /// let file = SecretKey::<P521>::generate(&mut getrandom::SysRng)?.public_key().to_pem();
+        /// assert_eq!(CurveId::of_pem(&file)?, CurveId::P521);
+        /// # Ok::<(), tatu_ecc::Error>(())
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum CurveId {
+            $(#[doc = concat!("[`", stringify!($curve), "`].")] $curve,)+
+        }
+
         $(impl NistCurve for $curve {
             const OID: ObjectIdentifier = ObjectIdentifier::new_unwrap($oid);
             const ID: CurveId = CurveId::$curve;
@@ -81,7 +79,7 @@ macro_rules! nist_curves {
     };
 }
 
-nist_curves!(P256: "1.2.840.10045.3.1.7", P384: "1.3.132.0.34", P521: "1.3.132.0.35");
+with_nist_curves!(nist_curves);
 
 impl CurveId {
     /// The curve of a secret or public key in DER. The key itself is not checked.
@@ -135,7 +133,7 @@ pub fn read_point<C: Curve>(bytes: &[u8]) -> Result<Point<C>, Error> {
 
 /// Whether the fields of a `SpecifiedECDomain` (SEC 1, C.2) are those of `C`. The seed and its hash
 /// say only where the numbers came from.
-fn defines<C: Curve>(domain: &[AnyRef<'_>]) -> Result<bool, Error> {
+fn defines<C: Curve + Parameters>(domain: &[AnyRef<'_>]) -> Result<bool, Error> {
     let &[_version, field, equation, base, order, ref rest @ ..] = domain else {
         return Err(Error::KeyEncoding);
     };

@@ -3,8 +3,8 @@
 use subtle::Choice;
 use tatu_modmul::Multiplier;
 
-use crate::custom::jacobian::Affine;
-use crate::custom::system::{Chord, Parts, System};
+use crate::custom::coordinates::{Affine, Parts};
+use crate::custom::system::{Chord, System};
 use crate::custom::{Curve, Point};
 
 /// A running sum in the coordinates `S`.
@@ -15,30 +15,30 @@ pub(super) struct Accumulator<'c, M: Multiplier, S> {
 
 impl<'c, M: Multiplier, S: System<'c, M>> Accumulator<'c, M, S> {
     pub(super) fn identity(curve: &'c Curve<'c, M>) -> Self {
-        Self { curve, sum: S::identity(curve) }
+        Self { curve, sum: S::identity(&curve.equation) }
     }
 
     pub(super) fn at(point: &Affine<'c, M>, curve: &'c Curve<'c, M>) -> Self {
-        Self { curve, sum: S::from_affine(point, curve) }
+        Self { curve, sum: S::from_affine(point, &curve.equation) }
     }
 
     pub(super) fn double(&mut self) {
-        self.sum = self.sum.double(self.curve);
+        self.sum = self.sum.double(&self.curve.equation);
     }
 
     pub(super) fn add_vartime(&mut self, other: &S) {
         if self.sum.is_identity().into() {
             self.sum = other.clone();
         } else if (!other.is_identity()).into() {
-            self.follow_vartime(self.sum.chord(other, self.curve));
+            self.follow_vartime(self.sum.chord(other, &self.curve.equation));
         }
     }
 
     pub(super) fn add_affine_vartime(&mut self, other: &Affine<'c, M>) {
         if self.sum.is_identity().into() {
-            self.sum = S::from_affine(other, self.curve);
+            self.sum = S::from_affine(other, &self.curve.equation);
         } else if (!other.is_identity()).into() {
-            self.follow_vartime(self.sum.mixed_chord(other, self.curve));
+            self.follow_vartime(self.sum.mixed_chord(other, &self.curve.equation));
         }
     }
 

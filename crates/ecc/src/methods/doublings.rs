@@ -9,7 +9,7 @@ use super::Coordinates;
 use super::accumulator::Accumulator;
 use super::coordinates::with_system;
 use crate::custom::bytes::bit;
-use crate::custom::jacobian::{Affine, Jacobian};
+use crate::custom::coordinates::{Affine, Jacobian};
 use crate::custom::system::System;
 use crate::custom::{Curve, Point, Scalar};
 
@@ -24,10 +24,11 @@ impl<'c, M: Multiplier> Doublings<'c, M> {
     /// Computes the doublings of any point.
     pub fn new(point: &Point<'c, M>) -> Self {
         let curve = point.curve;
-        let powers =
-            iter::successors(Some(point.jacobian.clone()), |last| Some(last.double(curve)));
+        let powers = iter::successors(Some(point.jacobian.clone()), |last| {
+            Some(last.double(&curve.equation))
+        });
         let powers: Vec<_> = powers.take(curve.order().bits()).collect();
-        Self { curve, powers: Jacobian::normalize_all(&powers, curve) }
+        Self { curve, powers: Jacobian::normalize_all(&powers) }
     }
 
     /// `scalar` times the point, from right to left.

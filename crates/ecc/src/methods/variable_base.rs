@@ -10,7 +10,7 @@ use super::accumulator::Accumulator;
 use super::coordinates::with_system;
 use super::{Coordinates, Width, recoding};
 use crate::custom::bytes::bit;
-use crate::custom::jacobian::{Affine, Jacobian};
+use crate::custom::coordinates::{Affine, Jacobian};
 use crate::custom::system::System;
 use crate::custom::{Curve, Point, Scalar};
 
@@ -65,7 +65,7 @@ pub fn joint_multiply_vartime<'c, M: Multiplier>(
     let curve = p.curve;
     // Read in base 3, a column is 1 to 4 in size. Those become the digits 1, 3, 5 and 7.
     let addends = [q.clone(), p - q, p.clone(), p + q].map(|point| point.jacobian);
-    let addends = Jacobian::normalize_all(&addends, curve);
+    let addends = Jacobian::normalize_all(&addends);
     let columns =
         a.with_bytes_for(curve, |a| b.with_bytes_for(curve, |b| recoding::jsf_vartime(a, b)));
     let digits: Vec<i8> =
@@ -92,13 +92,14 @@ fn climb<'c, M: Multiplier, S: System<'c, M>>(
     scalar: &[u8],
     curve: &'c Curve<'c, M>,
 ) -> Point<'c, M> {
-    let (mut low, mut high) = (S::identity(curve), S::from_affine(point, curve));
+    let (mut low, mut high) =
+        (S::identity(&curve.equation), S::from_affine(point, &curve.equation));
     for place in (0..curve.order().bits()).rev() {
         let is_set = Choice::from(bit(scalar, place));
         // The two differ by the point, so they are equal only if both are the identity.
-        let sum = low.settle_identities(&high, low.chord(&high, curve).sum);
+        let sum = low.settle_identities(&high, low.chord(&high, &curve.equation).sum);
         low.assign_if(&high, is_set);
-        high = low.double(curve);
+        high = low.double(&curve.equation);
         low = high.clone();
         low.assign_if(&sum, is_set);
         high.assign_if(&sum, !is_set);
@@ -125,12 +126,13 @@ fn from_bottom<'c, M: Multiplier, S: System<'c, M>>(
     bits: &[i8],
     curve: &'c Curve<'c, M>,
 ) -> Point<'c, M> {
-    let (mut product, mut power) = (Accumulator::identity(curve), S::from_affine(point, curve));
+    let (mut product, mut power) =
+        (Accumulator::identity(curve), S::from_affine(point, &curve.equation));
     for &bit in bits {
         if bit == 1 {
             product.add_vartime(&power);
         }
-        power = power.double(curve);
+        power = power.double(&curve.equation);
     }
     product.finish()
 }
@@ -145,10 +147,13 @@ fn odd_multiples<'c, M: Multiplier, S: System<'c, M>>(
         return vec![point];
     }
     let mut multiple = Accumulator::<M, S>::at(&point, curve);
-    let (step, mut all) = (multiple.sum.double(curve), vec![Jacobian::from_affine(&point, curve)]);
+    let (step, mut all) = (
+        multiple.sum.double(&curve.equation),
+        vec![Jacobian::from_affine(&point, &curve.equation)],
+    );
     for _ in 1..1 << (width.bits() - 2) {
         multiple.add_vartime(&step);
         all.push(multiple.sum.clone().into_jacobian());
     }
-    Jacobian::normalize_all(&all, curve)
+    Jacobian::normalize_all(&all)
 }

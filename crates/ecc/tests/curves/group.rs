@@ -39,14 +39,20 @@ fn scalars_match_the_model<C: Curve>() {
 
 fn products_match_the_model<C: Curve>() {
     let model = Model::of::<C>();
-    let repeated = |digit: u8| {
-        let digits = vec![digit; (model.n.bits() as usize - 1) / 5];
-        BigUint::from_radix_be(&digits, 32).unwrap()
+    let repeated = |digit: u8, width: usize| {
+        let digits = vec![digit; (model.n.bits() as usize - 1) / width];
+        BigUint::from_radix_be(&digits, 1 << width).unwrap()
     };
     // Digits at the ends of their range, a carry through them all, and a run of zeros.
     let sparse = BigUint::from(1u8) << (model.n.bits() - 2);
-    let factors =
-        [repeated(15), repeated(16), repeated(31), sparse, number(random::<C>("k").to_be_bytes())];
+    let factors = [
+        repeated(15, 5),
+        repeated(16, 5),
+        repeated(31, 5),
+        sparse,
+        number(random::<C>("k").to_be_bytes()),
+        repeated(64, 7),
+    ];
     let other = Point::<C>::mul_generator(&random("point"));
     for factor in &factors {
         let k = scalar(factor);

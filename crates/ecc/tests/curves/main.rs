@@ -25,6 +25,7 @@ mod received;
 mod rustcrypto;
 mod signatures;
 mod stack;
+mod sums;
 mod wiping;
 
 use tatu_ecc::Backend;

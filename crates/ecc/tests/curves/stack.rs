@@ -10,7 +10,7 @@ use tatu_testkit::{PanickingRng, TestRng};
 
 use crate::kernels;
 use crate::numbers::{key, random};
-use crate::wiping::in_memory;
+use crate::wiping::{coordinate_in_memory, in_memory};
 
 on_every_curve!(is_left_clean);
 
@@ -28,7 +28,7 @@ fn is_left_clean<C: Curve>() {
     let mut secrets: Vec<_> = scalars.into_iter().flat_map(forms).collect();
     let peer = key::<C, ecdh::Ecdh>("peer").public_key().clone();
     let shared = (peer.to_point() * &secret).coordinates().unwrap();
-    secrets.extend(shared.map(in_memory::<C::Base>));
+    secrets.extend(shared.map(coordinate_in_memory::<C>));
     let secrets: Vec<_> = secrets.iter().map(Vec::as_slice).collect();
 
     // A result stays where it was returned, and is wiped there: moving it would leave a copy.
@@ -75,6 +75,7 @@ fn is_left_clean<C: Curve>() {
             hazmat::elgamal_encrypt(encrypting, &nonce, &product);
             decrypting.decrypt(&ciphertext);
             &point * &secret;
+            Point::sum_of_products([(&point, &secret), (&point, &nonce)].repeat(3));
             table.mul(&secret);
             product.coordinates();
             product.to_compressed_bytes();

@@ -2,11 +2,12 @@
 
 use tatu_ecc::formats::sec1::{DecodeEcPrivateKey, EncodeEcPrivateKey, LineEnding};
 use tatu_ecc::{Curve, P256, Point, ecdh, hazmat};
-use tatu_modmul::fields::{Element, Field};
+use tatu_modmul::fields::{Element, Field, P521};
 use tatu_testkit::heap::Meter;
 use tatu_testkit::wiping::{assert_wiped, assert_wiped_inline};
 
-use crate::numbers::{key, random};
+use crate::model::Model;
+use crate::numbers::{key, number, random};
 
 #[global_allocator]
 static METER: Meter = Meter;
@@ -17,6 +18,15 @@ on_every_curve!(values);
 pub(crate) fn in_memory<F: Field>(number: impl AsRef<[u8]>) -> Vec<u8> {
     let limbs = Element::<F>::from_be_bytes(number.as_ref()).0.limbs;
     limbs.as_ref().iter().flat_map(|limb| limb.to_ne_bytes()).collect()
+}
+
+/// The same for a coordinate. All fields but P-521's keep Montgomery's form on whole limbs.
+pub(crate) fn coordinate_in_memory<C: Curve>(coordinate: C::FieldBytes) -> Vec<u8> {
+    if C::NAME == "P-521" {
+        return in_memory::<P521>(coordinate);
+    }
+    let form = (number(coordinate) << (8 * size_of::<C::FieldBytes>())) % Model::of::<C>().p;
+    form.iter_u64_digits().flat_map(u64::to_ne_bytes).collect()
 }
 
 fn values<C: Curve>() {
@@ -31,7 +41,7 @@ fn values<C: Curve>() {
 
     let [x, y] = Point::<C>::mul_generator(&random("point")).coordinates().unwrap();
     let point = || Point::<C>::from_coordinates(x.as_ref(), y.as_ref()).unwrap();
-    assert_wiped_inline(&[&in_memory::<C::Base>(x), &in_memory::<C::Base>(y)], point);
+    assert_wiped_inline(&[&coordinate_in_memory::<C>(x), &coordinate_in_memory::<C>(y)], point);
 }
 
 #[test]

@@ -73,6 +73,12 @@ impl<F: Field, R: Rows> Element<F, R> {
         if_false
     }
 
+    /// The same number, at magnitude 1.
+    #[inline(always)]
+    pub fn carried(self) -> Self {
+        self.with(F::carry(&self.limbs))
+    }
+
     #[inline(always)]
     pub fn half(self) -> Self {
         self.with(F::halve(self.rows, &self.limbs))
@@ -109,6 +115,15 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
+                self.with(F::$function(self.rows, &self.limbs, &other.limbs))
+            }
+        }
+
+        impl<F: Field, R: Rows> $operator<&Self> for Element<F, R> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: &Self) -> Self {
                 self.with(F::$function(self.rows, &self.limbs, &other.limbs))
             }
         }

@@ -67,6 +67,12 @@ pub trait Field: Copy + Send + Sync + 'static {
     /// Limbs that are all zero if, and only if, the element is.
     fn canonical(a: &Self::Limbs) -> Self::Limbs;
 
+    /// The same element, at magnitude 1.
+    #[inline(always)]
+    fn carry(a: &Self::Limbs) -> Self::Limbs {
+        *a
+    }
+
     fn add<R: Rows>(rows: R, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;
 
     fn subtract<R: Rows>(rows: R, a: &Self::Limbs, b: &Self::Limbs) -> Self::Limbs;

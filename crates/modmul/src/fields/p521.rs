@@ -66,6 +66,14 @@ impl Field for P521 {
     }
 
     #[inline(always)]
+    fn carry(a: &[u64; 9]) -> [u64; 9] {
+        debug_assert_operands::<Self>(a, None);
+        let excess = |i: usize| (a[i] as i64 >> WIDTH) as u64;
+        let incoming = |i: usize| if i > 0 { excess(i - 1) } else { excess(8) << 1 };
+        unvectorised(from_fn(|i| (a[i] & MASK).wrapping_add(incoming(i))))
+    }
+
+    #[inline(always)]
     fn add<R: Rows>(_: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
         debug_assert_operands::<Self>(a, Some(b));
         unvectorised(from_fn(|i| a[i].wrapping_add(b[i])))

@@ -45,7 +45,7 @@ impl Coordinates {
 /// Evaluates `$body` with `$S` as the type of the chosen system's points.
 macro_rules! with_system {
     ($coordinates:expr, |$S:ident| $body:expr) => {
-        with_system!($coordinates, $S, $body; Affine in custom::jacobian, Jacobian in custom::jacobian,
+        with_system!($coordinates, $S, $body; Affine in custom::coordinates, Jacobian in custom::coordinates,
             Projective in methods::coordinates, Chudnovsky in methods::coordinates,
             ModifiedJacobian in methods::coordinates)
     };

@@ -2,9 +2,9 @@
 
 use tatu_modmul::Multiplier;
 
-use crate::custom::Curve;
-use crate::custom::jacobian::{Affine, Jacobian};
-use crate::custom::system::{Chord, System, coordinates, thrice, twice};
+use crate::custom::coordinates::{Affine, Jacobian, coordinates};
+use crate::custom::equation::{Equation, thrice, twice};
+use crate::custom::system::{Chord, System};
 
 coordinates! {
     /// A Jacobian point with `a·z^4`.
@@ -12,7 +12,7 @@ coordinates! {
 }
 
 impl<'c, M: Multiplier> ModifiedJacobian<'c, M> {
-    fn extend(Jacobian { x, y, z }: Jacobian<'c, M>, curve: &Curve<'c, M>) -> Self {
+    fn extend(Jacobian { x, y, z }: Jacobian<'c, M>, curve: &Equation<'c, M>) -> Self {
         Self { x, y, azzzz: z.square().square() * &curve.a, z }
     }
 
@@ -22,7 +22,7 @@ impl<'c, M: Multiplier> ModifiedJacobian<'c, M> {
 }
 
 impl<'c, M: Multiplier> System<'c, M> for ModifiedJacobian<'c, M> {
-    fn from_affine(point: &Affine<'c, M>, curve: &Curve<'c, M>) -> Self {
+    fn from_affine(point: &Affine<'c, M>, curve: &Equation<'c, M>) -> Self {
         let Affine { x, y, z } = point.clone();
         Self { x, y, azzzz: &z * &curve.a, z }
     }
@@ -31,18 +31,18 @@ impl<'c, M: Multiplier> System<'c, M> for ModifiedJacobian<'c, M> {
         Jacobian { x: self.x, y: self.y, z: self.z }
     }
 
-    fn double(&self, _: &Curve<'c, M>) -> Self {
+    fn double(&self, _: &Equation<'c, M>) -> Self {
         let rise = thrice(self.x.square()) + &self.azzzz;
         let (Jacobian { x, y, z }, eight_yyyy) =
             Jacobian::tangent([&self.x, &self.y, &self.z], rise);
         Self { x, y, z, azzzz: twice(eight_yyyy * &self.azzzz) }
     }
 
-    fn chord(&self, other: &Self, curve: &Curve<'c, M>) -> Chord<Self> {
+    fn chord(&self, other: &Self, curve: &Equation<'c, M>) -> Chord<Self> {
         self.plain().chord(&other.plain(), curve).map(|sum| Self::extend(sum, curve))
     }
 
-    fn mixed_chord(&self, other: &Affine<'c, M>, curve: &Curve<'c, M>) -> Chord<Self> {
+    fn mixed_chord(&self, other: &Affine<'c, M>, curve: &Equation<'c, M>) -> Chord<Self> {
         self.plain().mixed_chord(other, curve).map(|sum| Self::extend(sum, curve))
     }
 }

@@ -2,9 +2,9 @@
 
 use tatu_modmul::{Multiplier, Residue};
 
-use crate::custom::Curve;
-use crate::custom::jacobian::{Affine, Jacobian, tangent_rise};
-use crate::custom::system::{Chord, System, coordinates, twice};
+use crate::custom::coordinates::{Affine, Jacobian, coordinates};
+use crate::custom::equation::{Equation, twice};
+use crate::custom::system::{Chord, System};
 
 coordinates! {
     /// The point `(x / z, y / z)`.
@@ -24,7 +24,7 @@ impl<'c, M: Multiplier> Projective<'c, M> {
 }
 
 impl<'c, M: Multiplier> System<'c, M> for Projective<'c, M> {
-    fn from_affine(point: &Affine<'c, M>, _: &Curve<'c, M>) -> Self {
+    fn from_affine(point: &Affine<'c, M>, _: &Equation<'c, M>) -> Self {
         Self { x: point.x.clone(), y: point.y.clone(), z: point.z.clone() }
     }
 
@@ -32,9 +32,9 @@ impl<'c, M: Multiplier> System<'c, M> for Projective<'c, M> {
         Jacobian { x: self.x * &self.z, y: self.y * self.z.square(), z: self.z }
     }
 
-    fn double(&self, curve: &Curve<'c, M>) -> Self {
+    fn double(&self, curve: &Equation<'c, M>) -> Self {
         let Self { x, y, z } = self;
-        let (rise, run) = (tangent_rise(x, || z.clone(), curve), twice(y * z));
+        let (rise, run) = (curve.tangent_rise(x, || z.clone()), twice(y * z));
         let y_run = y * &run;
         let x1 = twice(x * &y_run);
         let x3 = rise.square() - &x1 - &x1;
@@ -42,12 +42,12 @@ impl<'c, M: Multiplier> System<'c, M> for Projective<'c, M> {
         Self { x: x3 * &run, y, z: run.square() * run }
     }
 
-    fn chord(&self, other: &Self, _: &Curve<'c, M>) -> Chord<Self> {
+    fn chord(&self, other: &Self, _: &Equation<'c, M>) -> Chord<Self> {
         let [x, y, z] = [&self.x, &self.y, &self.z].map(|part| part * &other.z);
         Self { x, y, z }.chord_to(&other.x * &self.z, &other.y * &self.z)
     }
 
-    fn mixed_chord(&self, other: &Affine<'c, M>, _: &Curve<'c, M>) -> Chord<Self> {
+    fn mixed_chord(&self, other: &Affine<'c, M>, _: &Equation<'c, M>) -> Chord<Self> {
         self.chord_to(&other.x * &self.z, &other.y * &self.z)
     }
 }

@@ -6,23 +6,24 @@
 
 use tatu_modmul::fields::{Element, Field, Rows};
 
-use super::{Affine, Jacobian};
-use crate::parameters::ROW;
+use super::jacobian::{Affine, Entry, Jacobian};
+use crate::digits::ROW;
 
-/// `P`, `2P`, …, `16P`. For the identity they are no points, and the caller masks them out.
-pub(super) fn multiples<F: Field, R: Rows>(point: &Jacobian<F, R>) -> [Affine<F, R>; ROW] {
+/// Fills `row` with `P`, `2P`, …, `16P`. For the identity they are no points, and the caller masks
+/// them out.
+pub(super) fn multiples<F: Field, R: Rows>(point: &Jacobian<F, R>, row: &mut [Entry<F>; ROW]) {
     let (twice, point) = double_and_match(point);
-    let mut all = [point; ROW];
-    all[0] = progression(&mut all[1..], &twice, point);
-    all
+    let [first, rest @ ..] = row;
+    *first = progression::<F, R, { ROW - 1 }>(rest, &twice, point).to_entry();
 }
 
-/// `P`, `3P`, …, `15P`.
-pub(super) fn odd_multiples<F: Field, R: Rows>(point: &Jacobian<F, R>) -> [Affine<F, R>; ROW / 2] {
+/// Fills `row` with `P`, `3P`, …, `15P`.
+pub(super) fn odd_multiples<F: Field, R: Rows>(
+    point: &Jacobian<F, R>,
+    row: &mut [Entry<F>; ROW / 2],
+) {
     let (twice, point) = double_and_match(point);
-    let mut all = [point; ROW / 2];
-    progression(&mut all, &Jacobian { x: point.x, y: point.y, z: twice.z }, twice.without_z());
-    all
+    progression(row, &Jacobian { x: point.x, y: point.y, z: twice.z }, twice.without_z());
 }
 
 /// Twice the point, and the point with that `Z`, which is its own times `Y`.
@@ -34,30 +35,32 @@ fn double_and_match<F: Field, R: Rows>(point: &Jacobian<F, R>) -> (Jacobian<F, R
 
 /// Fills `terms` with `first + i·step`, where `step` has the `Z` of `first`. Returns `step`, affine.
 #[inline(never)]
-fn progression<F: Field, R: Rows>(
-    terms: &mut [Affine<F, R>],
+fn progression<F: Field, R: Rows, const N: usize>(
+    terms: &mut [Entry<F>; N],
     first: &Jacobian<F, R>,
     mut step: Affine<F, R>,
 ) -> Affine<F, R> {
-    let (mut factors, mut z) = ([Element::ONE.on(first.z.rows); ROW], first.z);
-    terms[0] = first.without_z();
-    for i in 1..terms.len() {
+    let (rows, mut z) = (first.z.rows, first.z);
+    let mut factors = [Element::ONE.on(rows); N];
+    terms[0] = first.without_z().to_entry();
+    for i in 1..N {
+        let last = Affine::<F, R>::from_entry(rows, &terms[i - 1]);
         // Magnitudes: the first run is 4 + 1 at most, and later ones 3 + 1.
-        let (run, rise) = (terms[i - 1].x - step.x, terms[i - 1].y - step.y);
+        let (run, rise) = (last.x - step.x, last.y - step.y);
         debug_assert!(F::has_magnitude_vartime(&run.limbs, if i == 1 { 5 } else { 4 }));
         let (run_squared, rise_squared) = (run.square(), rise.square());
-        let (start, end) = (step.x * run_squared, terms[i - 1].x * run_squared);
+        let (start, end) = (step.x * run_squared, last.x * run_squared);
         (factors[i], z) = (run, z * run);
         step = Affine { x: start, y: step.y * (end - start) };
         let x = rise_squared - start - end;
-        terms[i] = Affine { x, y: rise * (start - x) - step.y };
+        terms[i] = Affine { x, y: rise * (start - x) - step.y }.to_entry();
     }
     let mut inverse = z.invert();
     let step = step.scaled(&inverse);
-    for (term, factor) in terms.iter_mut().zip(factors).rev() {
+    for (term, factor) in terms.iter_mut().zip(&factors).rev() {
         let this = inverse;
         inverse = inverse * factor;
-        *term = term.scaled(&this);
+        *term = Affine::from_entry(rows, term).scaled(&this).to_entry();
     }
     step
 }

@@ -3,12 +3,15 @@
 //!
 //! In the terms of [`Field`], `X` has a magnitude of 4 at most, `Y` of 2 and `Z` of 1, as do affine
 //! coordinates. No factor below is then above 5. Debug builds assert these bounds on each result.
-//!
-//! Products that do not wait for one another are written next to each other, so that the CPU
-//! overlaps them.
 
 use tatu_modmul::fields::{Element, Field, Portable, Rows};
 use tatu_simd_util::ct::Mask;
+use zeroize::Zeroize;
+
+use crate::formulas;
+
+/// An affine point as a table holds it: the limbs of `x`, then of `y`.
+pub(crate) type Entry<F> = [<F as Field>::Limbs; 2];
 
 #[derive(Clone, Copy)]
 #[allow(unreachable_pub, missing_debug_implementations)]
@@ -26,7 +29,7 @@ pub struct Jacobian<F: Field, R: Rows = Portable> {
 }
 
 impl<F: Field, R: Rows> Affine<F, R> {
-    /// The limbs of an entry in a table: those of `x`, then of `y`.
+    /// The limbs of an [`Entry`].
     pub(crate) const LIMBS: usize = 2 * size_of::<F::Limbs>() / 8;
 
     /// Entry `index` of `table`.
@@ -40,10 +43,13 @@ impl<F: Field, R: Rows> Affine<F, R> {
     }
 
     #[inline(always)]
-    pub(crate) fn write(&self, table: &mut [u64], index: usize) {
-        let entry = table[index * Self::LIMBS..][..Self::LIMBS].split_at_mut(Self::LIMBS / 2);
-        entry.0.copy_from_slice(self.x.limbs.as_ref());
-        entry.1.copy_from_slice(self.y.limbs.as_ref());
+    pub(crate) fn from_entry(rows: R, [x, y]: &Entry<F>) -> Self {
+        Self { x: Element { limbs: *x, rows }, y: Element { limbs: *y, rows } }
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_entry(self) -> Entry<F> {
+        [self.x.limbs, self.y.limbs]
     }
 
     #[inline(always)]
@@ -63,13 +69,21 @@ impl<F: Field, R: Rows> Affine<F, R> {
     /// `(x·factor^2, y·factor^3)`.
     #[inline(never)]
     pub(crate) fn scaled(&self, factor: &Element<F, R>) -> Self {
-        let (square, y) = (factor.square(), self.y * *factor);
-        Self { x: self.x * square, y: y * square }
+        let [x, y] = formulas::rescale([&self.x, &self.y], factor);
+        Self { x, y }
     }
 }
 
 impl<F: Field> Jacobian<F> {
     pub(crate) const IDENTITY: Self = Self { x: Element::ONE, y: Element::ONE, z: Element::ZERO };
+}
+
+impl<F: Field> Zeroize for Jacobian<F> {
+    fn zeroize(&mut self) {
+        for coordinate in [&mut self.x, &mut self.y, &mut self.z] {
+            coordinate.limbs.as_mut().zeroize();
+        }
+    }
 }
 
 impl<F: Field, R: Rows> Jacobian<F, R> {
@@ -121,21 +135,47 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
     }
 
     /// The sum in 8M + 3S. It is right unless `self` is `other` or the identity; then its `Z` is 0.
+    /// For `other` its `X` is 0 too, and for the opposite of `other` it is not.
     #[inline(never)]
     pub(crate) fn add_distinct(&self, other: &Affine<F, R>) -> Self {
-        let (z_squared, yz) = (self.z.square(), other.y * self.z);
-        let (run, rise) = (other.x * z_squared - self.x, yz * z_squared - self.y);
-        self.along_chord(run, rise)
+        let [x, y] = formulas::rescale([&other.x, &other.y], &self.z);
+        self.along_chord(x - self.x, y - self.y)
     }
 
-    /// The sum of `self` and the point with the same `Z` that is `(run, rise)` away.
+    /// The same for an `other` that is not affine, and not the identity, in 12M + 4S.
+    #[inline(never)]
+    pub(crate) fn add_distinct_jacobian(&self, other: &Self) -> Self {
+        let (first, second) =
+            (self.without_z().scaled(&other.z), other.without_z().scaled(&self.z));
+        let start = Self { x: first.x, y: first.y, z: self.z * other.z };
+        start.along_chord(second.x - first.x, second.y - first.y)
+    }
+
+    /// The sum in 9M + 3S, which is right unless `self` is the identity. Where the points are
+    /// equal, the tangent's slope takes the place of the chord's.
+    #[inline(never)]
+    pub(crate) fn add_affine(&self, other: &Affine<F, R>) -> Self {
+        let Self { x, y, z } = *self;
+        let (z_squared, yz) = (z.square(), other.y * z);
+        let (run, rise) = (other.x * z_squared - x, yz * z_squared - y);
+        let (third, are_equal) =
+            ((x - z_squared) * (x + z_squared), run.is_zero() & rise.is_zero());
+        let run = Element::select(are_equal, y + y, run);
+        let rise = Element::select(are_equal, third + third + third, rise);
+        let (run_squared, rise_squared) = (run.square(), rise.square());
+        let (run_cubed, start) = (run * run_squared, x * run_squared);
+        // The other point's `X` at the new scale, which on a tangent is this one's.
+        let end = Element::select(are_equal, start, start + run_cubed);
+        let x = rise_squared - start - end;
+        let sum = Self { x, y: rise * (start - x) - y * run_cubed, z: z * run };
+        debug_assert!(sum.keeps_its_magnitudes());
+        sum
+    }
+
     #[inline(always)]
     fn along_chord(&self, run: Element<F, R>, rise: Element<F, R>) -> Self {
-        let (run_squared, rise_squared) = (run.square(), rise.square());
-        let (run_cubed, start) = (run * run_squared, self.x * run_squared);
-        let z = self.z * run;
-        let x = rise_squared - run_cubed - (start + start);
-        let sum = Self { x, y: rise * (start - x) - self.y * run_cubed, z };
+        let [x, y, z] = formulas::along_chord([&self.x, &self.y, &self.z], run, rise);
+        let sum = Self { x, y, z };
         debug_assert!(sum.keeps_its_magnitudes());
         sum
     }
@@ -148,13 +188,9 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
     /// The sum of any two points.
     #[inline(never)]
     pub(crate) fn add(&self, other: &Self) -> Self {
-        let (first, second) =
-            (self.without_z().scaled(&other.z), other.without_z().scaled(&self.z));
-        let (run, rise) = (second.x - first.x, second.y - first.y);
-        let sum = Self { x: first.x, y: first.y, z: self.z * other.z }.along_chord(run, rise);
-        let mut twice = *self;
+        let (sum, mut twice) = (self.add_distinct_jacobian(other), *self);
         twice.double(1);
-        let sum = Self::select(run.is_zero() & rise.is_zero(), &twice, &sum);
+        let sum = Self::select(sum.z.is_zero() & sum.x.is_zero(), &twice, &sum);
         Self::select(self.z.is_zero(), other, &Self::select(other.z.is_zero(), self, &sum))
     }
 }

@@ -1,0 +1,123 @@
+//! What the protocols, keys and encodings need of a named curve. They are written once, over this.
+
+use tatu_modmul::fields::{Element, Field};
+use tatu_simd_util::Backend;
+use tatu_simd_util::ct::Mask;
+use zeroize::Zeroize;
+
+use crate::Error;
+use crate::named::Subgroup;
+
+/// A scalar as a plain number.
+pub(crate) type Plain<C> = <<C as Subgroup>::Order as Field>::Limbs;
+
+/// A point, and the scalar to multiply it by.
+pub(crate) type Product<C> = (<C as CurveGroup>::Projective, Plain<C>);
+
+/// The most terms that [`CurveGroup::sum_of_products`] takes.
+pub(crate) const FEW_TERMS: usize = 4;
+
+/// The plain numbers of `y^2 = x^3 - 3x + b` modulo a prime.
+#[allow(unreachable_pub, missing_debug_implementations)]
+pub struct PrimeEquation {
+    pub(crate) prime: &'static [u64],
+    pub(crate) b: &'static [u64],
+}
+
+/// The multiples of a curve's generator. All of it is constant-time unless it is named `vartime`.
+///
+/// Each curve implements the heavy functions without generics, so that they are compiled once, here,
+/// and as this crate is optimised.
+#[doc(hidden)]
+#[allow(unreachable_pub)]
+pub trait CurveGroup: Subgroup + Sized {
+    /// Any point but the identity.
+    type Affine: Copy + Send + Sync + 'static;
+    /// Any point, in coordinates that need no inversion.
+    type Projective: Copy + Send + Sync + Zeroize + 'static;
+
+    const IDENTITY: Self::Projective;
+    /// The limbs that [`Self::fill_table`] writes.
+    const TABLE_LEN: usize;
+    /// `None` over a binary field.
+    const PRIME_EQUATION: Option<PrimeEquation>;
+
+    /// The guard at the entry of every operation on a secret: runs `operation`, and then overwrites
+    /// the stack that it used. Nothing inside an operation calls it again.
+    fn guarded<R>(operation: impl FnOnce() -> R) -> R;
+
+    fn invert_scalar(scalar: &Element<Self::Order>) -> Element<Self::Order>;
+
+    fn generator() -> Self::Affine;
+
+    /// A program that only verifies must not reach this, so that the linker drops the table.
+    fn generator_table() -> &'static [u64];
+
+    fn lift(point: &Self::Affine) -> Self::Projective;
+
+    /// The identity comes out as `(0, 0)`.
+    fn normalize(backend: Backend, point: &Self::Projective) -> Self::Affine;
+
+    fn is_identity(point: &Self::Projective) -> Mask;
+
+    fn negate(point: &Self::Projective) -> Self::Projective;
+
+    fn add(backend: Backend, a: &Self::Projective, b: &Self::Projective) -> Self::Projective;
+
+    fn multiply(
+        backend: Backend,
+        point: &Self::Projective,
+        scalar: &Plain<Self>,
+    ) -> Self::Projective;
+
+    fn fill_table(backend: Backend, point: &Self::Affine, table: &mut [u64]);
+
+    /// From a table that was filled, or the generator's.
+    fn multiply_table(backend: Backend, table: &[u64], scalar: &Plain<Self>) -> Self::Projective;
+
+    /// The sum of two multiples, from the points' tables.
+    fn combine_tables_vartime(
+        backend: Backend,
+        terms: [(&[u64], &Plain<Self>); 2],
+    ) -> Self::Projective;
+
+    /// `scalars[0]` times the generator, plus `scalars[1]` times `point`.
+    fn combine_vartime(
+        backend: Backend,
+        point: &Self::Affine,
+        scalars: [&Plain<Self>; 2],
+    ) -> Self::Projective;
+
+    /// Of [`FEW_TERMS`] at most.
+    fn sum_of_products(backend: Backend, terms: &[Product<Self>]) -> Self::Projective {
+        terms.iter().fold(Self::IDENTITY, |sum, (point, scalar)| {
+            Self::add(backend, &sum, &Self::multiply(backend, point, scalar))
+        })
+    }
+
+    /// Of any number.
+    fn sum_of_products_vartime(backend: Backend, terms: &[Product<Self>]) -> Self::Projective {
+        terms.chunks(FEW_TERMS).fold(Self::IDENTITY, |sum, few| {
+            Self::add(backend, &sum, &Self::sum_of_products(backend, few))
+        })
+    }
+
+    /// Checks that big-endian coordinates, which may be short or have leading zeros, are those of a
+    /// point of the subgroup. The time may depend on the point.
+    fn from_coordinates(x: &[u8], y: &[u8]) -> Result<Self::Affine, Error>;
+
+    /// The same from `x` and the [`Self::compression_bit`].
+    fn decompress(x: &[u8], bit: u8) -> Result<Self::Affine, Error>;
+
+    /// Fills each buffer with its coordinate, big-endian.
+    fn write_coordinates(point: &Self::Affine, x: &mut [u8], y: &mut [u8]);
+
+    /// The bit by which SEC 1 tells a point from its opposite.
+    fn compression_bit(point: &Self::Affine) -> u8;
+
+    /// A shortcut past [`Self::normalize`]: true only if the point's `x` is the big-endian `number`.
+    /// False says nothing.
+    fn plainly_has_x_vartime(_point: &Self::Projective, _number: &[u8]) -> bool {
+        false
+    }
+}

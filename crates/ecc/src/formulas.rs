@@ -1,0 +1,83 @@
+//! The formulas over a prime field that the named curves and [`custom`](crate::custom) share. In
+//! Jacobian coordinates, `(X, Y, Z)` stands for `(X / Z^2, Y / Z^3)`. In costs, M is a product and S
+//! a square.
+//!
+//! Products that do not wait for one another are written next to each other, so that the CPU
+//! overlaps them. Doubling is not shared: the named curves' takes a halving, which only they have.
+
+use core::ops::{Add, Mul, Sub};
+
+use tatu_modmul::fields::{Element, Field, Rows};
+use tatu_modmul::{Multiplier, Residue};
+
+/// A number modulo a prime that is known when compiling, or at run time.
+pub(crate) trait Coordinate:
+    Clone
+    + for<'a> Add<&'a Self, Output = Self>
+    + for<'a> Sub<&'a Self, Output = Self>
+    + for<'a> Mul<&'a Self, Output = Self>
+{
+    fn squared(&self) -> Self;
+}
+
+impl<F: Field, R: Rows> Coordinate for Element<F, R> {
+    #[inline(always)]
+    fn squared(&self) -> Self {
+        self.square()
+    }
+}
+
+impl<M: Multiplier> Coordinate for Residue<'_, M> {
+    fn squared(&self) -> Self {
+        self.square()
+    }
+}
+
+/// `X` and `Y` for a `Z` that is `factor` times as large: 3M + S.
+#[inline(always)]
+pub(crate) fn rescale<T: Coordinate>([x, y]: [&T; 2], factor: &T) -> [T; 2] {
+    let (square, y) = (factor.squared(), y.clone() * factor);
+    [x.clone() * &square, y * &square]
+}
+
+/// The sum of a point and the one with the same `Z` that is `(run, rise)` away: 5M + 2S. If `run` is
+/// 0, so is the sum's `Z`, and its `X` is `rise^2`.
+#[inline(always)]
+pub(crate) fn along_chord<T: Coordinate>([x, y, z]: [&T; 3], run: T, rise: T) -> [T; 3] {
+    let (run_squared, rise_squared) = (run.squared(), rise.squared());
+    let (run_cubed, start) = (run_squared.clone() * &run, run_squared * x);
+    let z = run * z;
+    let x = rise_squared - &run_cubed - &(start.clone() + &start);
+    let y = rise * &(start - &x) - &(run_cubed * y);
+    [x, y, z]
+}
+
+/// The sum of an affine point and the one at `other_x` on the line of that `slope`: M + S.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn along_slope<T: Coordinate>([x, y]: [&T; 2], other_x: &T, slope: T) -> [T; 2] {
+    let sum_x = slope.squared() - x - other_x;
+    let sum_y = slope * &(x.clone() - &sum_x) - y;
+    [sum_x, sum_y]
+}
+
+/// The inverses of `numbers` for one call of `invert` and 3M each (Montgomery's trick). `None` if
+/// there are no numbers, or if `invert` refuses their product.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn invert_all<T: Coordinate>(
+    numbers: &[T],
+    invert: impl FnOnce(&T) -> Option<T>,
+) -> Option<alloc::vec::Vec<T>> {
+    let mut products = numbers.to_vec();
+    for i in 1..numbers.len() {
+        products[i] = numbers[i].clone() * &products[i - 1];
+    }
+    let mut inverse = invert(products.last()?)?;
+    for i in (1..numbers.len()).rev() {
+        products[i] = inverse.clone() * &products[i - 1];
+        inverse = inverse * &numbers[i];
+    }
+    products[0] = inverse;
+    Some(products)
+}

@@ -1,0 +1,162 @@
+//! The named curves over prime fields: formulas for `a = -3`, and scalar multiplication.
+
+#[cfg(feature = "alloc")]
+mod buckets;
+mod jacobian;
+mod progression;
+mod received;
+mod vartime;
+mod windows;
+
+use jacobian::{Affine, Jacobian};
+use tatu_modmul::fields::{Element, Field, Kernel, Portable};
+use tatu_modmul::with_rows;
+use tatu_simd_util::Backend;
+use tatu_simd_util::ct::Mask;
+use tatu_simd_util::stack::wiped_after;
+
+use crate::curve_group::{CurveGroup, Plain, PrimeEquation, Product};
+use crate::digits::WINDOW;
+use crate::named::{Parameters, with_prime_curves};
+use crate::{Curve, Error};
+
+/// The stack that a guard wipes whatever the curve. A microcontroller has little to spare.
+const FIXED_STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 6 << 10 } else { 2 << 10 };
+
+#[repr(align(64))]
+struct CacheAligned<T: ?Sized>(T);
+
+/// A table from the build script.
+macro_rules! built {
+    ($curve:ident, $table:literal) => {
+        &CacheAligned(include!(concat!(env!("OUT_DIR"), "/", stringify!($curve), $table)))
+    };
+}
+
+macro_rules! curves {
+    ($($curve:ident: $name:literal, $hash:ident, $window:literal;)+) => {$(const _: () = {
+        use crate::named::$curve;
+
+        type Base = <$curve as Parameters>::Base;
+        type Order = <$curve as crate::named::Subgroup>::Order;
+
+        /// Hashes take a fixed part of the stack, and a multiplication's terms and sums the rest. The
+        /// tests check that no operation goes deeper.
+        const STACK_BYTES: usize = FIXED_STACK_BYTES + 256 * size_of::<<Base as Field>::Limbs>();
+
+        static ROWS: &CacheAligned<[u64]> = built!($curve, ".rows.rs");
+        static ODD_MULTIPLES: &CacheAligned<[u64]> = built!($curve, ".odd.rs");
+
+        impl Curve for $curve {
+            const NAME: &'static str = $name;
+            type FieldBytes = [u8; Base::BITS.div_ceil(8)];
+            type ScalarBytes = [u8; Order::BITS.div_ceil(8)];
+            type Hash = sha2::$hash;
+        }
+
+        impl CurveGroup for $curve {
+            type Affine = Affine<Base>;
+            type Projective = Jacobian<Base>;
+
+            const IDENTITY: Jacobian<Base> = Jacobian::IDENTITY;
+            const TABLE_LEN: usize = windows::table_len::<Self>(WINDOW);
+            const PRIME_EQUATION: Option<PrimeEquation> =
+                Some(PrimeEquation { prime: &Base::PRIME, b: &Self::B });
+
+            #[inline(always)]
+            fn guarded<R>(operation: impl FnOnce() -> R) -> R {
+                wiped_after::<STACK_BYTES, R>(operation)
+            }
+
+            fn invert_scalar(scalar: &Element<Order>) -> Element<Order> {
+                scalar.invert()
+            }
+
+            fn generator() -> Affine<Base> {
+                Affine::read(Portable, &ODD_MULTIPLES.0, 0)
+            }
+
+            fn generator_table() -> &'static [u64] {
+                &ROWS.0
+            }
+
+            fn lift(point: &Affine<Base>) -> Jacobian<Base> {
+                point.to_jacobian()
+            }
+
+            fn normalize(backend: Backend, point: &Jacobian<Base>) -> Affine<Base> {
+                with_rows!(Kernel::of(backend), |rows| point.on(rows).normalize().stored())
+            }
+
+            fn is_identity(point: &Jacobian<Base>) -> Mask {
+                point.z.is_zero()
+            }
+
+            fn negate(point: &Jacobian<Base>) -> Jacobian<Base> {
+                Jacobian { y: -point.y, ..*point }
+            }
+
+            fn add(backend: Backend, a: &Jacobian<Base>, b: &Jacobian<Base>) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| a.on(rows).add(&b.on(rows)).stored())
+            }
+
+            fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
+            }
+
+            fn fill_table(backend: Backend, point: &Affine<Base>, table: &mut [u64]) {
+                with_rows!(Kernel::of(backend), |rows| windows::fill_table(point.on(rows).to_jacobian(), table))
+            }
+
+            fn multiply_table(backend: Backend, table: &[u64], scalar: &Plain<Self>) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
+            }
+
+            fn combine_tables_vartime(backend: Backend, terms: [(&[u64], &Plain<Self>); 2]) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| vartime::combine_tables::<Self, _>(rows, terms).stored())
+            }
+
+            fn combine_vartime(backend: Backend, point: &Affine<Base>, scalars: [&Plain<Self>; 2]) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| vartime::combine::<Self, _>(&ODD_MULTIPLES.0, &point.on(rows), scalars).stored())
+            }
+
+            fn sum_of_products(backend: Backend, terms: &[Product<Self>]) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| windows::sum_of_products::<Self, _>(backend, rows, terms).stored())
+            }
+
+            fn sum_of_products_vartime(backend: Backend, terms: &[Product<Self>]) -> Jacobian<Base> {
+                #[cfg(feature = "alloc")]
+                if terms.len() >= buckets::FEWEST_TERMS {
+                    return with_rows!(Kernel::of(backend), |rows| buckets::sum_of_products::<Self, _>(rows, terms).stored());
+                }
+                with_rows!(Kernel::of(backend), |rows| vartime::sum_of_products::<Self, _>(rows, terms).stored())
+            }
+
+            fn from_coordinates(x: &[u8], y: &[u8]) -> Result<Affine<Base>, Error> {
+                received::from_coordinates::<Self>(x, y)
+            }
+
+            fn decompress(x: &[u8], bit: u8) -> Result<Affine<Base>, Error> {
+                received::decompress::<Self>(x, bit)
+            }
+
+            fn write_coordinates(point: &Affine<Base>, x: &mut [u8], y: &mut [u8]) {
+                point.x.write_be_bytes(x);
+                point.y.write_be_bytes(y);
+            }
+
+            fn compression_bit(point: &Affine<Base>) -> u8 {
+                point.y.to_plain()[0] as u8 & 1
+            }
+
+            fn plainly_has_x_vartime(point: &Jacobian<Base>, number: &[u8]) -> bool {
+                let (x, is_reduced) = Element::from_be_bytes(number);
+                let is_same = (x * point.z.square() - point.x).is_zero();
+                // This reveals whether a signature is valid, from public values alone.
+                (is_reduced & is_same & !point.z.is_zero()).declassify()
+            }
+        }
+    };)+};
+}
+
+with_prime_curves!(curves);
