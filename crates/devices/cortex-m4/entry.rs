@@ -1,0 +1,32 @@
+//! What joins a program's `is_genuine` to `measure.c`.
+
+#![allow(unsafe_code, reason = "C calls it")]
+
+use core::slice::from_raw_parts;
+
+/// # Safety
+///
+/// Each pointer must lead to as many bytes as its length says.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn is_genuine(
+    key: *const u8,
+    key_len: usize,
+    image: *const u8,
+    image_len: usize,
+    signature: *const u8,
+    signature_len: usize,
+) -> bool {
+    // SAFETY: the caller promises it.
+    unsafe {
+        let (key, image) = (from_raw_parts(key, key_len), from_raw_parts(image, image_len));
+        super::is_genuine(key, image, from_raw_parts(signature, signature_len))
+    }
+}
+
+/// The board has no fault handler, so this ends the emulation with an error.
+#[cfg(target_os = "none")]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    // SAFETY: the instruction only traps.
+    unsafe { core::arch::asm!("udf #0", options(noreturn)) }
+}
