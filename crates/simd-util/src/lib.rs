@@ -51,6 +51,8 @@ mod backend;
 #[doc(hidden)]
 pub mod bytes;
 pub mod ct;
+#[doc(hidden)]
+pub mod digits;
 pub mod hash;
 #[doc(hidden)]
 pub mod order;

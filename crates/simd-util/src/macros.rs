@@ -11,6 +11,7 @@ macro_rules! token {
     ($(#[$doc:meta])* $Token:ident $(with $Wider:ty)?: $($feature:tt),+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[allow(unreachable_pub, reason = "one token serves only inside this crate")]
         pub struct $Token((), $(Option<$Wider>)?);
 
         impl $Token {

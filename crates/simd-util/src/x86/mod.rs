@@ -38,6 +38,12 @@ token! {
         "avx512dq", "avx512vbmi", "gfni"
 }
 
+token! {
+    /// Proves the products of 52-bit digits that Ice Lake and Zen 4 add to [`Avx512`].
+    Ifma: "avx2", "bmi1", "bmi2", "popcnt", "fma", "f16c", "avx512f", "avx512vl", "avx512bw",
+        "avx512dq", "avx512ifma"
+}
+
 impl Ssse3 {
     /// Vectors of words gain next to nothing from SSSE3, so their kernels are compiled for SSE2 alone.
     #[inline(always)]
@@ -62,6 +68,14 @@ impl Avx512 {
 }
 
 impl Avx512Gfni {
+    /// This token's features include the rest of AVX-512.
+    #[inline(always)]
+    pub(crate) fn avx512(self) -> Avx512 {
+        Avx512(())
+    }
+}
+
+impl Ifma {
     /// This token's features include the rest of AVX-512.
     #[inline(always)]
     pub(crate) fn avx512(self) -> Avx512 {

@@ -1,0 +1,84 @@
+//! `pmuludq` at each width, and IFMA.
+
+use core::arch::asm;
+use core::arch::x86_64::*;
+
+use super::{DigitKernel, Digits, Widening};
+use crate::x86::avx512::U64x8;
+use crate::x86::{Avx512, Ifma, avx2, sse2};
+
+/// The compiler takes the intrinsic for two masks and a 64-bit product. Once it has moved a mask out
+/// of a loop, it spends three multiplications on that product; and it reorders long sums until they
+/// no longer fit the registers. So these two instructions are assembly.
+macro_rules! add_product {
+    ($name:ident, $feature:literal, $Raw:ty, $class:ident) => {
+        #[target_feature(enable = $feature)]
+        #[inline]
+        fn $name(mut sum: $Raw, a: $Raw, b: $Raw) -> $Raw {
+            // With no type, the compiler may pick a register of another class.
+            let _product: $Raw;
+            // SAFETY: the function's feature has the instructions, which work on registers.
+            unsafe {
+                asm!(
+                    "vpmuludq {product}, {a}, {b}",
+                    "vpaddq {sum}, {sum}, {product}",
+                    sum = inout($class) sum, a = in($class) a, b = in($class) b,
+                    product = out($class) _product,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            sum
+        }
+    };
+}
+
+add_product!(add_product_256, "avx2", __m256i, ymm_reg);
+add_product!(add_product_512, "avx512f", __m512i, zmm_reg);
+
+impl Widening for sse2::U64x2 {
+    intrinsics! { add_product(sum, a, b) = _mm_add_epi64(sum, _mm_mul_epu32(a, b)); }
+}
+
+impl Widening for avx2::U64x4 {
+    intrinsics! { add_product(sum, a, b) = add_product_256(sum, a, b); }
+}
+
+impl Widening for U64x8 {
+    intrinsics! { add_product(sum, a, b) = add_product_512(sum, a, b); }
+}
+
+impl Digits for Ifma {
+    type Simd = Avx512;
+    const IS_SPLIT: bool = true;
+
+    #[inline(always)]
+    fn simd(self) -> Avx512 {
+        self.avx512()
+    }
+
+    #[inline(always)]
+    fn add_low(self, sum: U64x8, a: U64x8, b: U64x8) -> U64x8 {
+        // SAFETY: `self` proves the instruction.
+        U64x8(unsafe { _mm512_madd52lo_epu64(sum.0, a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn add_high(self, sum: U64x8, a: U64x8, b: U64x8) -> U64x8 {
+        // SAFETY: `self` proves the instruction.
+        U64x8(unsafe { _mm512_madd52hi_epu64(sum.0, a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn shift_lanes(self, low: U64x8, high: U64x8) -> U64x8 {
+        // SAFETY: `self` proves the instruction.
+        U64x8(unsafe { _mm512_alignr_epi64::<1>(high.0, low.0) })
+    }
+}
+
+#[inline(never)]
+pub(super) fn enter<K: DigitKernel>(ifma: Ifma, kernel: K) -> K::Output {
+    ifma.vectorize(
+        #[inline(always)]
+        || kernel.run(ifma),
+    )
+}
