@@ -8,9 +8,10 @@ use libfuzzer_sys::fuzz_target;
 use num_bigint::BigUint;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tatu_fuzz::{Input, noise, write_seeds};
+use tatu_modmul::batch::{self, Options};
 use tatu_modmul::threaded::{Method, Threaded};
 use tatu_modmul::{
-    Backend, Barrett, Dynamic, Error, Fixed, Modulus, Montgomery, Multiplier, Residue, Size,
+    Backend, Barrett, Dynamic, Error, Fixed, Modulus, Montgomery, Multiplier, Residue, Rns, Size,
 };
 
 /// Limb counts around those at which the algorithms change. Inputs mostly choose up to 40.
@@ -24,7 +25,10 @@ static POOL: LazyLock<ThreadPool> =
 
 struct Case {
     method: Option<Method>,
+    /// Of a threaded method, or the operations of a batch.
     threads: usize,
+    is_batch: bool,
+    is_rns: bool,
     backend: Backend,
     exponent: Vec<u8>,
     modulus: BigUint,
@@ -52,6 +56,8 @@ fuzz_target!(init: write_seeds(seeds), |bytes: &[u8]| {
     let case = Case {
         method: methods.get(kind).copied(),
         threads,
+        is_batch: kind == 7,
+        is_rns: kind == 8 && limbs <= 40,
         backend,
         exponent: input.bytes(exponent_length),
         modulus: BigUint::from_bytes_be(&input.number(8 * limbs)) >> shift,
@@ -67,7 +73,7 @@ fuzz_target!(init: write_seeds(seeds), |bytes: &[u8]| {
 fn seeds() -> Vec<Vec<u8>> {
     let seed =
         |kind: u8, limbs: u8| [&[kind, kind, 1, limbs, kind, limbs], &noise(400)[..]].concat();
-    (0..8).flat_map(|kind| [0, 3, 8, 32, 244].map(|limbs| seed(kind, limbs))).collect()
+    (0..9).flat_map(|kind| [0, 3, 8, 32, 244].map(|limbs| seed(kind, limbs))).collect()
 }
 
 impl Case {
@@ -85,6 +91,8 @@ impl Case {
         let outcome = match self.method {
             Some(method) => Threaded::new(modulus, method, self.threads)
                 .map(|ring| POOL.install(|| ring.scope(|| self.check(&ring)))),
+            None if self.is_rns => Rns::new(modulus).map(|ring| self.check(&ring)),
+            None if self.is_batch => Montgomery::new(modulus).map(|_| self.check_batch()),
             None => {
                 self.check(&Barrett::new(modulus.clone()));
                 Montgomery::new(modulus).map(|ring| self.check(&ring))
@@ -92,6 +100,31 @@ impl Case {
         };
         let is_possible = self.modulus.bit(0) || self.method == Some(Method::Barrett);
         assert_eq!(outcome, if is_possible { Ok(()) } else { Err(Error::EvenModulus) });
+    }
+
+    /// Each operation has its own modulus and operands. Exponents are repeated until the lanes pay.
+    fn check_batch(&self) {
+        let moduli = Vec::from_iter((0..self.threads).map(|i| &self.modulus ^ BigUint::from(4 * i)));
+        let ring = |modulus| {
+            let modulus = Modulus::<Dynamic>::from_biguint(modulus).ok()?;
+            Montgomery::new(modulus.with_backend(self.backend)).ok()
+        };
+        let rings = Vec::from_iter(moduli.iter().filter_map(ring));
+        let [x, y] = self.operands.each_ref().map(|bytes| Vec::from_iter(rings.iter().map(|ring| ring.reduce(bytes))));
+        let repeats = if self.modulus.bits() > 2560 { 3 } else { 12 };
+        let exponents = Vec::from_iter((0..rings.len()).map(|i| {
+            Vec::from_iter(self.exponent.repeat(repeats).iter().map(|byte| byte ^ i as u8))
+        }));
+        let options = Options::new();
+        let powers = batch::pow(&x, &exponents, options).unwrap();
+        let results = [batch::mul(&x, &y, options).unwrap(), batch::square(&x, options), powers];
+        for (i, ring) in rings.iter().enumerate() {
+            let (a, b, modulus) = (x[i].to_biguint(), y[i].to_biguint(), ring.modulus().to_biguint());
+            let power = a.modpow(&BigUint::from_bytes_be(&exponents[i]), &modulus);
+            for (found, expected) in results.iter().zip([&a * b, &a * &a, power]) {
+                assert!(found[i] == ring.residue_from_biguint(&(expected % &modulus)).unwrap(), "lane {i}");
+            }
+        }
     }
 
     fn check<M: Multiplier>(&self, ring: &M) {
@@ -115,7 +148,8 @@ impl Case {
         expect("the product of negatives", &(-&x * -&y), &a * &b);
         expect("the square", &x.square(), &a * &a);
         let power = a.modpow(&BigUint::from_bytes_be(&self.exponent), modulus);
-        expect("the power", &x.pow(&self.exponent), power);
+        expect("the power", &x.pow(&self.exponent), power.clone());
+        expect("the public power", &x.pow_vartime(&self.exponent), power);
         if modulus.bits() <= MOST_BITS_TO_INVERT {
             match x.invert() {
                 Some(inverse) => {

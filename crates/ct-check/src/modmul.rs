@@ -2,9 +2,12 @@
 
 use std::hint::black_box;
 
+use tatu_modmul::batch::{self, Options};
 use tatu_modmul::subtle::{Choice, ConstantTimeEq};
 use tatu_modmul::threaded::{Method, Threaded};
-use tatu_modmul::{Backend, Barrett, Dynamic, Fixed, Modulus, Montgomery, Multiplier, Size};
+use tatu_modmul::{
+    Backend, Barrett, Dynamic, Fixed, Modulus, Montgomery, Multiplier, Residue, Rns, Size,
+};
 use tatu_simd_util::valgrind::mark_secret;
 
 use crate::{on_every_backend, publish};
@@ -18,13 +21,47 @@ pub(crate) fn small() {
     });
 }
 
-/// Karatsuba's method with even and odd halves, and reduction by whole products.
+/// Karatsuba's method with even and odd halves, Toom's, and reduction by wrapped products.
 pub(crate) fn large() {
     on_every_backend("modmul from 48 limbs", |backend| {
         for limbs in [48, 64, 128, 197, 256] {
             sequential::<Dynamic>(limbs, backend);
         }
     });
+}
+
+/// Batches at each width of digit, with a full vector and one more; and the residue number system.
+pub(crate) fn lanes() {
+    on_every_backend("modmul in lanes", |backend| {
+        let lengths: &[usize] = if backend.name() == "avx2" { &[16, 32, 112] } else { &[16] };
+        for &limbs in lengths {
+            let ring =
+                Montgomery::new(secret_modulus(8 * limbs, 0xfd, backend)).expect("an odd modulus");
+            let bases = vec![ring.reduce(&secret(vec![0xe9; 8 * limbs])); 5];
+            let options = Options::new();
+            black_box((
+                powers(&bases),
+                batch::mul(&bases, &bases, options).is_ok(),
+                batch::square(&bases, options),
+            ));
+        }
+        every_operation(
+            &Rns::new(secret_modulus::<Dynamic>(72, 0xfd, backend)).expect("an odd modulus"),
+        );
+    });
+}
+
+/// Leaks a power that only its exponent made secret, to show that the marks survive the lanes.
+pub(crate) fn control_lanes() {
+    let modulus = Modulus::<Dynamic>::from_be_bytes(&[0xfd; 256]).expect("a modulus");
+    let field = Montgomery::new(on_kernel_of(Backend::detect(), modulus)).expect("an odd modulus");
+    publish(&powers(&vec![field.reduce(&[3]); 4])[3].to_be_bytes());
+}
+
+/// The exponents are long enough for the lanes to be chosen.
+fn powers<'a>(bases: &[Residue<'a, Montgomery>]) -> Vec<Residue<'a, Montgomery>> {
+    let exponents: Vec<_> = bases.iter().map(|_| secret(vec![0xa6; 24])).collect();
+    batch::pow(bases, &exponents, Options::new()).expect("as many of each")
 }
 
 /// Every method, outside a scope and inside one. Valgrind runs one thread at a time, so helpers
@@ -104,10 +141,20 @@ fn every_operation(ring: &impl Multiplier) {
     c.write_be_bytes(&mut vec![0; len + 1]).expect("enough room");
 
     // The width of a window grows with the exponent.
-    let exponent_lens: &[usize] = if len <= 72 { &[1, 8, 32, 256] } else { &[3] };
+    let exponent_lens: &[usize] = match len {
+        ..=72 => &[1, 8, 32, 256],
+        // From 16 bytes a power is lazy.
+        128 | 256 => &[3, 16],
+        _ => &[3],
+    };
     for &exponent_len in exponent_lens {
         black_box(a.pow(&secret(vec![0xa6; exponent_len])));
     }
+    black_box((
+        a.pow_vartime(&[0xb5]),
+        ring.attach(&a.detach()).is_ok(),
+        ring.modulus().to_be_bytes(),
+    ));
     // The values are known here, so that both outcomes are seen.
     let [zero, one] = [0, 1].map(|value| ring.reduce(&secret(vec![value])));
     assert!(zero.invert().is_none() && one.invert() == Some(ring.one()));

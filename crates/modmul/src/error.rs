@@ -39,6 +39,16 @@ pub enum Error {
     },
     /// A threaded multiplier was given no threads.
     NoThreads,
+    /// The two lists of a batch are not equally long.
+    #[non_exhaustive]
+    BatchLengths {
+        /// The length of the first.
+        left: usize,
+        /// The length of the second.
+        right: usize,
+    },
+    /// A residue met a multiplier, or another residue, of a different modulus or form.
+    DifferentModuli,
 }
 
 impl fmt::Display for Error {
@@ -59,6 +69,12 @@ impl fmt::Display for Error {
                 write!(f, "a multipartite method takes 2 to 8 parts, not {parts}")
             }
             Self::NoThreads => f.write_str("at least one thread is needed; the caller counts"),
+            Self::BatchLengths { left, right } => {
+                write!(f, "a batch's lists must be equally long, but have {left} and {right} items")
+            }
+            Self::DifferentModuli => {
+                f.write_str("the residue belongs to a different modulus or form")
+            }
         }
     }
 }

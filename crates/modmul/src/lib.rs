@@ -16,20 +16,22 @@
 //! # Ok::<(), tatu_modmul::Error>(())
 //! ```
 //!
-//! No branch or address depends on a residue or an exponent. The exponent's length in bytes, and
-//! the modulus's length in bits and its parity, are public.
+//! Many independent powers are fastest together, in the module `batch`.
 //!
-//! No arithmetic allocates, except to make a new `Dynamic` residue. Work space is on the stack,
-//! and is wiped: up to 20 times the modulus's size for a product, and 128 KiB more for a power.
+//! No branch or address depends on a residue or, but in [`Residue::pow_vartime`], on an exponent. The
+//! exponent's length in bytes, and the modulus's length in bits and its parity, are public.
+//!
+//! No arithmetic allocates, except in a batch or to make a new `Dynamic` residue. Work space is on the
+//! stack, and is wiped: up to 20 times the modulus's size for a product, and 128 KiB more for a power.
 //!
 //! # Features
 //!
 //! | feature | adds |
 //! |---|---|
 //! | none | [`Fixed`] sizes |
-//! | `alloc`, `std` (default) | `Dynamic` sizes |
+//! | `alloc`, `std` (default) | `Dynamic` sizes, the module `batch`, and `Rns` |
 //! | `num-bigint` | conversions from and to `BigUint` |
-//! | `rayon` | the module `threaded` |
+//! | `rayon` | the module `threaded`, and batches on several threads |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -39,11 +41,15 @@ extern crate alloc;
 
 mod arch;
 mod barrett;
+#[cfg(feature = "alloc")]
+pub mod batch;
+mod detached;
 mod division;
 mod error;
 #[doc(hidden)]
 pub mod fields;
 mod inverse;
+mod lanes;
 mod limbs;
 mod modulus;
 mod montgomery;
@@ -53,12 +59,19 @@ mod power;
 mod product;
 mod reduction;
 mod residue;
+#[cfg(feature = "alloc")]
+mod rns;
 mod schoolbook;
 mod size;
+#[cfg(target_arch = "x86_64")]
+mod strips;
 #[cfg(feature = "rayon")]
 pub mod threaded;
+mod toom;
+mod wrapped;
 
 pub use barrett::Barrett;
+pub use detached::Detached;
 pub use error::Error;
 pub use modulus::Modulus;
 pub use montgomery::Montgomery;
@@ -67,7 +80,9 @@ pub use multiplier::Multiplier;
 pub use num_bigint;
 pub use residue::Residue;
 #[cfg(feature = "alloc")]
+pub use rns::Rns;
+#[cfg(feature = "alloc")]
 pub use size::Dynamic;
 pub use size::{Fixed, Size};
 pub use tatu_simd_util::{Backend, BackendError};
-pub use {subtle, zeroize};
+pub use {rand_core, subtle, zeroize};

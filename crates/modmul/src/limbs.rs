@@ -9,6 +9,12 @@ pub(crate) fn mask(condition: bool) -> Mask {
     Mask::from_low_bit(condition.into())
 }
 
+/// Whether both conditions hold, or neither.
+#[inline(always)]
+pub(crate) fn same(a: Mask, b: Mask) -> Mask {
+    (a & b) | !(a | b)
+}
+
 /// Replaces each limb of `a` by `step` of it and `operand` of the limb of `b`, or of zero past its end.
 #[inline(always)]
 fn chain(
@@ -54,12 +60,13 @@ pub(crate) fn sub(a: &mut [u64], b: &[u64]) -> bool {
     chain(a, b, false, |limb| limb, sub_borrowing)
 }
 
-/// Sets `output` to `step` of `a` and of `b`, which may be shorter, and returns the carry.
+/// Sets `output` to `step` of `a` and `operand` of `b`, which may be shorter, and returns the carry.
 #[inline(always)]
 fn chain_into(
     output: &mut [u64],
     a: &[u64],
     b: &[u64],
+    operand: impl Fn(u64) -> u64,
     step: impl Fn(u64, u64, bool) -> (u64, bool),
 ) -> bool {
     let (b_runs, b_rest) = b.as_chunks::<8>();
@@ -68,12 +75,13 @@ fn chain_into(
     for ((output, a), b) in
         output.as_chunks_mut::<8>().0.iter_mut().zip(a.as_chunks::<8>().0).zip(b_runs)
     {
+        let b: [u64; 8] = core::array::from_fn(|i| operand(b[i]));
         for i in 0..8 {
             (output[i], carry) = step(a[i], b[i], carry);
         }
     }
     for (i, (above, &a)) in above.iter_mut().zip(&a[output.len()..]).enumerate() {
-        (*above, carry) = step(a, b_rest.get(i).copied().unwrap_or(0), carry);
+        (*above, carry) = step(a, operand(b_rest.get(i).copied().unwrap_or(0)), carry);
     }
     carry
 }
@@ -81,19 +89,32 @@ fn chain_into(
 /// `sum = a + b`, where `b` may be shorter. Returns the carry.
 #[inline]
 pub(crate) fn sum_of(sum: &mut [u64], a: &[u64], b: &[u64]) -> bool {
-    chain_into(sum, a, b, add_carrying)
+    chain_into(sum, a, b, |limb| limb, add_carrying)
 }
 
 /// `difference = a - b`, where `b` may be shorter. Returns the borrow.
 #[inline]
 pub(crate) fn difference_of(difference: &mut [u64], a: &[u64], b: &[u64]) -> bool {
-    chain_into(difference, a, b, sub_borrowing)
+    chain_into(difference, a, b, |limb| limb, sub_borrowing)
+}
+
+/// `distance = |a - b|`, where `b` may be shorter. Says whether `b` is the larger.
+pub(crate) fn distance(distance: &mut [u64], a: &[u64], b: &[u64]) -> Mask {
+    let is_negative = mask(difference_of(distance, a, b));
+    negate_if(is_negative, distance);
+    is_negative
 }
 
 /// `a += b` if `condition` holds. Returns the carry.
 #[inline]
 pub(crate) fn add_if(condition: Mask, a: &mut [u64], b: &[u64]) -> bool {
     chain(a, b, false, |limb| condition.select(limb, 0), add_carrying)
+}
+
+/// `difference = a - b` if `condition` holds, and `a` if not.
+#[inline]
+pub(crate) fn difference_if(condition: Mask, difference: &mut [u64], a: &[u64], b: &[u64]) {
+    chain_into(difference, a, b, |limb| condition.select(limb, 0), sub_borrowing);
 }
 
 /// `a -= b` if `subtract` holds, and `a += b` if not. Returns what that adds to a next limb up.
@@ -145,6 +166,13 @@ pub(crate) fn reduce_once(a: &mut [u64], top: bool, modulus: &[u64]) {
     add_if(mask(borrow & !top), a, modulus);
 }
 
+/// [`reduce_once`] into another place, which is faster.
+#[inline]
+pub(crate) fn reduce_once_into(reduced: &mut [u64], a: &[u64], top: bool, modulus: &[u64]) {
+    let was_reduced = difference_of(reduced, a, modulus) & !top;
+    assign_if(mask(was_reduced), reduced, a);
+}
+
 /// Reduces `z`, of `n + 1` limbs, from below `bound * modulus`, in `ceil(log2(bound))` masked
 /// subtractions. `scratch` has `n + 1` limbs.
 pub(crate) fn ladder(z: &mut [u64], modulus: &[u64], bound: usize, scratch: &mut [u64]) {
@@ -157,9 +185,29 @@ pub(crate) fn ladder(z: &mut [u64], modulus: &[u64], bound: usize, scratch: &mut
 
 /// `output = a << bits`, for a public count below 64, cut or padded to the output's length.
 pub(crate) fn shift_left(output: &mut [u64], a: &[u64], bits: u32) {
+    let (output, above) = output.split_at_mut(a.len().min(output.len()));
+    let mut spilled = 0;
+    for (output, &limb) in output.iter_mut().zip(a) {
+        (*output, spilled) = (limb << bits | spilled, limb >> 1 >> (63 - bits));
+    }
+    above.fill(0);
+    if let Some(next) = above.first_mut() {
+        *next = spilled;
+    }
+}
+
+/// Shifts up by one bit, and drops the highest.
+pub(crate) fn double(a: &mut [u64]) {
     let mut below = 0;
-    for (output, &limb) in output.iter_mut().zip(a.iter().chain(core::iter::repeat(&0))) {
-        (*output, below) = (limb << bits | below >> 1 >> (63 - bits), limb);
+    for limb in a {
+        (*limb, below) = (*limb << 1 | below >> 63, *limb);
+    }
+}
+
+/// Shifts down by one bit, and brings in the lowest bit of `above`.
+pub(crate) fn halve(a: &mut [u64], mut above: u64) {
+    for limb in a.iter_mut().rev() {
+        (*limb, above) = (*limb >> 1 | above << 63, *limb);
     }
 }
 

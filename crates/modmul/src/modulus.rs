@@ -97,12 +97,34 @@ impl<Z: Size> Modulus<Z> {
         self.is_odd
     }
 
+    /// Writes the modulus, big-endian, with leading zeros to fill `bytes`.
+    pub fn write_be_bytes(&self, bytes: &mut [u8]) -> Result<(), Error> {
+        if bytes.len() < self.byte_len() {
+            return Err(Error::OutputLength { needed: self.byte_len() });
+        }
+        limbs::write_be_bytes(self.limbs(), bytes);
+        Ok(())
+    }
+
+    /// The modulus, big-endian, with no leading zero. The bytes are yours to wipe.
+    ///
+    /// ```
+    /// use tatu_modmul::{Dynamic, Modulus};
+    ///
+    /// assert_eq!(Modulus::<Dynamic>::from_be_bytes(&[0, 1, 2])?.to_be_bytes(), [1, 2]);
+    /// # Ok::<(), tatu_modmul::Error>(())
+    /// ```
+    #[cfg(feature = "alloc")]
+    pub fn to_be_bytes(&self) -> alloc::vec::Vec<u8> {
+        let mut bytes = alloc::vec![0; self.byte_len()];
+        limbs::write_be_bytes(self.limbs(), &mut bytes);
+        bytes
+    }
+
     /// The modulus as a `BigUint`, which is not constant-time.
     #[cfg(feature = "num-bigint")]
     pub fn to_biguint(&self) -> num_bigint::BigUint {
-        let mut bytes = alloc::vec![0; self.byte_len()];
-        limbs::write_be_bytes(self.limbs(), &mut bytes);
-        num_bigint::BigUint::from_bytes_be(&bytes)
+        num_bigint::BigUint::from_bytes_be(&self.to_be_bytes())
     }
 
     /// The top one is not zero.

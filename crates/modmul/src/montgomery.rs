@@ -5,9 +5,15 @@ use core::fmt;
 use tatu_simd_util::wiped::{wipe, with_scratch};
 
 use crate::arch::{Rows, add_carrying, select, sub_borrowing, with_rows};
+use crate::lanes::{Constants, across};
 use crate::multiplier::Products;
+use crate::power::{self, Exponent};
 use crate::reduction::BY_PRODUCTS;
-use crate::{Error, Modulus, Multiplier, Size, limbs, product, schoolbook};
+use crate::{Backend, Error, Modulus, Multiplier, Size, limbs, product, schoolbook};
+
+/// The fewest limbs, and bits of exponent, for which a lazy power earns its last product back.
+const LAZY_LIMBS: usize = 13;
+const LAZY_BITS: usize = 128;
 
 /// Montgomery's method, for an odd modulus: the fastest on one core.
 ///
@@ -44,22 +50,69 @@ impl<Z: Size> Montgomery<Z> {
         }
         by_length! {
             in_registers: 1 2 3 4 5 6;
-            interleaved: 7 8 9 12 16 24 32;
+            interleaved: 7 8 9 12;
         }
         debug_assert!(limbs::is_below_vartime(a, modulus), "the product was not below 2M");
     }
 
     fn any_length(&self, a: &mut [u64], b: Option<&[u64]>) {
-        let (modulus, n) = (&self.modulus, a.len());
-        let spare =
-            if n < BY_PRODUCTS { product::scratch_len(n) } else { modulus.reduction_scratch_len() };
-        with_scratch(2 * n + spare, |scratch| {
-            let (wide, scratch) = scratch.split_at_mut(2 * n);
-            modulus.kernel().multiply_or_square(wide, a, b, scratch);
-            let top = modulus.reduce_low(wide, n, scratch);
-            let was_reduced = limbs::difference_of(a, &wide[n..], modulus.limbs()) & !top;
-            limbs::assign_if(limbs::mask(was_reduced), a, &wide[n..]);
+        if across::wins(self.modulus.backend, a.len(), 1) {
+            return across::multiply(self.modulus.backend, self.constants(), a, b);
+        }
+        with_scratch(self.scratch_len(), |scratch| {
+            let (unreduced, top) = self.unreduced_product(a, b, scratch);
+            limbs::reduce_once_into(a, unreduced, top, self.modulus.limbs());
         });
+    }
+
+    fn scratch_len(&self) -> usize {
+        let n = self.scale();
+        2 * n
+            + if n < BY_PRODUCTS {
+                product::scratch_len(n)
+            } else {
+                self.modulus.reduction_scratch_len()
+            }
+    }
+
+    /// `a·b / r^n` plus less than `M`, as `n` limbs of `scratch` and one more bit.
+    #[inline]
+    fn unreduced_product<'a>(
+        &self,
+        a: &[u64],
+        b: Option<&[u64]>,
+        scratch: &'a mut [u64],
+    ) -> (&'a [u64], bool) {
+        let (wide, scratch) = scratch.split_at_mut(2 * a.len());
+        self.modulus.kernel().multiply_or_square(wide, a, b, scratch);
+        let top = self.modulus.reduce_low(wide, a.len(), scratch);
+        (&wide[a.len()..], top)
+    }
+
+    /// A power whose steps are only brought below `r^n`, which takes no comparison: a product of such
+    /// numbers is below `r^n + M`, and loses `M` if it carries. They also share one work space.
+    fn raise_lazily(&self, a: &mut [u64], exponent: Exponent<'_>) {
+        let (n, modulus) = (a.len(), self.modulus.limbs());
+        with_scratch(2 * n + self.scratch_len(), |memory| {
+            let (one, memory) = memory.split_at_mut(n);
+            let (power, scratch) = memory.split_at_mut(n);
+            self.leave(one, self.entry_factor());
+            power.copy_from_slice(one);
+            let mut chain = |a: &mut [u64], b: Option<&[u64]>| {
+                let (unreduced, top) = self.unreduced_product(a, b, scratch);
+                limbs::difference_if(limbs::mask(top), a, unreduced, modulus);
+            };
+            power::raise(&mut chain, self.modulus.backend, [power, a], exponent);
+            // One factor below `M` brings the product below `2M`.
+            let (unreduced, top) = self.unreduced_product(power, Some(one), scratch);
+            limbs::reduce_once_into(a, unreduced, top, modulus);
+        });
+    }
+
+    pub(crate) fn constants(&self) -> Constants<'_> {
+        let Self { modulus, .. } = self;
+        let (backend, mu, entry_factor) = (modulus.backend, modulus.mu()[0], self.entry_factor());
+        Constants { backend, modulus: modulus.limbs(), mu, entry_factor }
     }
 }
 
@@ -142,6 +195,31 @@ impl<Z: Size> Products for Montgomery<Z> {
 
     fn entry_factor(&self) -> &[u64] {
         &self.entry_factor.as_ref()[..self.scale()]
+    }
+
+    fn leave(&self, plain: &mut [u64], a: &[u64]) {
+        let n = a.len();
+        if n < LAZY_LIMBS || across::wins(self.modulus.backend, n, 1) {
+            plain[0] = 1;
+            return self.multiply(plain, a);
+        }
+        // The reduction alone, which leaves a number below `M` as it was given one.
+        with_scratch(self.scratch_len(), |scratch| {
+            let (wide, scratch) = scratch.split_at_mut(2 * n);
+            wide[..n].copy_from_slice(a);
+            self.modulus.reduce_low(wide, n, scratch);
+            plain.copy_from_slice(&wide[n..]);
+        });
+    }
+
+    fn raise(&self, backend: Backend, a: &mut [u64], exponent: Exponent<'_>) {
+        if across::wins(backend, a.len(), exponent.bits()) {
+            across::raise(backend, self.constants(), a, exponent);
+        } else if a.len() >= LAZY_LIMBS && exponent.bits() >= LAZY_BITS {
+            self.raise_lazily(a, exponent);
+        } else {
+            power::raise_by_products(self, backend, a, exponent);
+        }
     }
 }
 

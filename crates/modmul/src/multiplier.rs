@@ -1,10 +1,16 @@
 //! What all methods of multiplying have in common.
 
-use crate::{Error, Modulus, Residue, Size, limbs};
+use rand_core::TryCryptoRng;
+use tatu_simd_util::wiped::with_scratch;
+
+use crate::{Detached, Error, Modulus, Residue, Size, limbs};
 
 pub(crate) use sealed::Products;
 
 mod sealed {
+    use crate::Backend;
+    use crate::power::{self, Exponent};
+
     /// All that a method implements. Values have `n` limbs and are below the modulus.
     #[doc(hidden)]
     pub trait Products {
@@ -19,6 +25,17 @@ mod sealed {
 
         /// `r^(2·scale)`, a product by which enters that form.
         fn entry_factor(&self) -> &[u64];
+
+        /// Sets `plain`, which is zero, to `a / r^scale`.
+        fn leave(&self, plain: &mut [u64], a: &[u64]) {
+            plain[0] = 1;
+            self.multiply(plain, a);
+        }
+
+        /// Replaces `a` with its power. `backend` scans the table.
+        fn raise(&self, backend: Backend, a: &mut [u64], exponent: Exponent<'_>) {
+            power::raise_by_products(self, backend, a, exponent);
+        }
     }
 }
 
@@ -81,6 +98,28 @@ pub trait Multiplier: Products + Sized {
                 value.copy_from_slice(&wide[..n]);
             });
         })
+    }
+
+    /// A residue drawn uniformly, zero included. It reduces 128 bits more than the modulus has, so the
+    /// bias is below 2^-128 and nothing is drawn again. Fails only if `rng` does.
+    ///
+    /// ```
+    /// use tatu_modmul::{Fixed, Modulus, Montgomery, Multiplier};
+    ///
+    /// let field = Montgomery::new(Modulus::<Fixed<4>>::from_be_bytes(&[0xfd; 32])?)?;
+    /// assert_ne!(field.random(&mut getrandom::SysRng)?, field.random(&mut getrandom::SysRng)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn random<R: TryCryptoRng + ?Sized>(&self, rng: &mut R) -> Result<Residue<'_, Self>, R::Error> {
+        with_scratch(self.modulus().byte_len() + 16, |bytes| {
+            rng.try_fill_bytes(bytes)?;
+            Ok(self.reduce(bytes))
+        })
+    }
+
+    /// The residue that `detached` was made from. Fails unless that had this modulus, and this form.
+    fn attach(&self, detached: &Detached<Self>) -> Result<Residue<'_, Self>, Error> {
+        detached.attach_to(self)
     }
 
     /// Takes a `BigUint` that is below the modulus. That type is not constant-time.

@@ -1,8 +1,6 @@
-//! Products of any length: Karatsuba's method above the sizes where rows are faster.
+//! Products of any length: Karatsuba's method above the sizes where rows are faster, and then Toom's.
 //!
 //! The signs of the halves' differences are masks, so the time depends on lengths alone.
-
-use tatu_simd_util::ct::Mask;
 
 use crate::arch::{Kernel, with_rows};
 use crate::{limbs, schoolbook};
@@ -11,18 +9,19 @@ use crate::{limbs, schoolbook};
 const SPLIT_PRODUCT: usize = 32;
 const SPLIT_SQUARE: usize = 64;
 const SPLIT_LOW: usize = 80;
+const SPLIT_IN_THREE: usize = 240;
 
 /// The work space for a whole product whose shorter operand has `n` limbs, or for a square.
 /// Operands of different lengths need [`unbalanced_scratch_len`].
 pub(crate) const fn scratch_len(n: usize) -> usize {
-    // Each level takes four halves, rounded up.
-    if n < SPLIT_PRODUCT { 0 } else { 4 * n.div_ceil(2) + scratch_len(n.div_ceil(2)) }
+    // A level takes four halves or eight thirds, which sum to `4 * n`, and each rounds them up.
+    if n < SPLIT_PRODUCT { 0 } else { 4 * n + n / 16 + 8 }
 }
 
 /// The work space for any product, or any low product, whose shorter operand has `n` limbs at most.
 pub(crate) const fn unbalanced_scratch_len(n: usize) -> usize {
     // Pieces of `2 * n` limbs nest as Euclid's remainders do, which sum to less than `3 * n`.
-    if n < SPLIT_PRODUCT { 0 } else { 8 * n + 64 }
+    if n < SPLIT_PRODUCT { 0 } else { 8 * n + n / 16 + 64 }
 }
 
 impl Kernel {
@@ -32,7 +31,7 @@ impl Kernel {
         if short.len() < SPLIT_PRODUCT {
             with_rows!(self, |rows| schoolbook::multiply(rows, product, long, short));
         } else if long.len() == short.len() {
-            self.karatsuba(product, a, Some(b), scratch);
+            self.split(product, a, Some(b), scratch);
         } else {
             let n = short.len();
             self.multiply(&mut product[..2 * n], &long[..n], short, scratch);
@@ -51,7 +50,7 @@ impl Kernel {
             product[..a.len()].fill(0);
             with_rows!(self, |rows| schoolbook::square(rows, product, a));
         } else {
-            self.karatsuba(product, a, None, scratch);
+            self.split(product, a, None, scratch);
         }
     }
 
@@ -94,6 +93,14 @@ impl Kernel {
         }
     }
 
+    fn split(self, product: &mut [u64], a: &[u64], b: Option<&[u64]>, scratch: &mut [u64]) {
+        if a.len() < SPLIT_IN_THREE {
+            self.karatsuba(product, a, b, scratch);
+        } else {
+            self.toom(product, a, b, scratch);
+        }
+    }
+
     /// `a * b`, or `a * a` if there is no `b`. The middle term is
     /// `a0·b0 + a1·b1 - (a0 - a1)(b0 - b1)`.
     fn karatsuba(self, product: &mut [u64], a: &[u64], b: Option<&[u64]>, scratch: &mut [u64]) {
@@ -102,9 +109,9 @@ impl Kernel {
         let (cross, scratch) = scratch.split_at_mut(2 * half);
         let (low, high) = product.split_at_mut(2 * half);
         let (a_difference, b_difference) = differences.split_at_mut(half);
-        let a_is_negative = absolute_difference(a_difference, a);
+        let a_is_negative = limbs::distance(a_difference, &a[..half], &a[half..]);
         let b_is_negative = if let Some(b) = b {
-            let b_is_negative = absolute_difference(b_difference, b);
+            let b_is_negative = limbs::distance(b_difference, &b[..half], &b[half..]);
             self.multiply(low, &a[..half], &b[..half], scratch);
             self.multiply(high, &a[half..], &b[half..], scratch);
             self.multiply(cross, a_difference, b_difference, scratch);
@@ -116,19 +123,11 @@ impl Kernel {
             a_is_negative
         };
         let middle = differences;
-        let same_signs = (a_is_negative & b_is_negative) | !(a_is_negative | b_is_negative);
+        let same_signs = limbs::same(a_is_negative, b_is_negative);
         let top = u64::from(limbs::sum_of(middle, low, high))
             .wrapping_add(limbs::add_or_sub(same_signs, middle, cross));
         let (under_middle, above) = product[half..].split_at_mut(2 * half);
         let top = top.wrapping_add(limbs::add(under_middle, middle).into());
         limbs::add(above, &[top]);
     }
-}
-
-/// Sets `difference` to the distance between the halves of `a`, and says whether the upper is larger.
-fn absolute_difference(difference: &mut [u64], a: &[u64]) -> Mask {
-    let (low, high) = a.split_at(difference.len());
-    let is_negative = limbs::mask(limbs::difference_of(difference, low, high));
-    limbs::negate_if(is_negative, difference);
-    is_negative
 }

@@ -4,10 +4,13 @@ use tatu_simd_util::wiped::with_scratch;
 
 use crate::arch::with_rows;
 use crate::product::unbalanced_scratch_len;
+use crate::wrapped::{add_wrapped, wrapped_len};
 use crate::{Modulus, Size, limbs, schoolbook};
 
-/// The fewest limbs for which two Karatsuba products beat a reduction by rows.
-pub(crate) const BY_PRODUCTS: usize = 192;
+/// The fewest limbs for which a low and a wrapped product beat a reduction by rows.
+pub(crate) const BY_PRODUCTS: usize = 128;
+/// The fewest limbs for which a whole product beats the rows of its upper half.
+const WHOLE_FOR_HIGH: usize = 192;
 
 impl<Z: Size> Modulus<Z> {
     /// The work space that any function here needs.
@@ -49,9 +52,32 @@ impl<Z: Size> Modulus<Z> {
     ) -> bool {
         let (modulus, (quotient, scratch)) = (self.limbs(), scratch.split_at_mut(u));
         self.low_quotient(quotient, value, scratch);
+        if u == modulus.len() && u >= BY_PRODUCTS {
+            return self.add_upper_half(value, quotient, scratch);
+        }
         let (multiple, scratch) = scratch.split_at_mut(u + modulus.len());
         self.kernel().multiply(multiple, quotient, modulus, scratch);
         limbs::add(value, multiple)
+    }
+
+    /// Adds `Q·M` to `value` from limb `n` up, where it clears the `n` limbs `L` below.
+    ///
+    /// `L + Q·M` is some `U·r^n` with `U <= M`. Modulo `r^m - 1` that is `U` with its limbs rotated, so
+    /// a wrapped product gives it.
+    fn add_upper_half(&self, value: &mut [u64], quotient: &[u64], scratch: &mut [u64]) -> bool {
+        let (n, m) = (quotient.len(), wrapped_len(quotient.len()));
+        let (padded, scratch) = scratch.split_at_mut(2 * m);
+        let (upper, modulus) = padded.split_at_mut(m);
+        for (padded, number) in [(&mut *upper, quotient), (modulus, self.limbs())] {
+            padded[..n].copy_from_slice(number);
+            padded[n..].fill(0);
+        }
+        self.kernel().multiply_wrapped(upper, modulus, scratch);
+        let (low, high) = value.split_at_mut(n);
+        add_wrapped(upper, low);
+        upper.rotate_left(n);
+        // All ones stand for zero only if `L` is zero.
+        limbs::add_if(!limbs::equals_word(low, 0), high, &upper[..n])
     }
 
     /// Sets `quotient`, of `u + 1` limbs, to an estimate of `value / M` that is too small by 3 at most.
@@ -62,7 +88,7 @@ impl<Z: Size> Modulus<Z> {
         let (n, u) = (self.limbs().len(), quotient.len() - 1);
         let (top, nu) = (&value[n - 1..n + u], &self.nu()[n - u..]);
         let (product, scratch) = scratch.split_at_mut(2 * (u + 1));
-        if u < BY_PRODUCTS {
+        if u < WHOLE_FOR_HIGH {
             with_rows!(self.kernel(), |rows| schoolbook::multiply_high(
                 rows,
                 product,

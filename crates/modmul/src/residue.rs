@@ -6,8 +6,9 @@ use subtle::{Choice, ConstantTimeEq};
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::wiped::{wipe, with_scratch};
 
+use crate::power::Exponent;
 use crate::size::Storage;
-use crate::{Error, Multiplier, inverse, limbs, power};
+use crate::{Detached, Error, Multiplier, inverse, limbs};
 
 /// A number modulo the modulus of the [`Multiplier`] that made it.
 ///
@@ -60,9 +61,34 @@ impl<'a, M: Multiplier> Residue<'a, M> {
     /// `self` to the power of a big-endian number. The time depends on its length, not its value.
     #[must_use]
     pub fn pow(&self, exponent: &[u8]) -> Self {
-        let mut power = self.multiplier.one();
-        power::raise(self.multiplier, power.limbs_mut(), self.limbs(), exponent);
+        self.raised(Exponent::Secret(exponent))
+    }
+
+    /// [`pow`](Self::pow) for a public exponent, such as RSA's 65,537. The time shows the exponent's
+    /// value, and nothing of `self` or the modulus.
+    ///
+    /// ```
+    /// use tatu_modmul::{Fixed, Modulus, Montgomery, Multiplier};
+    ///
+    /// let ring = Montgomery::new(Modulus::<Fixed<4>>::from_be_bytes(&[0xfd; 32])?)?;
+    /// let x = ring.reduce(b"any number");
+    /// assert_eq!(x.pow_vartime(&65_537u32.to_be_bytes()), x.pow(&[1, 0, 1]));
+    /// # Ok::<(), tatu_modmul::Error>(())
+    /// ```
+    #[must_use]
+    pub fn pow_vartime(&self, exponent: &[u8]) -> Self {
+        self.raised(Exponent::Public(exponent))
+    }
+
+    fn raised(&self, exponent: Exponent<'_>) -> Self {
+        let mut power = self.clone();
+        self.multiplier.raise(self.multiplier.modulus().backend, power.limbs_mut(), exponent);
         power
+    }
+
+    /// A copy that does not borrow the multiplier. [`Detached`] has an example.
+    pub fn detach(&self) -> Detached<M> {
+        Detached::new(self)
     }
 
     /// The inverse, if `self` has no factor in common with the modulus. Whether it has is not hidden.
@@ -147,8 +173,7 @@ impl<'a, M: Multiplier> Residue<'a, M> {
             return read(self.limbs());
         }
         with_scratch(self.limbs().len(), |plain| {
-            plain[0] = 1;
-            self.multiplier.multiply(plain, self.limbs());
+            self.multiplier.leave(plain, self.limbs());
             read(plain)
         })
     }

@@ -2,6 +2,8 @@
 
 use crate::arch::{Rows, add_carrying, sub_borrowing};
 use crate::limbs;
+#[cfg(target_arch = "x86_64")]
+use crate::strips::{self, STRIP};
 
 /// Evaluates `body` with `length` bound, as a constant where it is a usual size of a modulus or of
 /// half of one: the rows are then straight code.
@@ -16,6 +18,20 @@ macro_rules! with_usual_lengths {
                 $body
             })+
             $length => $body,
+        }
+    };
+}
+
+/// Has a function of `strips` do as many of `count` rows as it can, and evaluates to how many.
+macro_rules! in_strips {
+    ($rows:ident, $count:expr, $function:ident($($argument:expr),+)) => {
+        match () {
+            #[cfg(target_arch = "x86_64")]
+            () if $count >= STRIP => $rows.adx().map_or(0, |adx| {
+                strips::$function(adx, $($argument),+);
+                $count - $count % STRIP
+            }),
+            () => 0,
         }
     };
 }
@@ -59,9 +75,10 @@ pub(crate) fn add_row<R: Rows>(rows: R, sum: &mut [u64], mut limbs: &[u64], fact
 /// `product = long * short`, which has the limbs of both.
 #[inline(never)]
 pub(crate) fn multiply<R: Rows>(rows: R, product: &mut [u64], long: &[u64], short: &[u64]) {
+    product[..long.len()].fill(0);
+    let done = in_strips!(rows, short.len(), multiply(product, long, short));
     with_usual_lengths!(long.len(), |n| {
-        product[..n].fill(0);
-        for (i, &factor) in short.iter().enumerate() {
+        for (i, &factor) in short.iter().enumerate().skip(done) {
             let sum = &mut product[i..][..n + 1];
             sum[n] = add_row(rows, sum, &long[..n], factor);
         }
@@ -74,6 +91,9 @@ pub(crate) fn multiply<R: Rows>(rows: R, product: &mut [u64], long: &[u64], shor
 pub(crate) fn square<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
     let n = a.len();
     let product = &mut product[..2 * n];
+    if n.is_multiple_of(8) && in_strips!(rows, n, triangle(product, a)) == n {
+        return rows.double_and_add_squares(product, a);
+    }
     product[2 * n - 1] = 0;
     // The row of limb `i` has the `n - 1 - i` limbs above it. The last 31 rows are straight code.
     for i in 0..n.saturating_sub(32) {
@@ -88,7 +108,13 @@ pub(crate) fn square<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
 #[inline(never)]
 pub(crate) fn multiply_low<R: Rows>(rows: R, product: &mut [u64], a: &[u64], b: &[u64]) {
     product.fill(0);
-    for (i, &factor) in b.iter().take(product.len()).enumerate() {
+    let b = &b[..b.len().min(product.len())];
+    let done = if a.len() < product.len() {
+        0
+    } else {
+        in_strips!(rows, b.len(), multiply_low(product, a, b))
+    };
+    for (i, &factor) in b.iter().enumerate().skip(done) {
         let sum = &mut product[i..];
         let carry = add_row(rows, sum, &a[..a.len().min(sum.len())], factor);
         if let Some(next) = sum.get_mut(a.len()) {
@@ -123,8 +149,9 @@ pub(crate) fn clear_low_limbs<R: Rows>(
     modulus: &[u64],
     mu: u64,
 ) -> bool {
+    let done = in_strips!(rows, count, clear_low_limbs(value, count, modulus, mu));
     with_usual_lengths!(modulus.len(), |n| {
-        for i in 0..count {
+        for i in done..count {
             // The cleared limb keeps its row's carry, which belongs `n` limbs up.
             let sum = &mut value[i..][..n];
             sum[0] = add_row(rows, sum, &modulus[..n], sum[0].wrapping_mul(mu));

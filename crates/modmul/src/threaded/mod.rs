@@ -8,7 +8,7 @@
 //! use tatu_modmul::threaded::Threaded;
 //! use tatu_modmul::{Dynamic, Modulus, Multiplier};
 //!
-//! let ring = Threaded::automatic(Modulus::<Dynamic>::from_be_bytes(&[0xfd; 1024])?);
+//! let ring = Threaded::automatic(Modulus::<Dynamic>::from_be_bytes(&[0xfd; 8192])?);
 //! let x = ring.reduce(b"any number");
 //! let cube = ring.scope(|| x.pow(&[3]));
 //! assert_eq!(cube, x.square() * &x);
@@ -36,14 +36,16 @@ pub use method::Method;
 use plan::Plan;
 use scope::SharedPlan;
 
+use crate::lanes::across;
 use crate::multiplier::Products;
-use crate::{Dynamic, Error, Modulus, Multiplier, Size};
+use crate::power::{self, Exponent};
+use crate::{Backend, Dynamic, Error, Modulus, Multiplier, Size};
 
 /// A product is cut into no more shares than this.
 const MOST_THREADS: usize = 64;
 
 // The fewest limbs for which two threads beat one, as measured with ADX.
-const BIPARTITE_WINS: usize = 64;
+const BIPARTITE_WINS: usize = 256;
 const BARRETT_WINS: usize = 256;
 
 /// A multiplier that shares each product among threads, within a [`scope`](Self::scope).
@@ -87,8 +89,9 @@ impl<Z: Size> Threaded<Z> {
     }
 
     /// Uses two threads where they win, if the current pool and the machine both have two:
-    /// [`Method::Bipartite`] from 4096 bits, or for an even modulus [`Method::Barrett`] from 16,384.
-    /// Outside a scope, the former is up to a fifth slower than [`Montgomery`](crate::Montgomery).
+    /// from 16,384 bits, [`Method::Bipartite`], or for an even modulus [`Method::Barrett`]. With AVX-512
+    /// IFMA, one core keeps an odd modulus up to 32,768 bits. Outside a scope, or while the second core
+    /// is busy, the bipartite method is about a quarter slower than [`Montgomery`](crate::Montgomery).
     ///
     /// Otherwise it is that, or for an even modulus [`Barrett`](crate::Barrett), and a scope costs
     /// nothing.
@@ -100,6 +103,7 @@ impl<Z: Size> Threaded<Z> {
             false => (Method::Barrett, BARRETT_WINS, Method::Barrett, 0),
         };
         if n >= crossover
+            && !(modulus.is_odd() && across::wins(modulus.backend, n, 1))
             && rayon::current_num_threads() > 1
             && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
         {
@@ -163,6 +167,17 @@ impl<Z: Size> Products for Threaded<Z> {
 
     fn entry_factor(&self) -> &[u64] {
         with_multiplier!(&self.alone, |alone| alone.entry_factor())
+    }
+
+    fn leave(&self, plain: &mut [u64], a: &[u64]) {
+        with_multiplier!(&self.alone, |alone| alone.leave(plain, a));
+    }
+
+    fn raise(&self, backend: Backend, a: &mut [u64], exponent: Exponent<'_>) {
+        match self.shared {
+            Some(_) => power::raise_by_products(self, backend, a, exponent),
+            None => with_multiplier!(&self.alone, |alone| alone.raise(backend, a, exponent)),
+        }
     }
 }
 

@@ -204,6 +204,7 @@ fn zero_divisors() {
 fn exponents_of_any_length() {
     let mut rng = TestRng::new("exponents");
     let mut exponents = vec![vec![], vec![0], vec![0; 40], vec![1], vec![0, 0, 2], vec![0xff; 33]];
+    exponents.push(vec![0, 1, 0, 1]);
     exponents.push([vec![0x80], vec![0; 32]].concat());
     exponents.extend([1, 2, 5, 7, 8, 9, 16, 31, 64, 129, 256, 700].map(|len| rng.bytes(len)));
     for limbs in [1, 4, 6, 9, 17] {
@@ -215,6 +216,35 @@ fn exponents_of_any_length() {
                 exponents[..4].iter().for_each(|zero| multiplier.check_power(&BigUint::ZERO, zero));
             }
         }
+    }
+}
+
+/// Its steps stay below `r^n` but not below the modulus, by most where that has a short top limb.
+#[test]
+fn lazy_powers() {
+    let mut rng = TestRng::new("lazy");
+    for limbs in [13, 16, 32, 129] {
+        for modulus in moduli(&mut rng, limbs).into_iter().filter(|modulus| modulus.bit(0)).take(4)
+        {
+            let montgomery = multipliers::<Dynamic>(&modulus).pop().unwrap();
+            for base in [&modulus - 1u8, random(&mut rng, limbs) % &modulus] {
+                montgomery.check_power(&base, &rng.bytes(16));
+            }
+        }
+        let all_ones = power_of_two(64 * limbs) - 1u8;
+        let montgomery = multipliers::<Dynamic>(&all_ones).pop().unwrap();
+        montgomery.check_power(&(&all_ones - 2u8), &[0xff; 16]);
+        montgomery.check_power(&BigUint::ZERO, &[0xff; 16]);
+    }
+}
+
+#[test]
+fn a_random_residue_is_the_remainder_of_128_bits_more() {
+    for modulus in [BigUint::from(101u8), power_of_two(521) - 1u8, power_of_two(131_072) - 1u8] {
+        let ring = Barrett::new(Modulus::<Dynamic>::from_biguint(&modulus).unwrap());
+        let drawn = TestRng::new("random").bytes(ring.modulus().byte_len() + 16);
+        let Ok(found) = ring.random(&mut TestRng::new("random"));
+        assert_eq!(found.to_biguint(), BigUint::from_bytes_be(&drawn) % modulus);
     }
 }
 

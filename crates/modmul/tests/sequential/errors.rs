@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tatu_modmul::subtle::Choice;
+use tatu_modmul::threaded::{Method, Threaded};
 use tatu_modmul::{Barrett, Dynamic, Error, Fixed, Modulus, Montgomery, Multiplier};
 
 fn montgomery(modulus: &[u8]) -> Montgomery<Dynamic> {
@@ -85,6 +86,29 @@ fn residues_of_different_moduli_do_not_mix() {
             assert!(message.contains("modul"), "{message}");
         }
     }
+}
+
+#[test]
+fn a_detached_residue_goes_back_only_to_its_modulus_and_form() {
+    let detached = montgomery(&[101; 16]).reduce(&[42]).detach();
+    assert_eq!(format!("{detached:?}"), "Detached { bits: 127, .. }");
+    let twin = montgomery(&[101; 16]);
+    assert!(twin.attach(&detached).unwrap() == twin.reduce(&[42]));
+    for other in [&[103; 16][..], &[101; 8], &[101; 24]] {
+        assert_eq!(montgomery(other).attach(&detached).err(), Some(Error::DifferentModuli));
+    }
+    let [whole, half] = [Method::Montgomery, Method::Bipartite]
+        .map(|method| Threaded::new(twin.modulus().clone(), method, 2).unwrap());
+    assert_eq!(half.attach(&whole.one().detach()).err(), Some(Error::DifferentModuli));
+}
+
+#[test]
+fn a_modulus_needs_room_to_be_written() {
+    let (modulus, mut output) = (Modulus::<Fixed<1>>::from_be_bytes(&[1, 2]).unwrap(), [7; 3]);
+    let error = modulus.write_be_bytes(&mut output[..1]).unwrap_err();
+    assert!(matches!(error, Error::OutputLength { needed: 2, .. }), "{error:?}");
+    modulus.write_be_bytes(&mut output).unwrap();
+    assert_eq!(output, [0, 1, 2]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn fixed_sizes_never_allocate() {
     fn everything(field: &impl Multiplier) {
         let (a, b) = (field.residue(&[7; 20]).unwrap(), field.reduce(&[9; 1000]));
         let result = (-(&a * &b + &a - &b)).square().pow(&[0xa5; 40]);
-        black_box(result.invert());
+        black_box((result.invert(), result.pow_vartime(&[0xa5; 40]).detach()));
         result.write_be_bytes(&mut [0; 1024][..field.modulus().byte_len()]).unwrap();
     }
     fn check<const LIMBS: usize>() {

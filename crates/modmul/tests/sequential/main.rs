@@ -1,9 +1,11 @@
 //! The sequential multipliers, against `num-bigint`.
 
 mod arithmetic;
+mod batch;
 mod errors;
 mod heap;
 mod numbers;
 mod oracle;
 mod properties;
+mod rns;
 mod wiping;

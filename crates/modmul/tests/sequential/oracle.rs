@@ -26,6 +26,7 @@ pub(crate) fn multipliers<Z: Size + 'static>(value: &BigUint) -> Vec<Box<dyn Che
         assert_eq!(&modulus.to_biguint(), value);
         assert_eq!(modulus.bits() as u64, value.bits());
         assert_eq!(modulus.byte_len(), value.to_bytes_be().len());
+        assert_eq!(modulus.to_be_bytes(), value.to_bytes_be());
         assert_eq!(modulus.is_odd(), value.bit(0));
         all.push(Box::new(Subject(Barrett::new(modulus), value.clone())));
     }
@@ -37,7 +38,7 @@ pub(crate) fn multipliers<Z: Size + 'static>(value: &BigUint) -> Vec<Box<dyn Che
     all
 }
 
-struct Subject<M>(M, BigUint);
+pub(crate) struct Subject<M>(pub(crate) M, pub(crate) BigUint);
 
 impl<M: Multiplier> Subject<M> {
     fn enter(&self, value: &BigUint) -> Residue<'_, M> {
@@ -82,6 +83,7 @@ impl<M: Multiplier> Checked for Subject<M> {
         assert_eq!(x == self.0.zero(), a.bits() == 0, "{}", self.describe(&[a]));
         assert_eq!(x == self.0.one(), a.bits() == 1, "{}", self.describe(&[a]));
         self.expect(-&x, &self.1 - a, &[a]);
+        assert!(self.0.attach(&x.detach().clone()).unwrap() == x, "{}", self.describe(&[a]));
         let square = x.square();
         x.square_in_place();
         assert!(x == square, "{}", self.describe(&[a]));
@@ -102,7 +104,9 @@ impl<M: Multiplier> Checked for Subject<M> {
 
     fn check_power(&self, base: &BigUint, exponent: &[u8]) {
         let value = BigUint::from_bytes_be(exponent);
-        self.expect(self.enter(base).pow(exponent), base.modpow(&value, &self.1), &[base, &value]);
+        let (x, expected) = (self.enter(base), base.modpow(&value, &self.1));
+        self.expect(x.pow(exponent), expected.clone(), &[base, &value]);
+        self.expect(x.pow_vartime(exponent), expected, &[base, &value]);
     }
 
     fn check_reduction(&self, bytes: &[u8]) {

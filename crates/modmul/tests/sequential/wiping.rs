@@ -52,6 +52,7 @@ fn check<F: Multiplier, D: Multiplier + Clone>(
     assert_wiped_inline(&secrets, || fixed(modulus()));
     let ring = fixed(modulus());
     assert_wiped_inline(&[&residue], || ring.residue(&bytes).unwrap());
+    assert_wiped_inline(&[&residue, &constants[0]], || ring.residue(&bytes).unwrap().detach());
 
     secrets.push(&residue);
     let modulus = m.to_bytes_be();
@@ -59,7 +60,7 @@ fn check<F: Multiplier, D: Multiplier + Clone>(
         let ring = dynamic(Modulus::from_be_bytes(&modulus).unwrap()).clone();
         use_it(&ring, &|| {
             let x = ring.residue(&bytes).unwrap();
-            black_box((&x * ring.one(), x.pow(&[1]), x.invert()));
+            black_box((&x * ring.one(), x.pow(&[1]), x.invert(), x.detach()));
         });
     });
 }

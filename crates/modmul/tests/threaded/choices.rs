@@ -48,13 +48,13 @@ fn the_automatic_choice_uses_threads_only_where_they_win() {
         assert!(ring.scope(|| x.square()) == ring.residue(&[144]).unwrap());
         (ring.method(), ring.threads())
     };
-    assert_eq!(choice(4, 2048, 0xfd), (Method::Montgomery, 1));
+    assert_eq!(choice(4, 8192, 0xfd), (Method::Montgomery, 1));
     assert_eq!(choice(4, 2048, 0xfe), (Method::Barrett, 1));
-    assert_eq!(choice(1, 8192, 0xfd), (Method::Montgomery, 1));
+    assert_eq!(choice(1, 65_536, 0xfd), (Method::Montgomery, 1));
     assert_eq!(choice(4, 8192, 0xfe), (Method::Barrett, 1));
     let has_cores = std::thread::available_parallelism().unwrap().get() > 1;
     let expected = if has_cores { (Method::Bipartite, 2) } else { (Method::Montgomery, 1) };
-    assert_eq!(choice(4, 8192, 0xfd), expected);
+    assert_eq!(choice(4, 65_536, 0xfd), expected);
     assert_eq!(choice(4, 16_384, 0xfe), (Method::Barrett, expected.1));
 }
 

@@ -3,6 +3,7 @@
 
 mod p384;
 mod p521;
+mod window;
 
 use core::arch::asm;
 
