@@ -7,9 +7,10 @@ use clap::Parser;
 use tatu_benches::{ModmulRow, Result, Work, exit_status, median, pool};
 use tatu_modmul::Backend;
 
-/// Times a chain of products with every method at each size, in alternating rounds, after checking
-/// that their outputs agree. Prints Markdown: the median time of Montgomery's method on one thread,
-/// and the median of each other row's speed-ups over that in the same round.
+/// Times a chain of products with every method, and a power with those on one thread. It does so at
+/// each size, in alternating rounds, after checking that their outputs agree. Prints Markdown: the
+/// median time of Montgomery's method on one thread, and the median of each other row's speed-ups over
+/// that in the same round.
 #[derive(Parser)]
 #[command(bin_name = "cargo bench-modmul")]
 struct Arguments {
@@ -26,11 +27,29 @@ fn main() -> ExitCode {
 }
 
 fn run(&Arguments { backend, rounds }: &Arguments) -> Result<()> {
-    let expected = ModmulRow::BITS.map(|bits| ModmulRow::Montgomery.work(bits, backend).output());
+    println!("Backend `{backend}`. A `*` marks more threads than cores.\n\nA product:\n");
+    print_table(&ModmulRow::all(), rounds, |row, bits| {
+        Cell::new(bits, row.work(bits, backend), ModmulRow::products(bits))
+    })?;
+    println!("\nA power, for each of its exponent's 256 bits:\n");
+    print_table(
+        &[ModmulRow::Montgomery, ModmulRow::Barrett, ModmulRow::Rns],
+        rounds,
+        |row, bits| Cell::new(bits, row.power(bits, backend), 256),
+    )
+}
+
+/// The first row is the baseline.
+fn print_table(
+    rows: &[ModmulRow],
+    rounds: NonZeroU32,
+    cell: impl Fn(ModmulRow, usize) -> Cell,
+) -> Result<()> {
+    let expected = ModmulRow::BITS.map(|bits| cell(rows[0], bits).work.output());
     let mut table = Vec::new();
-    for row in ModmulRow::all() {
+    for &row in rows {
         let pool = pool(row.threads());
-        let mut cells = ModmulRow::BITS.map(|bits| Cell::new(row, bits, backend));
+        let mut cells = ModmulRow::BITS.map(|bits| cell(row, bits));
         for (cell, expected) in cells.iter_mut().zip(&expected) {
             if pool.install(|| cell.work.output()) != *expected {
                 return Err(format!("{row} gives another output at {} bits", cell.bits).into());
@@ -45,7 +64,6 @@ fn run(&Arguments { backend, rounds }: &Arguments) -> Result<()> {
     }
 
     let ((baseline_row, _, baseline), others) = table.split_first().expect("there are rows");
-    println!("Backend `{backend}`. A `*` marks more threads than cores.\n");
     print_row("bits", ModmulRow::BITS.iter().map(usize::to_string));
     println!("|---|{}", "---:|".repeat(baseline.len()));
     let times = baseline.iter().map(|cell| format!("{:.0}", median(cell.rounds_ns.clone())));
@@ -66,16 +84,16 @@ fn print_row(label: &str, cells: impl Iterator<Item = String>) {
 struct Cell {
     bits: usize,
     work: Work,
+    steps: u32,
     rounds_ns: Vec<f64>,
 }
 
 impl Cell {
-    fn new(row: ModmulRow, bits: usize, backend: Backend) -> Self {
-        Self { bits, work: row.work(bits, backend), rounds_ns: Vec::new() }
+    fn new(bits: usize, work: Work, steps: u32) -> Self {
+        Self { bits, work, steps, rounds_ns: Vec::new() }
     }
 
     fn take_turn(&mut self) {
-        let products = f64::from(ModmulRow::products(self.bits));
-        self.rounds_ns.push(self.work.take_turn() / products);
+        self.rounds_ns.push(self.work.take_turn() / f64::from(self.steps));
     }
 }

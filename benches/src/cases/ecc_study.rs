@@ -49,6 +49,8 @@ impl EccStudy {
     /// The four curves over every multiplier, from stored doublings in Jacobian coordinates.
     pub fn multipliers() -> Self {
         let mut rows = ModmulRow::all();
+        // The dissertation has no such row.
+        rows.retain(|row| !matches!(row, ModmulRow::Rns));
         let first_on_more = rows.iter().position(|row| row.threads() > 2).unwrap_or(rows.len());
         rows.insert(first_on_more, ModmulRow::Threaded(threaded::Method::Montgomery, 3));
         let others = [Way::Split, Way::CustomTable, Way::NamedTable];

@@ -2,6 +2,7 @@
 //! a chain in which each product needs the one before, and writes bytes. The modulus's constants
 //! are set up beforehand on every side.
 
+mod batch;
 #[cfg(feature = "peers")]
 mod crates;
 #[cfg(feature = "peers")]
@@ -27,6 +28,12 @@ pub(super) fn cases() -> Vec<Case> {
         if matches!(bits, 2048 | 4096) {
             cases.extend([case(bits, Job::Square), case(bits, Job::Power)]);
         }
+        if bits == 2048 {
+            cases.push(case(bits, Job::PublicPower));
+        }
+        if matches!(bits, 1024 | 2048 | 4096) {
+            cases.push(batch::case(bits));
+        }
         if bits >= 4096 {
             let threaded = Case::new(format!("modmul/{bits}/mul/2t"), move |backend| {
                 Job::Multiply.work(bits, |modulus| ours::automatic(modulus, backend))
@@ -47,13 +54,16 @@ fn case(bits: usize, job: Job) -> Case {
 
 #[cfg(feature = "peers")]
 fn with_peers(mut case: Case, bits: usize, job: Job) -> Case {
+    case.add_peer("openssl", move || job.work(bits, openssl::OpenSsl::new));
+    case.add_peer("num-bigint", move || job.work(bits, crates::NumBigint::new));
+    if let Job::PublicPower = job {
+        return case;
+    }
     case.add_peer("gmp", move || job.work(bits, gmp::Gmp::constant_time));
     if bits >= 8192 {
         case.add_peer("gmp-vartime", move || job.work(bits, gmp::Gmp::vartime));
     }
-    case.add_peer("openssl", move || job.work(bits, openssl::OpenSsl::new));
     case.add_peer("crypto-bigint", move || crates::crypto_bigint(bits, job));
-    case.add_peer("num-bigint", move || job.work(bits, crates::NumBigint::new));
     case
 }
 
@@ -64,6 +74,10 @@ trait Implementation: Send + 'static {
     /// `a`, squared `count` times.
     fn squares(&mut self, a: &[u8], count: u32) -> Vec<u8>;
     fn power(&mut self, base: &[u8], exponent: &[u8]) -> Vec<u8>;
+    /// A power whose time may show its exponent.
+    fn power_vartime(&mut self, base: &[u8], exponent: &[u8]) -> Vec<u8> {
+        self.power(base, exponent)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +85,10 @@ enum Job {
     Multiply,
     Square,
     Power,
+    /// To an exponent of 256 bits.
+    ShortPower,
+    /// To the exponent 65,537.
+    PublicPower,
 }
 
 impl Job {
@@ -79,6 +97,8 @@ impl Job {
             Self::Multiply => "mul",
             Self::Square => "sqr",
             Self::Power => "pow",
+            Self::ShortPower => "pow-256",
+            Self::PublicPower => "pow-65537",
         }
     }
 
@@ -86,23 +106,31 @@ impl Job {
     /// bursts of noise.
     fn operations(self, bits: usize) -> u32 {
         match self {
-            Self::Power => 1,
+            Self::Power | Self::ShortPower | Self::PublicPower => 1,
             _ if bits <= 2048 => 1024,
             _ => 256,
         }
     }
 
     fn work<I: Implementation>(self, bits: usize, set_up: impl FnOnce(&[u8]) -> I) -> Work {
-        let mut modulus = number("modulus", bits, 0b11);
-        *modulus.last_mut().expect("it is not empty") |= 1;
-        let (a, b) = (number("a", bits, 0b01), number("b", bits, 0b10));
+        let [modulus, a, b] = numbers("", bits);
         let (mut side, count) = (set_up(&modulus), self.operations(bits));
         Work::repeating(move || match self {
             Self::Multiply => side.products(black_box(&a), black_box(&b), count),
             Self::Square => side.squares(black_box(&a), count),
             Self::Power => side.power(black_box(&a), black_box(&b)),
+            Self::ShortPower => side.power(black_box(&a), black_box(&[0xa6; 32])),
+            Self::PublicPower => side.power_vartime(black_box(&a), black_box(&[1, 0, 1])),
         })
     }
+}
+
+/// An odd modulus and two numbers below it, which depend on `label`.
+fn numbers(label: &str, bits: usize) -> [Vec<u8>; 3] {
+    let [mut modulus, a, b] = [("modulus", 0b11), ("a", 0b01), ("b", 0b10)]
+        .map(|(name, top)| number(&format!("{label}{name}"), bits, top));
+    *modulus.last_mut().expect("it is not empty") |= 1;
+    [modulus, a, b]
 }
 
 /// A pseudo-random number of `bits` bits, of which the highest two are `top`.

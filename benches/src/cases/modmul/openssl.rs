@@ -38,6 +38,27 @@ unsafe extern "C" {
         pool: Handle,
         constants: Handle,
     ) -> c_int;
+    fn BN_mod_exp_mont(
+        result: Handle,
+        base: Handle,
+        exponent: Handle,
+        modulus: Handle,
+        pool: Handle,
+        constants: Handle,
+    ) -> c_int;
+    fn BN_mod_exp_mont_consttime_x2(
+        first_result: Handle,
+        first_base: Handle,
+        first_exponent: Handle,
+        first_modulus: Handle,
+        first_constants: Handle,
+        second_result: Handle,
+        second_base: Handle,
+        second_exponent: Handle,
+        second_modulus: Handle,
+        second_constants: Handle,
+        pool: Handle,
+    ) -> c_int;
 }
 
 /// Every handle is live from `new` until the drop, and its numbers are reused from pass to pass.
@@ -85,6 +106,36 @@ impl OpenSsl {
         self.result_bytes()
     }
 
+    /// Two constant-time powers in one call, as in OpenSSL's own RSA.
+    pub(super) fn two_powers(
+        sides: &mut [Self; 2],
+        bases: &[Vec<u8>; 2],
+        exponents: &[Vec<u8>; 2],
+    ) -> [Vec<u8>; 2] {
+        let [p, q] = &*sides;
+        // SAFETY: the handles are live.
+        unsafe {
+            for i in 0..2 {
+                read(sides[i].a, &bases[i]);
+                read(sides[i].b, &exponents[i]);
+            }
+            check(BN_mod_exp_mont_consttime_x2(
+                p.result,
+                p.a,
+                p.b,
+                p.modulus,
+                p.constants,
+                q.result,
+                q.a,
+                q.b,
+                q.modulus,
+                q.constants,
+                p.pool,
+            ));
+        }
+        [p, q].map(Self::result_bytes)
+    }
+
     fn result_bytes(&self) -> Vec<u8> {
         let (mut bytes, len) = (vec![0; self.byte_len], self.byte_len as c_int);
         // SAFETY: the handle is live, and `bytes` has that length.
@@ -109,6 +160,17 @@ impl Implementation for OpenSsl {
             read(a, base);
             read(b, exponent);
             check(BN_mod_exp_mont_consttime(result, a, b, modulus, pool, constants));
+        }
+        self.result_bytes()
+    }
+
+    fn power_vartime(&mut self, base: &[u8], exponent: &[u8]) -> Vec<u8> {
+        let Self { modulus, a, b, result, constants, pool, .. } = *self;
+        // SAFETY: the handles are live.
+        unsafe {
+            read(a, base);
+            read(b, exponent);
+            check(BN_mod_exp_mont(result, a, b, modulus, pool, constants));
         }
         self.result_bytes()
     }

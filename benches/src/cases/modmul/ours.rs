@@ -1,7 +1,7 @@
 //! tatu's side.
 
 use tatu_modmul::threaded::{Method, Threaded};
-use tatu_modmul::{Backend, Barrett, Modulus, Montgomery, Multiplier, Residue};
+use tatu_modmul::{Backend, Barrett, Modulus, Montgomery, Multiplier, Residue, Rns};
 
 use super::Implementation;
 
@@ -11,6 +11,10 @@ pub(super) fn montgomery(modulus: &[u8], backend: Backend) -> Montgomery {
 
 pub(super) fn barrett(modulus: &[u8], backend: Backend) -> Barrett {
     Barrett::new(read_modulus(modulus, backend))
+}
+
+pub(super) fn rns(modulus: &[u8], backend: Backend) -> Rns {
+    Rns::new(read_modulus(modulus, backend)).expect("an odd modulus")
 }
 
 /// The library's own choice for the current pool.
@@ -46,6 +50,8 @@ impl Chains for Montgomery {}
 
 impl Chains for Barrett {}
 
+impl Chains for Rns {}
+
 /// Opening and closing the scope is timed too.
 impl Chains for Threaded {
     fn chain(&self, work: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
@@ -72,5 +78,9 @@ impl<M: Chains> Implementation for M {
 
     fn power(&mut self, base: &[u8], exponent: &[u8]) -> Vec<u8> {
         self.chain(|| self.read(base).pow(exponent).to_be_bytes())
+    }
+
+    fn power_vartime(&mut self, base: &[u8], exponent: &[u8]) -> Vec<u8> {
+        self.chain(|| self.read(base).pow_vartime(exponent).to_be_bytes())
     }
 }

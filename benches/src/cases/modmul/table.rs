@@ -16,6 +16,8 @@ pub enum ModmulRow {
     Montgomery,
     /// Barrett's method on one thread.
     Barrett,
+    /// Montgomery's method in a residue number system, on one thread.
+    Rns,
     /// A threaded method, and its threads.
     Threaded(Method, usize),
 }
@@ -37,7 +39,7 @@ impl ModmulRow {
             | Method::MultipartiteV2 { parts: 2 } => 3,
             _ => 4,
         };
-        let mut rows = vec![Self::Montgomery, Self::Barrett];
+        let mut rows = vec![Self::Montgomery, Self::Barrett, Self::Rns];
         rows.extend(methods.iter().map(|&method| Self::Threaded(method, 2)));
         rows.extend(methods.iter().map(|&method| Self::Threaded(method, most_threads(method))));
         rows
@@ -55,11 +57,21 @@ impl ModmulRow {
 
     /// Sets up the chain of the case `modmul/BITS/mul`. Every row gives the same output.
     pub fn work(self, bits: usize, backend: Backend) -> Work {
+        self.doing(Job::Multiply, bits, backend)
+    }
+
+    /// Sets up a power with an exponent of 256 bits, in which RNS converts only at the ends.
+    pub fn power(self, bits: usize, backend: Backend) -> Work {
+        self.doing(Job::ShortPower, bits, backend)
+    }
+
+    fn doing(self, job: Job, bits: usize, backend: Backend) -> Work {
         match self {
-            Self::Montgomery => Job::Multiply.work(bits, |m| ours::montgomery(m, backend)),
-            Self::Barrett => Job::Multiply.work(bits, |m| ours::barrett(m, backend)),
+            Self::Montgomery => job.work(bits, |m| ours::montgomery(m, backend)),
+            Self::Barrett => job.work(bits, |m| ours::barrett(m, backend)),
+            Self::Rns => job.work(bits, |m| ours::rns(m, backend)),
             Self::Threaded(method, threads) => {
-                Job::Multiply.work(bits, |m| ours::threaded(m, backend, method, threads))
+                job.work(bits, |m| ours::threaded(m, backend, method, threads))
             }
         }
     }
@@ -71,6 +83,7 @@ impl fmt::Display for ModmulRow {
         match *self {
             Self::Montgomery => f.write_str("Montgomery"),
             Self::Barrett => f.write_str("Barrett"),
+            Self::Rns => f.write_str("RNS Montgomery"),
             Self::Threaded(method, threads) => {
                 let cores = available_parallelism().map_or(1, usize::from);
                 write!(f, "{method}, {threads} threads{}", if threads > cores { " *" } else { "" })
