@@ -1,4 +1,4 @@
-//! Computes the generators' tables, so that they cost a program no time and no heap.
+//! Computes the generators' tables and the orders' constants, so that they cost a program no time and no heap.
 //!
 //! It uses the affine group law, and so shares no formula with the code that reads the tables.
 
@@ -10,7 +10,7 @@ use tatu_modmul::fields::{Element, Field};
 #[path = "src/named.rs"]
 mod named;
 
-use named::{Parameters, with_prime_curves};
+use named::{Parameters, with_nist_curves, with_prime_curves};
 
 type Affine<F> = [Element<F>; 2];
 
@@ -41,6 +41,13 @@ fn main() {
             )+};
         }
         with_prime_curves!(write_each);
+        macro_rules! write_each_order {
+            ($($curve:ident: $oid:literal, $primitive_root:literal;)+) => {$(
+                let path = folder.join(concat!(stringify!($curve), ".order.rs"));
+                write_order::<named::$curve>(&path, $primitive_root);
+            )+};
+        }
+        with_nist_curves!(write_each_order);
     });
 }
 
@@ -62,6 +69,30 @@ fn write_limbs<F: Field>(path: &Path, points: impl IntoIterator<Item = Affine<F>
     let coordinates = points.into_iter().flatten();
     let limbs: Vec<u64> = coordinates.flat_map(|each| each.limbs.as_ref().to_vec()).collect();
     std::fs::write(path, format!("{limbs:?}")).expect("the folder is writable");
+}
+
+/// Writes the constants of `ff::PrimeField`, where the order is `2^s·t + 1` for an odd `t`.
+fn write_order<C: Parameters>(path: &Path, primitive_root: u8) {
+    let order = C::Order::PRIME;
+    let is_set = |place: &usize| order.as_ref()[place / 64] >> (place % 64) & 1 == 1;
+    let s = (1..).find(is_set).expect("the order is above 1");
+    let [two, generator] = [2, primitive_root].map(|n| Element::<C::Order>::reduce_be_bytes(&[n]));
+    let root = (s..C::Order::BITS).rev().fold(Element::ONE, |power, place| match is_set(&place) {
+        true => power.square() * generator,
+        false => power.square(),
+    });
+    let hex: String = order.as_ref().iter().rev().map(|limb| format!("{limb:016x}")).collect();
+    let mut source = format!("OfOrder {{ modulus: \"0x{}\", s: {s},", hex.trim_start_matches('0'));
+    for (name, value) in [
+        ("two_inv", two.invert()),
+        ("multiplicative_generator", generator),
+        ("root_of_unity", root),
+        ("root_of_unity_inv", root.invert()),
+        ("delta", (0..s).fold(generator, |power, _| power.square())),
+    ] {
+        source += &format!("{name}: {:?},", value.limbs.as_ref());
+    }
+    std::fs::write(path, source + "}").expect("the folder is writable");
 }
 
 /// The first `count` multiples, a power of two. Each pass adds the last to all that there are.

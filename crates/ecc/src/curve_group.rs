@@ -64,6 +64,10 @@ pub trait CurveGroup: Subgroup + Sized {
 
     fn add(backend: Backend, a: &Self::Projective, b: &Self::Projective) -> Self::Projective;
 
+    fn double(backend: Backend, point: &Self::Projective) -> Self::Projective {
+        Self::add(backend, point, point)
+    }
+
     fn multiply(
         backend: Backend,
         point: &Self::Projective,

@@ -20,7 +20,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Under the protocols are [`Point`], [`Scalar`] and [`Table`]. Verifying works on public data, and
+//! Keys are saved and loaded in the files that OpenSSL uses. The example `certificate` has
+//! `x509-cert` issue a certificate with one.
+//!
+//! ```
+//! use tatu_ecc::{P256, ecdsa};
+//!
+//! let key = ecdsa::SigningKey::<P256>::generate(&mut getrandom::SysRng)?;
+//! // PKCS#8, not encrypted: write it where only you can read. The second is for anyone.
+//! let (secret_file, public_file) = (key.to_pem(), key.public_key().to_pem());
+//!
+//! let loaded = ecdsa::SigningKey::<P256>::from_pem(&*secret_file)?;
+//! assert_eq!(*loaded.public_key(), ecdsa::VerifyingKey::from_pem(public_file)?);
+//! # Ok::<(), tatu_ecc::Error>(())
+//! ```
+//!
+//! Under the protocols are [`Point`], with its [sums of products](Point::sum_of_products),
+//! [`Scalar`] and [`Table`]. Verifying works on public data, and
 //! is not constant-time. [`custom`] has curves that the caller defines, and `methods` the textbook
 //! ways to multiply on them.
 //!
@@ -32,9 +48,10 @@
 //! | feature | adds |
 //! |---|---|
 //! | none | every protocol, with no heap |
-//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; `methods` |
+//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; fast long sums; `methods` |
 //! | `key-files` (default) | keys in PKCS#8, SEC1 and SPKI, as DER and PEM: the module `formats`; needs a heap |
-//! | `rayon` | threads, for the methods under study |
+//! | `group` | `Copy` points and scalars with the traits of `group` and `ff`: the module `unwiped` |
+//! | `rayon` | threads, for sums of products and the methods under study |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -72,6 +89,8 @@ mod shared_secret;
 mod signatures;
 mod sums;
 mod table;
+#[cfg(feature = "group")]
+pub mod unwiped;
 
 pub use curve::{ByteArray, Curve, Sha2};
 pub use encoded::Encoded;

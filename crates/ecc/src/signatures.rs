@@ -25,11 +25,13 @@ macro_rules! signature_traits {
             }
         }
 
-        impl<C: Curve> signature::Keypair for SigningKey<C> {
+        impl<C: Curve> signature::KeypairRef for SigningKey<C> {
             type VerifyingKey = VerifyingKey<C>;
+        }
 
-            fn verifying_key(&self) -> VerifyingKey<C> {
-                self.public_key().clone()
+        impl<C: Curve> AsRef<VerifyingKey<C>> for SigningKey<C> {
+            fn as_ref(&self) -> &VerifyingKey<C> {
+                self.public_key()
             }
         }
 

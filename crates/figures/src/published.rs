@@ -66,9 +66,10 @@ pub const TABLES: &[Table] = &[
         group: "ecc",
         rows: &[
             (&["P-256", "P-384", "P-521"], &["ecdh", "sign", "verify", "verify-prepared"]),
+            (&["P-256"], &["msm-64", "msm-4096"]),
             (&["SS-1536"], &["mul"]),
         ],
-        threaded: &[],
+        threaded: &["P-256/msm-4096"],
     },
 ];
 

@@ -6,6 +6,7 @@ mod crates;
 #[cfg(feature = "peers")]
 mod openssl;
 mod ours;
+mod sums;
 
 use std::hint::black_box;
 
@@ -23,6 +24,7 @@ pub(super) fn cases() -> Vec<Case> {
     for of_curve in [protocols::<P256>, protocols::<P384>, protocols::<P521>] {
         cases.extend(of_curve());
     }
+    cases.extend(sums::cases());
     cases.push(supersingular());
     cases
 }

@@ -48,6 +48,24 @@ pub struct Signature<C: Curve> {
     s: Scalar<C>,
 }
 
+/// The name to give `x509-cert`'s builders, which write a signature as DER. The example
+/// `certificate` issues one.
+///
+/// It is [`Signature`] itself, so that a key has one type of signature, which the compiler infers.
+/// **Its DER form is [`to_der`](Signature::to_der) and [`from_der`](Signature::from_der)**:
+/// `to_bytes` and `try_from` have the fixed-width form, under either name.
+///
+/// ```
+/// use tatu_ecc::formats::spki::SignatureBitStringEncoding;
+/// use tatu_ecc::{P256, ecdsa::DerSignature};
+///
+/// let signature = DerSignature::<P256>::from_integers(&[1], &[2])?;
+/// assert_eq!(signature.to_bitstring()?.raw_bytes(), [0x30, 6, 2, 1, 1, 2, 1, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "key-files")]
+pub type DerSignature<C> = Signature<C>;
+
 impl<C: Curve> Signature<C> {
     /// Takes big-endian numbers, which may be short or have leading zeros.
     pub fn from_integers(r: &[u8], s: &[u8]) -> Result<Self, Error> {

@@ -145,19 +145,38 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
     /// The same for an `other` that is not affine, and not the identity, in 12M + 4S.
     #[inline(never)]
     pub(crate) fn add_distinct_jacobian(&self, other: &Self) -> Self {
-        let (first, second) =
-            (self.without_z().scaled(&other.z), other.without_z().scaled(&self.z));
-        let start = Self { x: first.x, y: first.y, z: self.z * other.z };
-        start.along_chord(second.x - first.x, second.y - first.y)
+        let (start, end) = self.match_denominators(other);
+        start.along_chord(end.x - start.x, end.y - start.y)
     }
 
-    /// The sum in 9M + 3S, which is right unless `self` is the identity. Where the points are
-    /// equal, the tangent's slope takes the place of the chord's.
+    /// The sum in 9M + 3S, which is right unless `self` is the identity.
     #[inline(never)]
     pub(crate) fn add_affine(&self, other: &Affine<F, R>) -> Self {
+        let (z_squared, yz) = (self.z.square(), other.y * self.z);
+        self.along_line(&Affine { x: other.x * z_squared, y: yz * z_squared }, &z_squared)
+    }
+
+    /// The sum of any two points, in 13M + 5S.
+    #[inline(never)]
+    pub(crate) fn add(&self, other: &Self) -> Self {
+        let (start, end) = self.match_denominators(other);
+        let sum = start.along_line(&end, &start.z.square());
+        Self::select(self.z.is_zero(), other, &Self::select(other.z.is_zero(), self, &sum))
+    }
+
+    /// Both points over one `Z`.
+    #[inline(always)]
+    fn match_denominators(&self, other: &Self) -> (Self, Affine<F, R>) {
+        let Affine { x, y } = self.without_z().scaled(&other.z);
+        (Self { x, y, z: self.z * other.z }, other.without_z().scaled(&self.z))
+    }
+
+    /// The sum with a point over the same `Z`. Where the two are equal, the tangent's slope takes
+    /// the place of the chord's.
+    #[inline(never)]
+    fn along_line(&self, other: &Affine<F, R>, z_squared: &Element<F, R>) -> Self {
         let Self { x, y, z } = *self;
-        let (z_squared, yz) = (z.square(), other.y * z);
-        let (run, rise) = (other.x * z_squared - x, yz * z_squared - y);
+        let (run, rise) = (other.x - x, other.y - y);
         let (third, are_equal) =
             ((x - z_squared) * (x + z_squared), run.is_zero() & rise.is_zero());
         let run = Element::select(are_equal, y + y, run);
@@ -183,14 +202,5 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
     fn keeps_its_magnitudes(&self) -> bool {
         let bounds = [(&self.x, 4), (&self.y, 2), (&self.z, 1)];
         bounds.iter().all(|(coordinate, most)| F::has_magnitude_vartime(&coordinate.limbs, *most))
-    }
-
-    /// The sum of any two points.
-    #[inline(never)]
-    pub(crate) fn add(&self, other: &Self) -> Self {
-        let (sum, mut twice) = (self.add_distinct_jacobian(other), *self);
-        twice.double(1);
-        let sum = Self::select(sum.z.is_zero() & sum.x.is_zero(), &twice, &sum);
-        Self::select(self.z.is_zero(), other, &Self::select(other.z.is_zero(), self, &sum))
     }
 }

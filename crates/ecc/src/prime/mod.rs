@@ -8,7 +8,7 @@ mod received;
 mod vartime;
 mod windows;
 
-use jacobian::{Affine, Jacobian};
+pub(crate) use jacobian::{Affine, Jacobian};
 use tatu_modmul::fields::{Element, Field, Kernel, Portable};
 use tatu_modmul::with_rows;
 use tatu_simd_util::Backend;
@@ -98,6 +98,14 @@ macro_rules! curves {
 
             fn add(backend: Backend, a: &Jacobian<Base>, b: &Jacobian<Base>) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| a.on(rows).add(&b.on(rows)).stored())
+            }
+
+            fn double(backend: Backend, point: &Jacobian<Base>) -> Jacobian<Base> {
+                with_rows!(Kernel::of(backend), |rows| {
+                    let mut twice = point.on(rows);
+                    twice.double(1);
+                    twice.stored()
+                })
             }
 
             fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {

@@ -16,6 +16,7 @@ macro_rules! on_every_curve {
 }
 
 mod agreement;
+mod ecosystem;
 mod group;
 mod known_answers;
 mod model;

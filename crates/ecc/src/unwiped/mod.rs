@@ -1,0 +1,32 @@
+//! `Copy` points and scalars of the NIST prime curves, for code that is generic over the traits of
+//! [`group`] and [`ff`].
+//!
+//! They compute as [`crate::Point`] and [`crate::Scalar`] do, as fast and in constant time. But a
+//! `Copy` type cannot be wiped on drop, and **these leave copies of their values in memory**. Keep a
+//! lasting secret in the wiped types; `From` converts both ways.
+//!
+//! ```
+//! use tatu_ecc::P256;
+//! use tatu_ecc::unwiped::group::{Group, GroupEncoding};
+//! use tatu_ecc::unwiped::{Point, Scalar};
+//!
+//! fn public_share<G: Group + GroupEncoding>(secret: G::Scalar) -> G::Repr {
+//!     G::mul_by_generator(&secret).to_bytes()
+//! }
+//!
+//! let secret = tatu_ecc::Scalar::<P256>::random(&mut getrandom::SysRng)?;
+//! let bytes = public_share::<Point<P256>>(Scalar::from(&secret));
+//! assert_eq!(tatu_ecc::Point::from_sec1_bytes(&bytes)?, tatu_ecc::Point::mul_generator(&secret));
+//! # Ok::<(), tatu_ecc::Error>(())
+//! ```
+
+mod affine;
+mod curves;
+mod point;
+mod scalar;
+
+pub use affine::AffinePoint;
+pub use curves::GroupCurve;
+pub use group::{self, ff};
+pub use point::Point;
+pub use scalar::Scalar;
