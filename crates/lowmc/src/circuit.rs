@@ -63,8 +63,7 @@ pub(crate) struct Map {
 pub(crate) struct Circuit {
     pub(crate) direction: Direction,
     pub(crate) is_reduced: bool,
-    pub(crate) block_bits: usize,
-    pub(crate) sboxes: usize,
+    pub(crate) parameters: Parameters,
     /// The rounds in a stage of a reduced circuit. The last stage may have fewer.
     pub(crate) stage_rounds: usize,
     pub(crate) map: Map,
@@ -100,7 +99,7 @@ impl Circuit {
     /// so slot `i - 1` starts as `L_i⁻¹·K_i·K_0⁻¹·M_1`, and the last as `K_0⁻¹·M_1`.
     pub(crate) fn of_masks(instance: &Instance) -> Self {
         let mut circuit = Self::without_rounds(instance.parameters(), Direction::Decrypt);
-        let (map, n) = (circuit.map, circuit.block_bits);
+        let (map, n) = (circuit.map, circuit.parameters.block_bits());
         assert!(!circuit.is_reduced && instance.parameters().key_bits() == n);
         let (whitening, round_keys) = instance.key_matrices().split_first().expect("there is K_0");
         let (to_key, inverses) = (whitening.inverse(), instance.inverse_linear_layers());
@@ -146,8 +145,7 @@ impl Circuit {
         Self {
             direction,
             is_reduced,
-            block_bits: n,
-            sboxes,
+            parameters,
             stage_rounds: (block_len / (2 * layer_len)).clamp(1, LONGEST_STAGE),
             map,
             matrices: vec![Matrix::zero(0, k)],
@@ -188,7 +186,8 @@ impl Circuit {
     }
 
     fn plan_reduced(&mut self, instance: &Instance) {
-        let (map, n, width) = (self.map, instance.parameters().block_bits(), 3 * self.sboxes);
+        let (map, n, width) =
+            (self.map, instance.parameters().block_bits(), 3 * self.parameters.sboxes());
         let (mut forwards, mut backwards) = (Matrix::identity(n), Matrix::identity(n));
         let (mut of_key, mut of_constants) =
             (instance.key_matrices()[0].clone(), Matrix::zero(1, n));
@@ -228,7 +227,8 @@ impl Circuit {
     /// Adds a matrix for each round, and one more. Backwards, the first product gives the S-boxes'
     /// outputs, and the inverse boxes' change undoes them.
     fn plan_stage(&mut self, stage: &[Round]) {
-        let (map, n) = (self.map, self.block_bits);
+        let (map, n) = (self.map, self.parameters.block_bits());
+        debug_assert!(stage.len() <= LONGEST_STAGE && stage.len() * map.layer_len <= map.block_len);
         let to_boxes = |rounds: &[Round]| {
             let mut stacked = Matrix::zero(0, n);
             rounds.iter().for_each(|round| stacked.append(&round.to_boxes));

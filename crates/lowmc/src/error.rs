@@ -14,9 +14,9 @@ use crate::Parameters;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// A name is not three numbers joined by hyphens.
+    /// A name is not of the form `n-k-r` or `n-k-r-mM`.
     MalformedName,
-    /// A name is not one of the six, so it does not say how many S-boxes there are.
+    /// A name `n-k-r` is not one of the six, so it does not say how many S-boxes there are.
     UnknownName,
     /// The block size is not from 3 to 1024 bits.
     BlockBits,
@@ -53,13 +53,24 @@ pub enum Error {
         /// Which block, from 0.
         index: usize,
     },
+    /// A name ends in one number of S-boxes, and another was given with it.
+    ConflictingSboxes,
+    /// The input of a matrix or an S-box layer does not have its length.
+    InputLength {
+        /// The bytes that it needs.
+        expected: usize,
+        /// The bytes that it has.
+        found: usize,
+    },
+    /// An unused bit at the end of the input of a matrix or an S-box layer is set.
+    InputPadding,
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let limit = Parameters::LIMIT;
         match self {
-            Self::MalformedName => f.write_str("an instance is named n-k-r, such as 129-129-4"),
+            Self::MalformedName => f.write_str("an instance is named n-k-r, such as 129-129-4, or with its S-boxes as in 256-80-12-m49"),
             Self::UnknownName => {
                 f.write_str("outside the six Picnic instances, the number of S-boxes must be given")
             }
@@ -78,6 +89,9 @@ impl fmt::Display for Error {
             Self::DataLength { block_len, found } => {
                 write!(f, "{found} bytes are not a whole number of {block_len}-byte blocks")
             }
+            Self::ConflictingSboxes => f.write_str("the name has another number of S-boxes than was given"),
+            Self::InputLength { expected, found } => write!(f, "the input has {found} bytes instead of {expected}"),
+            Self::InputPadding => f.write_str("the input has a padding bit set"),
             Self::KeyPadding { index } => write!(f, "key {index} has a padding bit set"),
             Self::BlockPadding { index } => write!(f, "block {index} has a padding bit set"),
         }

@@ -7,6 +7,7 @@ use core::fmt;
 use once_cell::race::OnceBox;
 use tatu_simd_util::valgrind::declassify;
 
+use crate::bristol::Bristol;
 use crate::circuit::{Circuit, Direction};
 use crate::grain::Grain;
 use crate::kernels::{Job, Program, RoundKeys};
@@ -94,6 +95,24 @@ impl Instance {
     /// `K_0` to `K_r`. The first state is `plaintext + K_0·key`.
     pub fn key_matrices(&self) -> &[Matrix] {
         &self.key_matrices
+    }
+
+    /// The encryption as a Boolean circuit, to be written out as text in Bristol Fashion.
+    ///
+    /// Its inputs are the key and then the plaintext, and its output is the ciphertext. Within each,
+    /// wire `i` is bit `i`, and bit 0 is the top bit of the first byte. The gates are `AND`, `XOR` and
+    /// `INV`. There are `3mr` AND gates, at a depth of `r`.
+    ///
+    /// To save XOR gates, a matrix's rows share their partial sums, and an instance with few S-boxes
+    /// has reduced round keys and linear layers. So the states between rounds need not be wires.
+    ///
+    /// ```
+    /// let circuit = tatu_lowmc::Lowmc129_129_4::instance().bristol_fashion().to_string();
+    /// assert_eq!(circuit.lines().nth(1), Some("2 129 129"));
+    /// assert_eq!(circuit.matches("AND").count(), 516);
+    /// ```
+    pub fn bristol_fashion(&self) -> impl fmt::Display {
+        Bristol(&self.program(Direction::Encrypt).circuit)
     }
 
     /// The bytes of matrices and tables that the instance holds now.
@@ -203,6 +222,15 @@ impl Instance {
         first_padded(keys, self.parameters.key_bits())
             .map_or(Ok(()), |index| Err(Error::KeyPadding { index }))
     }
+}
+
+/// Checks that `string` is one string of `bits` bits.
+pub(crate) fn check_string(string: &[u8], bits: usize) -> Result<(), Error> {
+    let (expected, found) = (bits.div_ceil(8), string.len());
+    if found != expected {
+        return Err(Error::InputLength { expected, found });
+    }
+    first_padded(string, bits).map_or(Ok(()), |_| Err(Error::InputPadding))
 }
 
 /// The first of the strings of `bits` bits that has an unused bit set.

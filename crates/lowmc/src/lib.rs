@@ -1,9 +1,8 @@
 //! LowMC, the block cipher with few AND gates, for one block or thousands at a time. No branch or
 //! address depends on a key or a block. The code is unaudited.
 //!
-//! **LowMC is no general-purpose cipher.** It is made for MPC, FHE and proofs, and **the six Picnic
-//! instances are safe for one block per key only**: the three with four rounds fall, faster than
-//! by brute force, to two chosen plaintexts.
+//! **LowMC is no general-purpose cipher, and the six Picnic instances are safe for one block per key
+//! only**: `docs/security.md` in the repository has the warning in full.
 //!
 //! ```
 //! use tatu_lowmc::{Instance, Keys, Lowmc192_192_4, Parameters};
@@ -23,6 +22,35 @@
 //! Bit 0 of a key or block is the top bit of its first byte. The unused low bits of the last byte
 //! must be zero.
 //!
+//! # In your own protocol
+//!
+//! | to | use |
+//! |---|---|
+//! | apply the S-box to bits, words, shares or wires | [`sbox`], which also gives the order of its bits |
+//! | apply a round's S-boxes to a block | [`Parameters::substitute`] |
+//! | apply a linear layer or key matrix to a block or a share | [`Matrix::multiply`] |
+//! | hand the cipher to an MPC framework | [`Instance::bristol_fashion`] |
+//!
+//! ```
+//! use tatu_lowmc::{Keys, Lowmc128_128_20};
+//!
+//! let (instance, key, plaintext) = (Lowmc128_128_20::instance(), [7; 16], [9; 16]);
+//! let add = |x: &[u8], y: &[u8]| Vec::from_iter(x.iter().zip(y).map(|(x, y)| x ^ y));
+//!
+//! let mut state = add(&plaintext, &instance.key_matrices()[0].multiply(&key)?);
+//! for (i, linear) in instance.linear_layers().iter().enumerate() {
+//!     instance.parameters().substitute(&mut state)?;
+//!     state = add(&linear.multiply(&state)?, &instance.round_constants().row(i));
+//!     state = add(&state, &instance.key_matrices()[i + 1].multiply(&key)?);
+//! }
+//!
+//! instance.decrypt(Keys::One(&key), &mut state)?;
+//! assert_eq!(state, plaintext);
+//! # Ok::<(), tatu_lowmc::Error>(())
+//! ```
+//!
+//! The example `lowmc_three_parties` does the same on three parties' shares.
+//!
 //! # Kernels
 //!
 //! A call takes as many blocks as it can with the widest kernel of its backend, and the rest with
@@ -37,7 +65,9 @@
 //! | | twice a vector's bytes | byte slices, whose nibbles pick from tables of the matrix |
 //! | `avx512-gfni` | 8, 16, 64 | products of bytes by 8 × 8 bit matrices |
 //!
-//! Instances with few S-boxes run with reduced round keys and linear layers.
+//! Instances with few S-boxes run with reduced round keys and linear layers. Where there are byte
+//! shuffles, 129-129-4 and 192-192-4 encrypt 8 or 16 blocks in a kernel of fixed length, which
+//! allocates nothing.
 //!
 //! # Features
 //!
@@ -50,6 +80,7 @@
 
 extern crate alloc;
 
+mod bristol;
 mod circuit;
 mod error;
 mod grain;
@@ -60,6 +91,7 @@ mod matrix;
 mod named;
 mod options;
 mod parameters;
+mod sbox;
 #[doc(hidden)]
 pub mod shares;
 
@@ -70,5 +102,6 @@ pub use matrix::Matrix;
 pub use named::*;
 pub use options::Options;
 pub use parameters::Parameters;
+pub use sbox::sbox;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use {cipher, zeroize};

@@ -4,6 +4,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
+use tatu_simd_util::stack::wiped_after;
+
+use crate::instance::check_string;
+use crate::kernels::STACK_OF_ONE_BLOCK;
+use crate::{Error, Parameters};
+
 /// Rows are padded to these, so that adding two is a few vector operations.
 type Chunk = [u64; 4];
 
@@ -44,6 +50,34 @@ impl Matrix {
         words.flat_map(|word| word.to_be_bytes()).take(self.columns.div_ceil(8)).collect()
     }
 
+    /// The product with `vector`, which has a bit for each column. It and the result are packed as a
+    /// block is, with zero padding. No branch or address depends on `vector`.
+    ///
+    /// The product is linear, so each party can apply it to its own XOR share.
+    ///
+    /// ```
+    /// let matrix = &tatu_lowmc::Lowmc128_128_20::instance().key_matrices()[0];
+    /// let only_bit_0 = (1u128 << 127).to_be_bytes();
+    /// let column_0 = matrix.multiply(&only_bit_0)?;
+    /// assert_eq!(column_0[0] >= 0x80, matrix.get(0, 0));
+    /// # Ok::<(), tatu_lowmc::Error>(())
+    /// ```
+    pub fn multiply(&self, vector: &[u8]) -> Result<Vec<u8>, Error> {
+        check_string(vector, self.columns)?;
+        let mut product = vec![0; self.rows().div_ceil(8)];
+        wiped_after::<STACK_OF_ONE_BLOCK, _>(|| {
+            let mut words = [[0; 8]; Parameters::LIMIT / 64];
+            words.as_flattened_mut()[..vector.len()].copy_from_slice(vector);
+            for row in 0..self.rows() {
+                let pairs = self.chunks_of(row).as_flattened().iter().zip(&words);
+                let sum = pairs
+                    .fold(0, |sum, (entries, word)| sum ^ (entries & u64::from_be_bytes(*word)));
+                product[row / 8] |= (sum.count_ones() as u8 & 1) << (7 - row % 8);
+            }
+        });
+        Ok(product)
+    }
+
     pub(crate) fn zero(rows: usize, columns: usize) -> Self {
         Self { columns, chunks: vec![[0; 4]; rows * columns.div_ceil(256)] }
     }
@@ -81,6 +115,7 @@ impl Matrix {
     /// Up to 8 entries of a row, from `column`, the first highest. All outside the matrix is zero.
     #[inline]
     pub(crate) fn bits(&self, row: usize, column: usize, count: usize) -> u8 {
+        debug_assert!((1..=8).contains(&count));
         let mut bits = self.word(row, column / 64) << (column % 64);
         if column % 64 + count > 64 {
             bits |= self.word(row, column / 64 + 1) >> (64 - column % 64);
@@ -95,6 +130,7 @@ impl Matrix {
 
     /// Puts the rows of `lower` under those of `self`.
     pub(crate) fn append(&mut self, lower: &Self) {
+        debug_assert_eq!(self.columns, lower.columns);
         self.chunks.extend_from_slice(&lower.chunks);
     }
 

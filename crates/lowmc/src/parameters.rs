@@ -6,7 +6,10 @@ use core::str::FromStr;
 use crate::Error;
 
 /// A valid choice of block size `n`, key size `k`, S-boxes per round `m` and rounds `r`. Valid does
-/// not mean secure. It displays as `n-k-r`, and the six Picnic instances parse from that.
+/// not mean secure.
+///
+/// It displays as a name that parses back to it: `n-k-r` for the six Picnic instances, and for all
+/// others `n-k-r-mM`, which has the number of S-boxes too.
 ///
 /// ```
 /// use tatu_lowmc::Parameters;
@@ -14,6 +17,7 @@ use crate::Error;
 /// let parameters: Parameters = "129-129-4".parse()?;
 /// assert_eq!((parameters.sboxes(), parameters.block_len()), (43, 17));
 /// assert_eq!(Parameters::from_name("256-80-12", Some(49)), Parameters::new(256, 80, 49, 12));
+/// assert_eq!(Parameters::new(256, 80, 49, 12)?.to_string(), "256-80-12-m49");
 /// # Ok::<(), tatu_lowmc::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,18 +57,21 @@ impl Parameters {
         }
     }
 
-    /// Reads `n-k-r`. Only the names of the six Picnic instances do without `sboxes`.
+    /// Reads `n-k-r` or `n-k-r-mM`. Of the first form, only the names of the six Picnic instances do
+    /// without `sboxes`.
     pub fn from_name(name: &str, sboxes: Option<usize>) -> Result<Self, Error> {
-        let mut numbers = name.split('-').map(|digits| {
-            let is_number =
-                !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
-            // A number too large to read is over every limit.
-            is_number.then(|| digits.parse().unwrap_or(usize::MAX))
-        });
-        let [Some(Some(n)), Some(Some(k)), Some(Some(r)), None] = [(); 4].map(|()| numbers.next())
-        else {
+        let (name, named_sboxes) = match name.split_once("-m").or_else(|| name.split_once("-M")) {
+            Some((name, digits)) => (name, Some(number(digits)?)),
+            None => (name, None),
+        };
+        let mut numbers = name.split('-').map(number);
+        let [Some(Ok(n)), Some(Ok(k)), Some(Ok(r)), None] = [(); 4].map(|()| numbers.next()) else {
             return Err(Error::MalformedName);
         };
+        if named_sboxes.zip(sboxes).is_some_and(|(named, given)| named != given) {
+            return Err(Error::ConflictingSboxes);
+        }
+        let sboxes = sboxes.or(named_sboxes);
         let checked = Self::new(n, k, sboxes.unwrap_or(1), r)?;
         let picnic =
             Self::PICNIC.into_iter().find(|known| (known.n, known.k, known.r) == (n, k, r));
@@ -102,9 +109,16 @@ impl Parameters {
     }
 }
 
+fn number(digits: &str) -> Result<usize, Error> {
+    let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
+    // A number too large to read is over every limit.
+    is_number.then(|| digits.parse().unwrap_or(usize::MAX)).ok_or(Error::MalformedName)
+}
+
 impl fmt::Display for Parameters {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}-{}", self.n, self.k, self.r)
+        write!(f, "{}-{}-{}", self.n, self.k, self.r)?;
+        if Self::PICNIC.contains(self) { Ok(()) } else { write!(f, "-m{}", self.m) }
     }
 }
 

@@ -7,7 +7,7 @@
 //!
 //! let key = hazmat::key_from_seeds(Picnic3L1, &[1; 34], Options::new())?;
 //! let signature = hazmat::sign_deterministic(&key, b"for tests only");
-//! key.verifying_key().verify_bytes(b"for tests only", &signature)?;
+//! key.verifying_key().verify_message(b"for tests only", &signature)?;
 //! # Ok::<(), tatu_picnic::Error>(())
 //! ```
 

@@ -17,7 +17,7 @@
 //! // A set is a type, as above, or a value that is read at run time.
 //! let set: ParameterSet = "picnic-L1-FS".parse()?;
 //! let public = VerifyingKey::from_bytes(set, key.verifying_key().as_bytes())?;
-//! public.verify_bytes(b"hello", &signature)?;
+//! public.verify_message(b"hello", &signature)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

@@ -8,7 +8,7 @@ use crate::proof::check_encoding;
 use crate::{Error, ParameterSet, Parameters};
 
 /// A detached signature. It dereferences to its bytes, which are all that
-/// [`VerifyingKey::verify_bytes`](crate::VerifyingKey::verify_bytes) needs.
+/// [`VerifyingKey::verify_message`](crate::VerifyingKey::verify_message) needs.
 ///
 /// ```
 /// use tatu_picnic::signature::Signer;

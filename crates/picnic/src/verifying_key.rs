@@ -50,7 +50,7 @@ impl<P: Parameters> VerifyingKey<P> {
     }
 
     /// Checks that `signature` is this key's signature of `message`, and says why if it is not.
-    pub fn verify_bytes(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
+    pub fn verify_message(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
         self.verify_parts(&[message], signature)
     }
 
@@ -97,7 +97,7 @@ impl<P: Parameters> fmt::Debug for VerifyingKey<P> {
 
 impl<P: Parameters> signature::Verifier<Signature<P>> for VerifyingKey<P> {
     fn verify(&self, message: &[u8], signature: &Signature<P>) -> signature::Result<()> {
-        Ok(self.verify_bytes(message, signature)?)
+        Ok(self.verify_message(message, signature)?)
     }
 }
 

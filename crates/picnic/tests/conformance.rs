@@ -21,7 +21,7 @@ fn check(record: &Record, set: ParameterSet, options: Options) {
     }
 
     let public = VerifyingKey::from_bytes_with(set, &public, options).unwrap();
-    assert_eq!(public.verify_bytes(&message, &signature), Ok(()), "{record}, {options:?}");
+    assert_eq!(public.verify_message(&message, &signature), Ok(()), "{record}, {options:?}");
 }
 
 #[test]

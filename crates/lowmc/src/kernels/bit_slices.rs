@@ -59,6 +59,7 @@ impl Layout for BitSlices {
     }
 
     fn enter(self, strings: &[u8], length: usize, memory: &mut [u8], to: usize, _: usize) {
+        debug_assert!(strings.len() <= Self::BLOCKS * length);
         let slices = memory[to..].as_chunks_mut::<SLICE_LEN>().0.as_chunks_mut::<8>().0;
         for (eighth, strings) in strings.chunks(8 * length).enumerate() {
             for (byte, slices) in slices[..length].iter_mut().enumerate() {
@@ -95,6 +96,7 @@ impl Layout for BitSlices {
         to: usize,
         spare: usize,
     ) {
+        debug_assert!(matrix.run <= WIDEST);
         for memory in groups {
             let (state, tables) = memory.split_at_mut(spare);
             let tables: &mut [Slice] = tables.as_chunks_mut().0;

@@ -12,7 +12,6 @@ use core::ops::Range;
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;
 use tatu_simd_util::wiped::WipedBuffer;
-use zeroize::optimization_barrier;
 
 use super::sbox::change;
 use super::single::{neighbours, parities};
@@ -52,7 +51,7 @@ impl Shape {
         if circuit.direction == Direction::Decrypt || map.key_len != map.block_len {
             return None;
         }
-        match (circuit.is_reduced.then_some(8 * map.layer_len), circuit.block_bits) {
+        match (circuit.is_reduced.then_some(8 * map.layer_len), circuit.parameters.block_bits()) {
             (None, 129) => Some(Self::Dense129),
             (None, 192) => Some(Self::Dense192),
             (None, 255) => Some(Self::Dense255),
@@ -96,6 +95,7 @@ fn run<W: Shuffle, S: Shuffle, const ROWS: usize, const LEN: usize, const IS_RED
     block: &mut [u8],
 ) {
     let (circuit, width) = (&program.circuit, S::Bytes::LEN);
+    debug_assert!(width >= 32 && block.len() == LEN && LEN <= size_of::<State>());
     let stream = program.streams[width / 64].get_or_init(|| Stream::new(circuit, ROWS, width));
     let (key, slots) = match keys {
         RoundKeys::From(key) => (key.first_chunk::<LEN>(), &circuit.constants[..]),
@@ -132,8 +132,6 @@ fn run<W: Shuffle, S: Shuffle, const ROWS: usize, const LEN: usize, const IS_RED
                 }
             }
             block.copy_from_slice(spill::<LEN>(state, &mut operand));
-            operand.fill(0);
-            optimization_barrier(&operand);
         },
     );
 }
@@ -264,7 +262,7 @@ impl Stream {
         let mut matrices = WipedBuffer::zeroed(bytes.len());
         matrices.copy_from_slice(&bytes);
         let mut masks = [[0; 3]; 4];
-        for bit in 0..3 * circuit.sboxes {
+        for bit in 0..3 * circuit.parameters.sboxes() {
             masks[bit / 64][bit % 3] |= 1 << (63 - bit % 64);
         }
         Box::new(Self { matrices, masks })

@@ -77,7 +77,7 @@ impl Tables {
         let masks = [0, 1, 2].map(|place| {
             // Padded for the longest vector.
             let mut bits = vec![0; circuit.map.layer_len + 8];
-            (place..3 * circuit.sboxes)
+            (place..3 * circuit.parameters.sboxes())
                 .step_by(3)
                 .for_each(|bit| bits[bit / 8] |= 0x80 >> (bit % 8));
             spread::<L>(&bits)
@@ -262,7 +262,7 @@ fn execute<L: Layout, const GROUPS: usize>(
     let block_len = circuit.map.block_len * L::BLOCKS;
     let layer = Layer {
         masks: [&tables.masks[0], &tables.masks[1], &tables.masks[2]],
-        sboxes: circuit.sboxes,
+        sboxes: circuit.parameters.sboxes(),
         length: circuit.map.layer_len * L::BLOCKS,
         is_inverse: circuit.direction == Direction::Decrypt,
         keeps_input: !circuit.is_reduced,

@@ -2,12 +2,13 @@
 //!
 //! A [`Layout`](machine::Layout) says how the bits of a few blocks lie in memory, and how to
 //! multiply them by a matrix. The [`machine`] runs any circuit in any layout. One block of a Picnic
-//! size has a shorter way, in [`fixed`].
+//! size has a shorter way, in [`fixed`], and so have 8 or 16 blocks of two instances, in [`few`].
 
 mod affine;
 mod bit_slices;
 mod byte_slices;
 mod eight_way;
+mod few;
 mod fixed;
 mod machine;
 mod sbox;
@@ -20,11 +21,37 @@ mod transpose;
 use once_cell::race::OnceBox;
 use tatu_simd_util::Backend;
 use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel};
+use tatu_simd_util::stack::wiped_after;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use crate::Options;
 use crate::circuit::{Circuit, Step};
 use machine::{Layout, Tables};
+
+/// The bytes of stack that the entry guard wipes. One block takes so little time that it has its own
+/// depth. Builds with debug assertions are optimised less, and have deeper frames.
+pub(crate) const STACK_OF_ONE_BLOCK: usize =
+    if cfg!(debug_assertions) { 16 << 10 } else { 2 << 10 };
+const STACK_OF_BATCH: usize = if cfg!(debug_assertions) { 32 << 10 } else { 8 << 10 };
+
+/// From how many blocks a pass that is not full beats the narrower kernels.
+mod worthwhile {
+    /// Of 128 bit slices, against single blocks.
+    pub(super) const BIT_SLICES: usize = 12;
+    /// Of 8 blocks, against single blocks.
+    pub(super) const EIGHT: usize = 3;
+    /// Of 16 blocks, against two passes of 8.
+    pub(super) const SIXTEEN: usize = 9;
+    /// Of 64 blocks in one vector, against passes of 16.
+    pub(super) const SIXTY_FOUR: usize = 41;
+    /// The same where those are the [`few`](super::few) kernel's.
+    pub(super) const SIXTY_FOUR_AGAINST_FEW: usize = 57;
+
+    /// Of two vectors of byte slices: when the second is more than half full.
+    pub(super) const fn two_vectors(vector_len: usize) -> usize {
+        vector_len * 3 / 2 + 1
+    }
+}
 
 /// Where a job's round keys come from.
 #[derive(Clone, Copy)]
@@ -73,24 +100,40 @@ pub(crate) struct Program {
     shape: Option<fixed::Shape>,
     /// For vectors of 32 and of 64 bytes.
     streams: [OnceBox<fixed::Stream>; 2],
+    has_few: bool,
+    few_streams: [OnceBox<few::Stream>; 2],
 }
 
 impl Program {
     pub(crate) fn new(circuit: Circuit) -> Self {
-        let shape = fixed::Shape::of(&circuit);
-        Self { circuit, shape, tables: Default::default(), streams: Default::default() }
+        Self {
+            tables: Default::default(),
+            shape: fixed::Shape::of(&circuit),
+            streams: Default::default(),
+            has_few: few::fits(&circuit),
+            few_streams: Default::default(),
+            circuit,
+        }
     }
 
     pub(crate) fn memory(&self) -> usize {
         let streams = self.streams.iter().filter_map(OnceBox::get);
         self.circuit.memory()
             + streams.map(|stream| stream.matrices.len()).sum::<usize>()
+            + self
+                .few_streams
+                .iter()
+                .filter_map(OnceBox::get)
+                .map(few::Stream::memory)
+                .sum::<usize>()
             + self.tables.iter().filter_map(OnceBox::get).map(Tables::memory).sum::<usize>()
     }
 
     /// The filled slots of `key`.
     pub(crate) fn schedule(&self, backend: Backend, key: &[u8]) -> WipedBuffer<u8> {
-        self.slots_after(backend, &self.circuit.steps[..1], key, &[])
+        wiped_after::<STACK_OF_ONE_BLOCK, _>(|| {
+            self.slots_after(backend, &self.circuit.steps[..1], key, &[])
+        })
     }
 
     /// The slots of one key and block after `steps`. An empty key or block stands for zeros.
@@ -132,10 +175,11 @@ impl Program {
     #[inline]
     fn run_here(&self, backend: Backend, job: Job<'_>) {
         let left = job.blocks.len() / self.circuit.map.block_len;
-        let batch = &mut Batch { program: self, job, left };
-        if let Err(batch) = backend.run_affine(batch) {
-            batch.take::<_, 1>(bit_slices::BitSlices, 12);
-            batch.take::<_, 1>(single::Words, 1);
+        let mut batch = Batch { program: self, job, left };
+        if left < worthwhile::EIGHT {
+            wiped_after::<STACK_OF_ONE_BLOCK, _>(|| batch.run_on(backend));
+        } else {
+            wiped_after::<STACK_OF_BATCH, _>(|| batch.run_on(backend));
         }
     }
 }
@@ -158,6 +202,13 @@ struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    fn run_on(&mut self, backend: Backend) {
+        if let Err(batch) = backend.run_affine(self) {
+            batch.take::<_, 1>(bit_slices::BitSlices, worthwhile::BIT_SLICES);
+            batch.take::<_, 1>(single::Words, 1);
+        }
+    }
+
     /// The next `count` blocks, which are then no longer left.
     #[inline(always)]
     fn split_off(&mut self, count: usize) -> Job<'a> {
@@ -168,14 +219,38 @@ impl<'a> Batch<'a> {
         Job { keys, blocks }
     }
 
-    /// Runs all full passes of `GROUPS` groups, and one that is not full if it has `worthwhile`
-    /// blocks or more: the number from which that beats the narrower kernels.
+    /// The blocks of all full passes of `width`, and of one that is not full if it has `worthwhile`
+    /// blocks or more.
+    #[inline(always)]
+    fn passes(&mut self, width: usize, worthwhile: usize) -> Option<Job<'a>> {
+        debug_assert!((1..=width).contains(&worthwhile));
+        let tail = self.left % width;
+        let count = if tail >= worthwhile { self.left } else { self.left - tail };
+        if count > 0 { Some(self.split_off(count)) } else { None }
+    }
+
+    /// Runs the [passes](Self::passes) of `GROUPS` groups.
     #[inline(always)]
     fn take<L: Layout, const GROUPS: usize>(&mut self, layout: L, worthwhile: usize) {
-        let tail = self.left % (GROUPS * L::BLOCKS);
-        let count = if tail >= worthwhile { self.left } else { self.left - tail };
-        if count > 0 {
-            machine::run::<L, GROUPS>(layout, self.program, self.split_off(count));
+        if let Some(job) = self.passes(GROUPS * L::BLOCKS, worthwhile) {
+            machine::run::<L, GROUPS>(layout, self.program, job);
+        }
+    }
+
+    /// Runs the [passes](Self::passes) of the fixed-length kernel.
+    #[inline(always)]
+    fn take_few<M: few::Method>(&mut self, method: M, worthwhile: usize) {
+        if let Some(job) = self.passes(M::BLOCKS, worthwhile) {
+            few::run(method, self.program, job);
+        }
+    }
+
+    #[inline(always)]
+    fn worthwhile_sixty_four(&self) -> usize {
+        if self.program.has_few {
+            worthwhile::SIXTY_FOUR_AGAINST_FEW
+        } else {
+            worthwhile::SIXTY_FOUR
         }
     }
 
@@ -202,9 +277,14 @@ impl<'a> Batch<'a> {
 impl AffineKernel for &mut Batch<'_> {
     #[inline(always)]
     fn run_affine<S: Affine>(self, simd: S) {
-        self.take::<_, 1>(affine::ByteMatrices::<S, 64>(simd), 41);
-        self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), 9);
-        self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), 2);
+        self.take::<_, 1>(affine::ByteMatrices::<S, 64>(simd), self.worthwhile_sixty_four());
+        if self.program.has_few {
+            self.take_few(few::BitMatrices::<S, 2>(simd), worthwhile::SIXTEEN);
+            self.take_few(few::BitMatrices::<S, 1>(simd), worthwhile::EIGHT);
+        } else {
+            self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), worthwhile::SIXTEEN);
+            self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), worthwhile::EIGHT);
+        }
         self.finish(simd.plain());
     }
 }
@@ -214,12 +294,19 @@ impl ShuffleKernel for &mut Batch<'_> {
 
     #[inline(always)]
     fn run<S: Shuffle>(self, simd: S) {
-        self.take::<_, 2>(byte_slices::ByteSlices(simd), S::Bytes::LEN * 3 / 2 + 1);
+        self.take::<_, 2>(byte_slices::ByteSlices(simd), worthwhile::two_vectors(S::Bytes::LEN));
         if const { S::Bytes::LEN == 64 } {
-            self.take::<_, 1>(byte_slices::ByteSlices(simd), 41);
+            self.take::<_, 1>(byte_slices::ByteSlices(simd), self.worthwhile_sixty_four());
         }
-        self.take::<_, 2>(eight_way::EightWay(simd), 9);
-        self.take::<_, 1>(eight_way::EightWay(simd), 3);
+        if self.program.has_few {
+            if const { S::Bytes::LEN >= 32 } {
+                self.take_few(few::FourRussians::<S, 2>(simd), worthwhile::SIXTEEN);
+            }
+            self.take_few(few::FourRussians::<S, 1>(simd), worthwhile::EIGHT);
+        } else {
+            self.take::<_, 2>(eight_way::EightWay(simd), worthwhile::SIXTEEN);
+            self.take::<_, 1>(eight_way::EightWay(simd), worthwhile::EIGHT);
+        }
         self.finish(simd);
     }
 }

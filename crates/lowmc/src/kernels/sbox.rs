@@ -74,9 +74,6 @@ impl Layer<'_> {
     }
 
     /// Like [`on_bytes`](Self::on_bytes) at a distance of one vector, in about half the operations.
-    ///
-    /// Three bytes hold eight boxes, and no two of their `c` bits have the same place in a byte. So
-    /// those merge into one byte, as do the `b` and the `a` bits, and a rotation lines them up.
     #[inline(always)]
     pub(super) fn on_byte_triples<S: Shuffle>(
         &self,
@@ -88,10 +85,7 @@ impl Layer<'_> {
         let width = S::Bytes::LEN;
         let length = self.length.next_multiple_of(3 * width);
         let (mut input, output) = regions(memory, from..from + length, to..to + length);
-        let (first, second) = (S::Bytes::splat(simd, 0x92), S::Bytes::splat(simd, 0x49));
-        let third = S::Bytes::splat(simd, 0x24);
-        let of_eight_boxes =
-            [[first, second, third], [second, third, first], [third, first, second]];
+        let of_eight_boxes = places_of_eight_boxes(simd);
         for (i, output) in output.chunks_exact_mut(3 * width).enumerate() {
             let input = input.split_off(..3 * width).expect("it is as long as the output");
             if i < self.sboxes / 8 {
@@ -116,23 +110,50 @@ impl Layer<'_> {
         places: [[S::Bytes; 3]; 3],
     ) {
         let (width, zero) = (S::Bytes::LEN, S::Bytes::splat(simd, 0));
-        let ([mut c, mut b, mut a], mut bytes) = ([zero; 3], [zero; 3]);
+        let mut bytes = [zero; 3];
         for i in 0..3 {
             bytes[i] = S::Bytes::load(simd, &input[i * width..]);
-            let [at_c, at_b, at_a] = places[i];
-            [c, b, a] = [c | (bytes[i] & at_c), b | (bytes[i] & at_b), a | (bytes[i] & at_a)];
         }
-        let (c, a) = (join(simd, c, c, 7), join(simd, a, a, 1));
-        let (of_b, of_a) =
-            if self.is_inverse { (a & c, (b & c) ^ b) } else { ((a & c) ^ a, b & c) };
-        let (of_c, of_a) = (join(simd, a | b, a | b, 1), join(simd, of_a, of_a, 7));
+        let change = change_of_triple(simd, self.is_inverse, bytes, places);
         for i in 0..3 {
-            let [at_c, at_b, at_a] = places[i];
             let kept = if self.keeps_input { bytes[i] } else { zero };
-            (kept ^ ((at_c & of_c) | (at_b & of_b) | (at_a & of_a)))
-                .store(&mut output[i * width..]);
+            (kept ^ change[i]).store(&mut output[i * width..]);
         }
     }
+}
+
+/// Where the `c`, `b` and `a` bits are in each of three bytes that are all S-boxes.
+#[inline(always)]
+pub(super) fn places_of_eight_boxes<S: Shuffle>(simd: S) -> [[S::Bytes; 3]; 3] {
+    let (first, second) = (S::Bytes::splat(simd, 0x92), S::Bytes::splat(simd, 0x49));
+    let third = S::Bytes::splat(simd, 0x24);
+    [[first, second, third], [second, third, first], [third, first, second]]
+}
+
+/// What the S-boxes add to three bytes in a row, each of which has its masks in `places`.
+///
+/// The bytes hold eight boxes, and no two of their `c` bits have the same place in a byte. So those
+/// merge into one byte, as do the `b` and the `a` bits, and a rotation lines them up.
+#[inline(always)]
+pub(super) fn change_of_triple<S: Shuffle>(
+    simd: S,
+    is_inverse: bool,
+    mut bytes: [S::Bytes; 3],
+    places: [[S::Bytes; 3]; 3],
+) -> [S::Bytes; 3] {
+    let [mut c, mut b, mut a] = [S::Bytes::splat(simd, 0); 3];
+    for i in 0..3 {
+        let [at_c, at_b, at_a] = places[i];
+        [c, b, a] = [c | (bytes[i] & at_c), b | (bytes[i] & at_b), a | (bytes[i] & at_a)];
+    }
+    let (c, a) = (join(simd, c, c, 7), join(simd, a, a, 1));
+    let (of_b, of_a) = if is_inverse { (a & c, (b & c) ^ b) } else { ((a & c) ^ a, b & c) };
+    let (of_c, of_a) = (join(simd, a | b, a | b, 1), join(simd, of_a, of_a, 7));
+    for i in 0..3 {
+        let [at_c, at_b, at_a] = places[i];
+        bytes[i] = (at_c & of_c) | (at_b & of_b) | (at_a & of_a);
+    }
+    bytes
 }
 
 #[inline(always)]

@@ -64,6 +64,7 @@ pub(super) fn from_runs<S: Shuffle>(simd: S, strings: &mut [u8], length: usize, 
 /// have one lane or two.
 #[inline(always)]
 pub(super) fn to_bits<S: Shuffle>(simd: S, strings: &[u8], length: usize, bits: &mut [u8]) {
+    debug_assert!(S::Bytes::LEN <= 2 * LANE && fit(8, strings, length));
     for start in (0..length).step_by(S::Bytes::LEN) {
         let (start, stride) = lanes_from(start, length);
         let mut rows = [S::Bytes::splat(simd, 0); 8];
@@ -80,6 +81,7 @@ pub(super) fn to_bits<S: Shuffle>(simd: S, strings: &[u8], length: usize, bits: 
 /// Undoes [`to_bits`].
 #[inline(always)]
 pub(super) fn from_bits<S: Shuffle>(simd: S, strings: &mut [u8], length: usize, bits: &[u8]) {
+    debug_assert!(S::Bytes::LEN <= 2 * LANE && fit(8, strings, length));
     for start in (0..length).step_by(S::Bytes::LEN) {
         let (start, stride) = lanes_from(start, length);
         let mut rows = [S::Bytes::splat(simd, 0); 8];
@@ -118,7 +120,7 @@ pub(super) fn turn<B: Bytes, const ROWS: usize>(rows: [B; ROWS]) -> [B; ROWS] {
 
 /// In each byte, bit `7 - i` of row `j` changes places with bit `7 - j` of row `i`.
 #[inline(always)]
-fn turn_bits<S: Shuffle>(simd: S, rows: [S::Bytes; 8]) -> [S::Bytes; 8] {
+pub(super) fn turn_bits<S: Shuffle>(simd: S, rows: [S::Bytes; 8]) -> [S::Bytes; 8] {
     swap_bits(simd, swap_bits(simd, swap_bits(simd, rows, 1, 0x55), 2, 0x33), 4, 0x0f)
 }
 

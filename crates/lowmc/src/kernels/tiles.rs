@@ -72,6 +72,7 @@ pub(super) fn multiply<T: Tiled, const GROUPS: usize>(
     let (mut entries, mut outputs) = (&matrix.bytes[..], matrix.outputs);
     while outputs > 0 {
         let height = outputs.min(matrix.run);
+        debug_assert!(height <= TALLEST);
         let tile;
         (tile, entries) = entries.split_at(height * matrix.inputs * T::ENTRY_LEN);
         match height {

@@ -19,6 +19,7 @@ pub(super) fn to_runs<S: Shuffle>(
     to: usize,
     spare: usize,
 ) {
+    debug_assert!(blocks.is_power_of_two() && strings.len() <= blocks * length);
     let (half, width) = (blocks * length / 2, S::Bytes::LEN);
     let span = 2 * half.next_multiple_of(width);
     let (mut source, mut target) =
@@ -47,6 +48,7 @@ pub(super) fn from_runs<S: Shuffle>(
     from: usize,
     spare: usize,
 ) {
+    debug_assert!(blocks.is_power_of_two() && strings.len() <= blocks * length);
     let (half, width) = (blocks * length / 2, S::Bytes::LEN);
     let span = 2 * half.next_multiple_of(width);
     let (mut source, mut target) = (from, spare);
