@@ -2,6 +2,7 @@
 
 use sha2::{Digest, Sha256};
 use tatu_lowmc::{Instance, Keys, Matrix, Options, Parameters};
+use tatu_testkit::bristol::Circuit;
 use tatu_testkit::{Record, backends, read_records, vector_files, vector_path};
 
 /// Past twice the widest kernel, which takes 128 blocks.
@@ -10,7 +11,7 @@ const LONGEST: usize = 260;
 fn parameters(record: &Record) -> Parameters {
     let [n, k, m, r] = ["n", "k", "m", "r"].map(|name| record.parse(name));
     let parameters = Parameters::new(n, k, m, r).unwrap();
-    assert_eq!(parameters.to_string(), record.text("instance"), "{record}");
+    assert_eq!(Parameters::from_name(record.text("instance"), Some(m)), Ok(parameters), "{record}");
     parameters
 }
 
@@ -41,8 +42,11 @@ fn every_vector() {
         }
         let records = read_records(&path);
         let instance = Instance::new(parameters(&records[0]));
+        let circuit = Circuit::parse(&instance.bristol_fashion().to_string());
         for record in &records {
             assert_eq!(parameters(record), instance.parameters(), "{record}");
+            let output = circuit.evaluate(&[&record.bytes("key"), &record.bytes("plaintext")]);
+            assert_eq!(output, record.bytes("ciphertext"), "{record}: the exported circuit");
             check(&instance, &[record], false, "ciphertext");
             check(&instance, &[record], true, "ciphertext");
         }

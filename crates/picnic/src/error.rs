@@ -51,8 +51,8 @@ pub enum Error {
     InvalidSignature,
     /// The random number generator failed.
     Rng,
-    /// A [`Signing`](crate::Signing) was begun in another process.
-    Forked,
+    /// The message was not the same when it was read for the second time.
+    MessageChanged,
 }
 
 impl fmt::Display for Error {
@@ -79,7 +79,7 @@ impl fmt::Display for Error {
             Self::SignatureEncoding => f.write_str("the signature's encoding is malformed"),
             Self::InvalidSignature => f.write_str("the signature does not match key and message"),
             Self::Rng => f.write_str("the random number generator failed"),
-            Self::Forked => f.write_str("the signature was begun in another process"),
+            Self::MessageChanged => f.write_str("the message changed between its two readings"),
         }
     }
 }

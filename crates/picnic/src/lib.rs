@@ -33,7 +33,7 @@
 //! | feature | adds |
 //! |---|---|
 //! | `alloc` | nothing: the crate always needs a heap |
-//! | `std` (default) | `io::Write` for streams, and the check that a [`Signing`] was not forked |
+//! | `std` (default) | `io::Write` for streams |
 //! | `rayon` | `Options::parallel` |
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -46,10 +46,13 @@ mod error;
 mod gates;
 mod hash;
 pub mod hazmat;
+#[cfg(feature = "std")]
+mod io;
 mod kkw;
 mod lanes;
 mod options;
 mod params;
+mod passes;
 mod proof;
 mod signed;
 mod signing_key;
@@ -59,8 +62,9 @@ mod zkbpp;
 pub use error::Error;
 pub use options::Options;
 pub use params::{ParameterSet, Parameters, types::*};
+pub use passes::{FirstPass, SecondPass};
 pub use signed::Signature;
-pub use signing_key::{Signing, SigningKey};
+pub use signing_key::SigningKey;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
 pub use {rand_core, signature, zeroize};

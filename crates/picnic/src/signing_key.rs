@@ -12,17 +12,19 @@ use tatu_simd_util::valgrind::{declassify, mark_public};
 use tatu_simd_util::wiped::WipedBuffer;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
+use crate::hash::{Digest, digest};
 use crate::options::guarded;
 use crate::params::MAX_DIGEST_LEN;
 use crate::proof::{Prover, Witness};
-use crate::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey};
+use crate::{Error, FirstPass, Options, ParameterSet, Parameters, Signature, VerifyingKey};
 
 /// A secret key: the LowMC key that takes the public plaintext to the public ciphertext.
 ///
 /// The [crate's front page](crate) has an example. Signing is *hedged*: a signature's randomness is
 /// derived from the set, the key, fresh bytes and the message. So neither a generator that repeats
 /// itself, nor one key's use in two sets, gives the key away. [`Signer`] has no generator, and takes
-/// zeros for the fresh bytes; [`RandomizedSigner`] also stands up to faults, so prefer it.
+/// zeros for the fresh bytes. Fresh ones also make faults harder to exploit, so prefer
+/// [`sign_hedged`](Self::sign_hedged) or [`RandomizedSigner`].
 ///
 /// The picnic3 sets are refused with [`Error::VerifyOnly`].
 #[derive(Clone)]
@@ -74,17 +76,23 @@ impl<P: Parameters> SigningKey<P> {
         &self.public
     }
 
-    /// Starts to sign a message that arrives in parts, and is read only once. Nearly all the work
-    /// is done here, since the message is hashed last.
-    ///
-    /// **This needs a sound generator.** The randomness cannot depend on the message, so if `rng`
-    /// gives the same bytes for two messages their signatures reveal the key.
+    /// Signs `message`, hedged with fresh bytes of `rng`.
+    pub fn sign_hedged<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &[u8],
+    ) -> Result<Signature<P>, Error> {
+        guarded(|| self.sign_parts(&draw(rng, self.fresh_len())?, &[message]))
+    }
+
+    /// Starts to sign a message that arrives in parts, and can be read twice.
     pub fn sign_stream<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
-    ) -> Result<Signing<'_, P>, Error> {
+    ) -> Result<FirstPass<'_, P>, Error> {
         check_may_sign(self.public.parameter_set())?;
-        guarded(|| Ok(self.commit(self.hedge(&draw(rng, self.fresh_len())?, None))))
+        let fresh = guarded(|| draw(rng, self.fresh_len()))?;
+        Ok(FirstPass { key: self, fresh, message: self.message_hash(&[]) })
     }
 
     /// The key pair of `key` and `plaintext`, without their padding bits.
@@ -120,17 +128,25 @@ impl<P: Parameters> SigningKey<P> {
         (key.public == public).then_some(key).ok_or(Error::KeyMismatch)
     }
 
-    /// Commits to the repetitions whose seeds and salt are from `randomness`.
-    fn commit(&self, randomness: Stream) -> Signing<'_, P> {
-        let witness = Witness { key: &self.key, states: &self.states };
-        let (prover, hash) = Prover::commit(self.public.statement(), witness, randomness);
-        Signing { public: &self.public, prover, hash, process: process() }
+    fn sign_parts(&self, fresh: &[u8], message: &[&[u8]]) -> Result<Signature<P>, Error> {
+        check_may_sign(self.public.parameter_set())?;
+        Ok(self.sign_from(self.hedge(fresh, &digest(self.message_hash(message))), message))
     }
 
+    /// Signs with the seeds and the salt that `randomness` gives.
     pub(crate) fn sign_from(&self, randomness: Stream, message: &[&[u8]]) -> Signature<P> {
-        let mut signing = self.commit(randomness);
-        message.iter().for_each(|part| signing.update(part));
-        signing.respond()
+        let (prover, mut challenge) = self.commit(randomness);
+        message.iter().for_each(|part| challenge.absorb(part));
+        self.respond(prover, challenge)
+    }
+
+    pub(crate) fn commit(&self, randomness: Stream) -> (Prover, Sponge) {
+        let witness = Witness { key: &self.key, states: &self.states };
+        Prover::commit(self.public.statement(), witness, randomness)
+    }
+
+    pub(crate) fn respond(&self, prover: Prover, challenge: Sponge) -> Signature<P> {
+        Signature(prover.respond(self.public.statement(), challenge), PhantomData)
     }
 
     /// As many fresh bytes as the specification advises.
@@ -138,19 +154,17 @@ impl<P: Parameters> SigningKey<P> {
         self.public.statement().shape.digest_len()
     }
 
+    /// The hash through which the message enters the hedge. It holds no secret.
+    pub(crate) fn message_hash(&self, message: &[&[u8]]) -> Sponge {
+        self.public.statement().shake().start(message)
+    }
+
     /// The set's XOF of the public key, which starts with the set's id, of the secret key, of fresh
-    /// bytes and of the message, if there is one. The id fixes the length of all but the message.
-    fn hedge(&self, fresh: &[u8], message: Option<&[&[u8]]>) -> Stream {
-        let head: [&[u8]; 5] = [
-            b"tatu Picnic hedge",
-            &[message.is_some().into()],
-            &self.public.bytes,
-            &self.key,
-            fresh,
-        ];
-        let mut sponge = self.public.statement().shake().start(&head);
-        message.unwrap_or_default().iter().for_each(|part| sponge.absorb(part));
-        sponge.finish()
+    /// bytes and of the message's digest.
+    pub(crate) fn hedge(&self, fresh: &[u8], message: &Digest) -> Stream {
+        let input: [&[u8]; 5] =
+            [b"tatu Picnic hedge", &self.public.bytes, &self.key, fresh, message];
+        self.public.statement().shake().start(&input).finish()
     }
 }
 
@@ -164,19 +178,9 @@ fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, len: usize) -> Result<WipedBuffer
     Ok(bytes)
 }
 
-/// Tells a forked process from its parent, where there is forking.
-fn process() -> u32 {
-    #[cfg(all(feature = "std", unix))]
-    return std::process::id();
-    #[cfg(not(all(feature = "std", unix)))]
-    0
-}
-
 impl<P: Parameters> MultipartSigner<Signature<P>> for SigningKey<P> {
     fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature<P>> {
-        check_may_sign(self.public.parameter_set())?;
-        let zeros = &[0; MAX_DIGEST_LEN][..self.fresh_len()];
-        Ok(guarded(|| self.sign_from(self.hedge(zeros, Some(parts)), parts)))
+        Ok(guarded(|| self.sign_parts(&[0; MAX_DIGEST_LEN][..self.fresh_len()], parts))?)
     }
 }
 
@@ -186,10 +190,7 @@ impl<P: Parameters> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> {
         rng: &mut R,
         parts: &[&[u8]],
     ) -> signature::Result<Signature<P>> {
-        check_may_sign(self.public.parameter_set())?;
-        guarded(
-            || Ok(self.sign_from(self.hedge(&draw(rng, self.fresh_len())?, Some(parts)), parts)),
-        )
+        Ok(guarded(|| self.sign_parts(&draw(rng, self.fresh_len())?, parts))?)
     }
 }
 
@@ -227,64 +228,21 @@ impl<P: Parameters> fmt::Debug for SigningKey<P> {
     }
 }
 
-/// A signature that waits for the rest of its message. Finishing it for two messages would reveal
-/// the key, so it cannot be cloned, and a forked process cannot finish it.
-///
-/// ```
-/// use getrandom::SysRng;
-///
-/// let key = tatu_picnic::SigningKey::generate(tatu_picnic::L1Full, &mut SysRng)?;
-/// let mut signing = key.sign_stream(&mut SysRng)?;
-/// std::io::copy(&mut &b"a long file"[..], &mut signing)?;
-/// let signature = signing.finish()?;
-///
-/// let mut verification = key.verifying_key().verify_stream(&signature)?;
-/// verification.update(b"a long");
-/// verification.update(b" file");
-/// verification.finish()?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[must_use = "nothing is signed until `finish` is called"]
-pub struct Signing<'a, P: Parameters = ParameterSet> {
-    public: &'a VerifyingKey<P>,
-    prover: Prover,
-    hash: Sponge,
-    process: u32,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hazmat::{key_from_seeds, sign_deterministic};
 
-impl<P: Parameters> Signing<'_, P> {
-    /// Takes the next part of the message.
-    pub fn update(&mut self, part: &[u8]) {
-        self.hash.absorb(part);
-    }
-
-    /// Gives the signature. The only error is [`Error::Forked`].
-    pub fn finish(self) -> Result<Signature<P>, Error> {
-        if self.process != process() {
-            return Err(Error::Forked);
+    /// All of such a proof's hashes are consistent, so only the comparison with the ciphertext can
+    /// refuse it. No public call makes one.
+    #[test]
+    fn a_proof_with_the_wrong_key_is_refused() {
+        for set in [ParameterSet::L1Fs, ParameterSet::L1Full, ParameterSet::Picnic3L1] {
+            let seeds = &[0x80; 34][..set.public_key_len() - 1];
+            let mut key = key_from_seeds(set, seeds, Options::new()).unwrap();
+            key.public.bytes[5] ^= 1;
+            let verdict = key.public.verify_message(b"", &sign_deterministic(&key, b""));
+            assert_eq!(verdict, Err(Error::InvalidSignature), "{set}");
         }
-        Ok(guarded(|| self.respond()))
-    }
-
-    fn respond(self) -> Signature<P> {
-        Signature(self.prover.respond(self.public.statement(), self.hash), PhantomData)
-    }
-}
-
-impl<P: Parameters> fmt::Debug for Signing<'_, P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Signing").field("public", &self.public).finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "std")]
-impl<P: Parameters> std::io::Write for Signing<'_, P> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
     }
 }

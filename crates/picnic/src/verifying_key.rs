@@ -107,7 +107,7 @@ impl<P: Parameters> signature::MultipartVerifier<Signature<P>> for VerifyingKey<
     }
 }
 
-/// A verification that waits for the rest of its message. [`Signing`](crate::Signing) has an example.
+/// A verification that waits for the rest of its message. [`FirstPass`](crate::FirstPass) has an example.
 #[derive(Clone)]
 #[must_use = "nothing is verified until `finish` is called"]
 pub struct Verification<'a> {
@@ -132,17 +132,5 @@ impl Verification<'_> {
 impl fmt::Debug for Verification<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Verification").finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "std")]
-impl std::io::Write for Verification<'_> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Support for the workspace's tests: vectors, a seeded generator, backends, and checks of wiping.
 
+pub mod bristol;
 pub mod heap;
 mod rng;
 pub mod stack;

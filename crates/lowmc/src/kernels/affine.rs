@@ -2,6 +2,10 @@
 //!
 //! One instruction takes a byte of input to eight bytes of output in 8 blocks, or to one byte of
 //! output in 64 blocks. The second wastes nothing on padding.
+//!
+//! With 8 blocks, byte 2 of each is copied to all eight parts of a vector. Part `i` of an entry is the
+//! square of the matrix at rows `8i..8i+8` and columns `16..24`. So part `i` of their product is what
+//! byte 2 adds to byte `i` of each block.
 
 use tatu_simd_util::bytes::{Affine, Bytes};
 

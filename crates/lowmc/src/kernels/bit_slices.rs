@@ -2,6 +2,8 @@
 //!
 //! A product is the method of four Russians. All sums of a few slices of input are tabled, and each
 //! row of the matrix picks one from each table: the contents are secret, and the index is public.
+//! For the slices `x, y, z` the table is `0, z, y, y+z, x, .., x+y+z`. A row with `101` in those
+//! columns takes entry 5, `x+z`, and so does three columns of 128 blocks in one addition.
 
 use tatu_simd_util::wiped::WipedBuffer;
 

@@ -2,6 +2,9 @@
 //!
 //! An entry lists the 16 things that a nibble of input can add to a byte of output, and a shuffle
 //! picks one for each block: the secret selects within a register, and never an address.
+//!
+//! Say four columns of the matrix hold the bytes `w, x, y, z` in eight rows. Their entry is
+//! `0, z, y, y+z, x, .., w+x+y+z`, and a block whose four input bits are `0110` picks `x+y`.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 

@@ -2,6 +2,9 @@
 //!
 //! The 16 sums of four such bytes fill one lane of a register. A byte shuffle whose indices are the
 //! matrix's nibbles then does four columns of many rows: the method of four Russians.
+//!
+//! For the state bytes `w, x, y, z` the lane is `0, z, y, y+z, x, .., w+x+y+z`. A row with `0110` in
+//! those columns picks entry 6, `x+y`: what the columns add to that row's bit, in all eight blocks.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 

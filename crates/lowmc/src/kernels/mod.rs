@@ -40,14 +40,17 @@ mod worthwhile {
     pub(super) const BIT_SLICES: usize = 12;
     /// Of 8 blocks, against single blocks.
     pub(super) const EIGHT: usize = 3;
+    /// The same with bit matrices, where single blocks gain nothing from them.
+    pub(super) const EIGHT_BY_MATRICES: usize = 2;
     /// Of 16 blocks, against two passes of 8.
     pub(super) const SIXTEEN: usize = 9;
     /// Of 64 blocks in one vector, against passes of 16.
     pub(super) const SIXTY_FOUR: usize = 41;
-    /// The same where those are the [`few`](super::few) kernel's.
-    pub(super) const SIXTY_FOUR_AGAINST_FEW: usize = 57;
+    /// Of any wide layout, against the [`few`](super::few) kernel, unless that has narrower vectors.
+    /// The gain for each block is so small that only several full passes pay for their memory.
+    pub(super) const WIDE_AGAINST_FEW: usize = 192;
 
-    /// Of two vectors of byte slices: when the second is more than half full.
+    /// Of two shorter vectors of byte slices: when the second is more than half full.
     pub(super) const fn two_vectors(vector_len: usize) -> usize {
         vector_len * 3 / 2 + 1
     }
@@ -176,7 +179,7 @@ impl Program {
     fn run_here(&self, backend: Backend, job: Job<'_>) {
         let left = job.blocks.len() / self.circuit.map.block_len;
         let mut batch = Batch { program: self, job, left };
-        if left < worthwhile::EIGHT {
+        if left == 1 {
             wiped_after::<STACK_OF_ONE_BLOCK, _>(|| batch.run_on(backend));
         } else {
             wiped_after::<STACK_OF_BATCH, _>(|| batch.run_on(backend));
@@ -245,12 +248,13 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// Like [`take`](Self::take), for a layout whose vectors are no wider than the fixed-length kernel's.
     #[inline(always)]
-    fn worthwhile_sixty_four(&self) -> usize {
-        if self.program.has_few {
-            worthwhile::SIXTY_FOUR_AGAINST_FEW
-        } else {
-            worthwhile::SIXTY_FOUR
+    fn take_wide<L: Layout, const GROUPS: usize>(&mut self, layout: L, worthwhile: usize) {
+        if !self.program.has_few {
+            self.take::<L, GROUPS>(layout, worthwhile);
+        } else if self.left >= worthwhile::WIDE_AGAINST_FEW {
+            self.take::<L, GROUPS>(layout, GROUPS * L::BLOCKS);
         }
     }
 
@@ -277,13 +281,13 @@ impl<'a> Batch<'a> {
 impl AffineKernel for &mut Batch<'_> {
     #[inline(always)]
     fn run_affine<S: Affine>(self, simd: S) {
-        self.take::<_, 1>(affine::ByteMatrices::<S, 64>(simd), self.worthwhile_sixty_four());
+        self.take_wide::<_, 1>(affine::ByteMatrices::<S, 64>(simd), worthwhile::SIXTY_FOUR);
         if self.program.has_few {
             self.take_few(few::BitMatrices::<S, 2>(simd), worthwhile::SIXTEEN);
             self.take_few(few::BitMatrices::<S, 1>(simd), worthwhile::EIGHT);
         } else {
             self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), worthwhile::SIXTEEN);
-            self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), worthwhile::EIGHT);
+            self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), worthwhile::EIGHT_BY_MATRICES);
         }
         self.finish(simd.plain());
     }
@@ -294,9 +298,11 @@ impl ShuffleKernel for &mut Batch<'_> {
 
     #[inline(always)]
     fn run<S: Shuffle>(self, simd: S) {
-        self.take::<_, 2>(byte_slices::ByteSlices(simd), worthwhile::two_vectors(S::Bytes::LEN));
+        let slices = byte_slices::ByteSlices(simd);
         if const { S::Bytes::LEN == 64 } {
-            self.take::<_, 1>(byte_slices::ByteSlices(simd), self.worthwhile_sixty_four());
+            self.take::<_, 1>(slices, worthwhile::SIXTY_FOUR);
+        } else {
+            self.take_wide::<_, 2>(slices, worthwhile::two_vectors(S::Bytes::LEN));
         }
         if self.program.has_few {
             if const { S::Bytes::LEN >= 32 } {

@@ -1,4 +1,7 @@
 //! One block, in its own bytes. An output bit is the parity of a row AND the state.
+//!
+//! For the row `1100 1010` and the state `1010 1010` that is the parity of `1000 1010`, so 1. A longer
+//! row XORs its bytes' ANDs first, and takes one parity at the end.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;

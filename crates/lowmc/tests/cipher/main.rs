@@ -5,6 +5,7 @@ mod generator;
 mod known_answers;
 mod model;
 mod named;
+mod parts;
 mod refusals;
 mod sharing;
 mod wiping;

@@ -37,6 +37,30 @@ fn only_the_six_names_do_without_sboxes() {
     }
 }
 
+#[test]
+fn every_name_reads_back_as_itself() {
+    let others = [(128, 128, 20), (129, 129, 4), (256, 80, 12), (1024, 1, 1024)];
+    for (n, k, r) in others {
+        for m in 1..=n / 3 {
+            let (parameters, other) = (Parameters::new(n, k, m, r), m % (n / 3) + 1);
+            let name = parameters.unwrap().to_string();
+            assert_eq!(name.parse(), parameters);
+            assert_eq!(name.to_uppercase().parse(), parameters);
+            assert_eq!(Parameters::from_name(&name, Some(m)), parameters);
+            let long_name = format!("{n}-{k}-{r}-m{m}");
+            assert_eq!(
+                Parameters::from_name(&long_name, Some(other)),
+                Err(Error::ConflictingSboxes)
+            );
+        }
+    }
+    assert_eq!(Parameters::new(128, 128, 31, 20).unwrap().to_string(), "128-128-20-m31");
+    assert_eq!("128-128-20-m43".parse::<Parameters>(), Err(Error::Sboxes { most: 42 }));
+    for name in ["9-9-4-m", "9-9-m1", "9-9-4-m1-m1", "9-9-4-m+1", "9-9-4m1"] {
+        assert_eq!(name.parse::<Parameters>(), Err(Error::MalformedName), "{name}");
+    }
+}
+
 #[track_caller]
 fn assert_refused(instance: &Instance, keys: Keys<'_>, blocks: &[u8], error: Error) {
     let mut data = blocks.to_vec();

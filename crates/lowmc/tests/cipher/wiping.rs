@@ -1,12 +1,17 @@
 //! Round keys and work space are wiped.
 
-use tatu_lowmc::{Keys, Lowmc128_128_20, Parameters};
-use tatu_testkit::heap::{Meter, freed_by};
+use tatu_lowmc::{Backend, Keys, Lowmc128_128_20, Options, Parameters};
+use tatu_testkit::backends;
+use tatu_testkit::heap::{Meter, freed_by, peak_of};
+use tatu_testkit::stack::left_by;
 
 use crate::{generate, inputs, on_every_backend, shared};
 
 #[global_allocator]
 static METER: Meter = Meter;
+
+/// The bytes of stack that may differ between two calls: a few addresses on the heap.
+const ADDRESS_BYTES: usize = 12;
 
 /// Kernels keep their secrets transposed, so nothing but zeros may be freed. The first run makes
 /// the public tables.
@@ -40,4 +45,72 @@ fn a_named_cipher_wipes_its_round_keys() {
     assert_frees_only_zeros(|| {
         Lowmc128_128_20::with_key(&key).unwrap().encrypt_one(&mut [0; 16]).unwrap();
     });
+}
+
+/// Kernels keep their secrets transposed, so no search would find them. Instead, what is left on
+/// the stack must be the same for two different secrets.
+#[test]
+fn every_kernel_leaves_the_stack_clean() {
+    for instance in
+        [shared("129-129-4"), shared("192-192-4"), shared("256-256-38"), &generate([300, 77, 5, 3])]
+    {
+        let parameters = instance.parameters();
+        for (count, options) in
+            on_every_backend().flat_map(|options| [1, 2, 5, 16, 200].map(|count| (count, options)))
+        {
+            let [mut keys, mut blocks] = inputs("", parameters, count);
+            let mut stacks_after = |label| {
+                let [new_keys, new_blocks] = inputs(label, parameters, count);
+                keys.copy_from_slice(&new_keys);
+                blocks.copy_from_slice(&new_blocks);
+                let key = &keys[..parameters.key_len()];
+                [
+                    left_by(|| {
+                        instance.encrypt_with(Keys::PerBlock(&keys), &mut blocks, options).unwrap()
+                    }),
+                    left_by(|| {
+                        instance.encrypt_with(Keys::One(key), &mut blocks, options).unwrap()
+                    }),
+                    left_by(|| {
+                        instance.decrypt_with(Keys::PerBlock(&keys), &mut blocks, options).unwrap()
+                    }),
+                    left_by(|| drop(instance.cipher(key, options))),
+                    left_by(|| drop(instance.key_matrices()[0].multiply(key))),
+                ]
+            };
+            // The first run makes the public tables.
+            let [_, first, second] = ["tables", "first", "second"].map(&mut stacks_after);
+            for (operation, (first, second)) in first.iter().zip(second).enumerate() {
+                let differences =
+                    first.iter().rev().zip(second.iter().rev()).filter(|(a, b)| a != b).count();
+                assert!(
+                    differences <= ADDRESS_BYTES,
+                    "{differences} bytes: {parameters}, {count} blocks, operation {operation}, {options:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_few_blocks_of_the_papers_instances_need_no_heap() {
+    let has_shuffles = |backend: &Backend| !matches!(backend.name(), "portable" | "sse2");
+    for backend in backends().into_iter().filter(has_shuffles) {
+        for (instance, count) in ["129-129-4", "192-192-4"]
+            .map(shared)
+            .into_iter()
+            .flat_map(|instance| [(instance, 8), (instance, 16)])
+        {
+            let ([keys, mut blocks], options) =
+                (inputs("heap", instance.parameters(), count), Options::new().backend(backend));
+            let cipher =
+                instance.cipher(&keys[..instance.parameters().key_len()], options).unwrap();
+            let mut encrypt = || {
+                instance.encrypt_with(Keys::PerBlock(&keys), &mut blocks, options).unwrap();
+                cipher.encrypt(&mut blocks).unwrap();
+            };
+            encrypt();
+            assert_eq!(peak_of(encrypt).1, 0, "{count} blocks on {backend}");
+        }
+    }
 }

@@ -193,3 +193,35 @@ impl Nodes {
         &mut self.bytes[(2 * node + 1) * self.len..][..2 * self.len]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn leaves_below(tree: Tree, node: usize) -> impl Iterator<Item = usize> {
+        let up = tree.depth() - (node + 1).ilog2();
+        (0..tree.leaves).filter(move |&index| ancestor(tree.leaf(index), up) == node)
+    }
+
+    /// The lists reach near the last leaf, where nodes lack children.
+    #[test]
+    fn an_opening_covers_each_other_leaf_once() {
+        for tree in [250, 419, 601].map(|leaves| Tree { leaves }) {
+            for listed in (1..40).map(|back| [200, 3, tree.leaves - back, 2]) {
+                let others = Vec::from_iter((0..tree.leaves).filter(|index| !listed.contains(index)));
+                let below = |nodes: Vec<_>| Vec::from_iter(nodes.iter().flat_map(|&node| leaves_below(tree, node)));
+                assert_eq!(below(tree.merkle_opening(&listed)), others);
+                let mut seeded = below(tree.seed_opening(&listed));
+                seeded.sort_unstable();
+                assert_eq!(seeded, others);
+            }
+        }
+    }
+
+    #[test]
+    fn a_lone_leaf_stands_for_its_parent_among_seeds_only() {
+        let tree = Tree { leaves: 419 };
+        assert_eq!(tree.seed_opening(&[417])[..2], [927, 929]);
+        assert_eq!(tree.merkle_opening(&[417]).last(), Some(&464));
+    }
+}

@@ -1,9 +1,8 @@
 //! A few blocks by byte shuffles: the product of [`EightWay`](crate::kernels::eight_way), arranged
 //! so that nothing crosses a 16-byte lane.
 //!
-//! A byte holds one bit of eight blocks, so a lane holds 16 bits of their state. For state bytes
-//! `w, x, y, z` the *table* is the lane `0, z, y, y+z, x, .., w+x+y+z`. If a row of the matrix has
-//! `0110` in those four columns, it picks entry 6, `x+y`, and one shuffle picks for 16 rows.
+//! A byte holds one bit of eight blocks, so a lane holds 16 bits of their state. A *table* is the 16
+//! sums of four such bytes, and one shuffle picks from it for 16 rows.
 //!
 //! A vector of two lanes holds two groups of eight blocks. Or it holds one group twice: then each
 //! lane takes half of the columns, and the two sums are added at the end.
