@@ -88,6 +88,7 @@ mod instance;
 mod kernels;
 mod keyed;
 mod matrix;
+mod memory;
 mod named;
 mod options;
 mod parameters;

@@ -34,6 +34,9 @@ pub(crate) const STACK_OF_ONE_BLOCK: usize =
     if cfg!(debug_assertions) { 16 << 10 } else { 2 << 10 };
 const STACK_OF_BATCH: usize = if cfg!(debug_assertions) { 32 << 10 } else { 8 << 10 };
 
+/// A share of a parallel job: about 10 µs at the least, against 1 µs for handing it to a thread.
+pub(crate) const BLOCKS_OF_A_THREAD: usize = 1024;
+
 /// From how many blocks a pass that is not full beats the narrower kernels.
 mod worthwhile {
     /// Of 128 bit slices, against single blocks.
@@ -46,8 +49,8 @@ mod worthwhile {
     pub(super) const SIXTEEN: usize = 9;
     /// Of 64 blocks in one vector, against passes of 16.
     pub(super) const SIXTY_FOUR: usize = 41;
-    /// Of any wide layout, against the [`few`](super::few) kernel, unless that has narrower vectors.
-    /// The gain for each block is so small that only several full passes pay for their memory.
+    /// Of any wide layout, against the [`few`](super::few) kernel. The gain for each block is
+    /// so small that only several full passes pay for their memory.
     pub(super) const WIDE_AGAINST_FEW: usize = 192;
 
     /// Of two shorter vectors of byte slices: when the second is more than half full.
@@ -104,7 +107,7 @@ pub(crate) struct Program {
     /// For vectors of 32 and of 64 bytes.
     streams: [OnceBox<fixed::Stream>; 2],
     has_few: bool,
-    few_streams: [OnceBox<few::Stream>; 2],
+    few_streams: [OnceBox<few::Stream>; 3],
 }
 
 impl Program {
@@ -160,17 +163,20 @@ impl Program {
         #[cfg(feature = "rayon")]
         if options.is_parallel {
             use rayon::prelude::*;
-            // About 10 µs at the least, against 1 µs for handing it to a thread.
-            const BLOCKS: usize = 1024;
             let map = self.circuit.map;
-            return job.blocks.par_chunks_mut(BLOCKS * map.block_len).enumerate().for_each(
-                |(part, blocks)| {
+            return job
+                .blocks
+                .par_chunks_mut(BLOCKS_OF_A_THREAD * map.block_len)
+                .enumerate()
+                .for_each(|(part, blocks)| {
                     self.run_here(
                         options.backend,
-                        Job { keys: job.keys.skip(part * BLOCKS * map.key_len), blocks },
+                        Job {
+                            keys: job.keys.skip(part * BLOCKS_OF_A_THREAD * map.key_len),
+                            blocks,
+                        },
                     );
-                },
-            );
+                });
         }
         self.run_here(options.backend, job);
     }
@@ -248,7 +254,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Like [`take`](Self::take), for a layout whose vectors are no wider than the fixed-length kernel's.
+    /// Like [`take`](Self::take), for a layout that is wider than the fixed-length kernel.
     #[inline(always)]
     fn take_wide<L: Layout, const GROUPS: usize>(&mut self, layout: L, worthwhile: usize) {
         if !self.program.has_few {
@@ -300,18 +306,21 @@ impl ShuffleKernel for &mut Batch<'_> {
     fn run<S: Shuffle>(self, simd: S) {
         let slices = byte_slices::ByteSlices(simd);
         if const { S::Bytes::LEN == 64 } {
-            self.take::<_, 1>(slices, worthwhile::SIXTY_FOUR);
+            self.take_wide::<_, 1>(slices, worthwhile::SIXTY_FOUR);
         } else {
             self.take_wide::<_, 2>(slices, worthwhile::two_vectors(S::Bytes::LEN));
         }
-        if self.program.has_few {
-            if const { S::Bytes::LEN >= 32 } {
+        if !self.program.has_few {
+            self.take::<_, 2>(eight_way::EightWay(simd), worthwhile::SIXTEEN);
+            self.take::<_, 1>(eight_way::EightWay(simd), worthwhile::EIGHT);
+        } else if const { S::Bytes::LEN == 64 } {
+            self.take_few(few::FourLanes::<S, 2>(simd), worthwhile::SIXTEEN);
+            self.take_few(few::FourLanes::<S, 1>(simd), worthwhile::EIGHT);
+        } else {
+            if const { S::Bytes::LEN == 32 } {
                 self.take_few(few::FourRussians::<S, 2>(simd), worthwhile::SIXTEEN);
             }
             self.take_few(few::FourRussians::<S, 1>(simd), worthwhile::EIGHT);
-        } else {
-            self.take::<_, 2>(eight_way::EightWay(simd), worthwhile::SIXTEEN);
-            self.take::<_, 1>(eight_way::EightWay(simd), worthwhile::EIGHT);
         }
         self.finish(simd);
     }

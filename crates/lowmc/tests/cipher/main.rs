@@ -3,6 +3,7 @@
 mod batches;
 mod generator;
 mod known_answers;
+mod limits;
 mod model;
 mod named;
 mod parts;

@@ -56,11 +56,12 @@ fn check(instance: &Instance) -> Circuit {
     circuit
 }
 
+/// With a gate for each entry of the matrices, they would have 334,000 and 74,000 XOR gates.
 #[test]
 fn the_circuits_are_reduced_where_that_helps() {
-    for (name, most_xor_gates) in [("128-128-20", 1), ("129-129-4", 1)] {
+    for (name, most_xor_gates) in [("128-128-20", 61_000), ("129-129-4", 42_000)] {
         let xor_gates = check(shared(name)).count("XOR");
-        println!("XORS {name} {xor_gates}");
+        assert!(xor_gates <= most_xor_gates, "{name}: {xor_gates}");
     }
 }
 

@@ -10,8 +10,16 @@ use crate::{generate, inputs, on_every_backend, shared};
 #[global_allocator]
 static METER: Meter = Meter;
 
-/// The bytes of stack that may differ between two calls: a few addresses on the heap.
-const ADDRESS_BYTES: usize = 12;
+/// How many words differ between two images of the stack, apart from addresses on the heap, which lie
+/// near each other and far from zero.
+fn differences(first: &[u8], second: &[u8]) -> usize {
+    let words = |stack: &[u8]| {
+        Vec::from_iter(stack.as_rchunks().1.iter().copied().map(usize::from_ne_bytes))
+    };
+    let are_addresses = |a: usize, b: usize| a.min(b) >= 1 << 16 && a.abs_diff(b) < 1 << 28;
+    let pairs = words(first).into_iter().rev().zip(words(second).into_iter().rev());
+    pairs.filter(|&(a, b)| a != b && !are_addresses(a, b)).count()
+}
 
 /// Kernels keep their secrets transposed, so nothing but zeros may be freed. The first run makes
 /// the public tables.
@@ -81,12 +89,9 @@ fn every_kernel_leaves_the_stack_clean() {
             // The first run makes the public tables.
             let [_, first, second] = ["tables", "first", "second"].map(&mut stacks_after);
             for (operation, (first, second)) in first.iter().zip(second).enumerate() {
-                let differences =
-                    first.iter().rev().zip(second.iter().rev()).filter(|(a, b)| a != b).count();
-                assert!(
-                    differences <= ADDRESS_BYTES,
-                    "{differences} bytes: {parameters}, {count} blocks, operation {operation}, {options:?}"
-                );
+                let context =
+                    format!("{parameters}, {count} blocks, operation {operation}, {options:?}");
+                assert_eq!(differences(first, &second), 0, "{context}");
             }
         }
     }

@@ -16,14 +16,14 @@ use crate::Matrix;
 use crate::kernels::squares::{interleave, turn, turn_bits};
 use crate::kernels::transpose;
 
-const LANE: usize = 16;
+pub(super) const LANE: usize = 16;
 /// The index that makes a shuffle give zero.
-const ZERO: u8 = 0x80;
+pub(super) const ZERO: u8 = 0x80;
 
-type Vector<S> = <<S as Shuffle>::Narrow as Shuffle>::Bytes;
+pub(super) type Narrow<S> = <<S as Shuffle>::Narrow as Shuffle>::Bytes;
 
 /// The two tables of eight state bytes. With one group twice, the first vector has one in each lane.
-type Tables<S> = [Vector<S>; 2];
+type Tables<S> = [Narrow<S>; 2];
 
 /// `GROUPS` groups of eight blocks, in vectors of at most two lanes.
 #[derive(Clone, Copy)]
@@ -54,6 +54,32 @@ const PAIRS: [[[u8; LANE]; 2]; 2] = {
     indices
 };
 
+/// [`Method::pack`]: for each `tables` times four columns, and each 16 rows, the nibbles of each table.
+/// S-boxes' outputs come as three planes: all `c` bits, all `b` bits and all `a` bits.
+pub(super) fn pack_nibbles(
+    tables: usize,
+    matrix: &Matrix,
+    first: usize,
+    bits: usize,
+    takes_key: bool,
+    bytes: &mut Vec<u8>,
+) {
+    let planes = if takes_key { 1 } else { 3 };
+    for plane in 0..planes {
+        let nibble = |row: usize, column: usize| {
+            let bit = |i| matrix.bits(first + row, planes * (column + i) + plane, 1);
+            if row < bits { (0..4).fold(0, |nibble, i| nibble << 1 | bit(i)) } else { 0 }
+        };
+        for start in (0..bits / planes).step_by(4 * tables) {
+            for top in (0..bits).step_by(LANE) {
+                for table in 0..tables {
+                    bytes.extend((top..top + LANE).map(|row| nibble(row, start + 4 * table)));
+                }
+            }
+        }
+    }
+}
+
 impl<S: Shuffle, const GROUPS: usize> Method for FourRussians<S, GROUPS> {
     const STREAM: usize = 0;
     const BLOCKS: usize = 8 * GROUPS;
@@ -63,26 +89,8 @@ impl<S: Shuffle, const GROUPS: usize> Method for FourRussians<S, GROUPS> {
         self.0.vectorize(work);
     }
 
-    /// For each eight columns and 16 rows, the nibbles for the first table and then for the second.
-    /// S-boxes' outputs come as three planes: all `c` bits, all `b` bits and all `a` bits.
     fn pack(matrix: &Matrix, first: usize, bits: usize, takes_key: bool, bytes: &mut Vec<u8>) {
-        let planes = if takes_key { 1 } else { 3 };
-        for plane in 0..planes {
-            for start in (0..bits / planes).step_by(8) {
-                for (rows, table) in (0..bits).step_by(LANE).flat_map(|rows| [(rows, 0), (rows, 4)])
-                {
-                    bytes.extend((rows..rows + LANE).map(|row| {
-                        let bit =
-                            |i| matrix.bits(first + row, planes * (start + table + i) + plane, 1);
-                        if row < bits {
-                            (0..4).fold(0, |nibble, i| nibble << 1 | bit(i))
-                        } else {
-                            0
-                        }
-                    }));
-                }
-            }
-        }
+        pack_nibbles(2, matrix, first, bits, takes_key, bytes);
     }
 
     #[inline(always)]
@@ -116,7 +124,11 @@ impl<S: Shuffle, const GROUPS: usize> Method for FourRussians<S, GROUPS> {
         for (round, slot) in slots.iter().enumerate() {
             let (mut sums, key_matrix) = ([zero; LANES], next_matrix(BITS));
             if round > 0 {
-                self.substitute(&state, &mut plane_tables);
+                let planes = self.substitute(&state);
+                for i in 0..LANES {
+                    let (plane, third) = (i / (LANES / 3), i % (LANES / 3));
+                    self.make_tables(planes[i], &mut plane_tables[plane][2 * third..]);
+                }
                 state = sums;
             }
             if keys.is_some() {
@@ -138,21 +150,21 @@ impl<S: Shuffle, const GROUPS: usize> Method for FourRussians<S, GROUPS> {
 
 impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
     /// Whether the lanes hold one group twice.
-    const IS_TWICE: bool = Vector::<S>::LEN > GROUPS * LANE;
+    const IS_TWICE: bool = Narrow::<S>::LEN > GROUPS * LANE;
 
     #[inline(always)]
-    fn zero(self) -> Vector<S> {
+    pub(super) fn zero(self) -> Narrow<S> {
         Bytes::splat(self.0.narrow(), 0)
     }
 
     #[inline(always)]
-    fn in_each_lane(self, lane: &[u8; LANE]) -> Vector<S> {
+    pub(super) fn in_each_lane(self, lane: &[u8; LANE]) -> Narrow<S> {
         Bytes::splat_lane(self.0.narrow(), lane)
     }
 
     /// Something for both tables of eight state bytes, as [`Tables`] has them.
     #[inline(always)]
-    fn for_table(self, lanes: &[[u8; LANE]; 2], table: usize) -> Vector<S> {
+    fn for_table(self, lanes: &[[u8; LANE]; 2], table: usize) -> Narrow<S> {
         if Self::IS_TWICE {
             Bytes::load(self.0.narrow(), lanes.as_flattened())
         } else {
@@ -160,13 +172,13 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
         }
     }
 
-    /// Applies the S-boxes, and makes the tables of their outputs' three planes.
+    /// The S-boxes' outputs, as three planes that each take a third of the lanes.
     #[inline(always)]
-    fn substitute<const LANES: usize>(
+    pub(super) fn substitute<const LANES: usize>(
         self,
-        state: &[Vector<S>; LANES],
-        tables: &mut [[Tables<S>; MOST_BITS / 3 / 8]; 3],
-    ) {
+        state: &[Narrow<S>; LANES],
+    ) -> [Narrow<S>; LANES] {
+        let mut all = *state;
         for third in 0..LANES / 3 {
             let mut planes = [self.zero(); 3];
             for place in 0..3 {
@@ -178,14 +190,15 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
             let [c, b, a] = planes;
             let outputs = [c ^ (a | b), b ^ a ^ (a & c), a ^ (b & c)];
             for place in 0..3 {
-                self.make_tables(outputs[place], &mut tables[place][2 * third..]);
+                all[place * LANES / 3 + third] = outputs[place];
             }
         }
+        all
     }
 
     /// Writes the tables of a lane's first eight bytes, and of its last eight.
     #[inline(always)]
-    fn make_tables(self, lane: Vector<S>, tables: &mut [Tables<S>]) {
+    fn make_tables(self, lane: Narrow<S>, tables: &mut [Tables<S>]) {
         let halves = lane.interleave(lane ^ lane.shift_right_u16(8));
         for half in 0..2 {
             for table in 0..if Self::IS_TWICE { 1 } else { 2 } {
@@ -198,7 +211,7 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
     #[inline(always)]
     fn add_product<const LANES: usize>(
         self,
-        sums: &mut [Vector<S>; LANES],
+        sums: &mut [Narrow<S>; LANES],
         matrix: &[u8],
         tables: &[Tables<S>],
         columns: usize,
@@ -218,7 +231,7 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
     #[inline(always)]
     fn add_columns<const LANES: usize>(
         self,
-        sums: &mut [Vector<S>; LANES],
+        sums: &mut [Narrow<S>; LANES],
         entries: &[[[u8; LANE]; 2]; LANES],
         tables: &Tables<S>,
         count: usize,
@@ -231,7 +244,7 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
     }
 
     #[inline(always)]
-    fn add_halves(self, sum: Vector<S>) -> Vector<S> {
+    fn add_halves(self, sum: Narrow<S>) -> Narrow<S> {
         if !Self::IS_TWICE {
             return sum;
         }
@@ -243,7 +256,10 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
     /// Transposes the strings. Their first 16 bytes are one square, and of 24 bytes the last 16 are
     /// another. The last bit of 129 is moved by itself.
     #[inline(always)]
-    fn enter<const BITS: usize, const LANES: usize>(self, strings: &[u8]) -> [Vector<S>; LANES] {
+    pub(super) fn enter<const BITS: usize, const LANES: usize>(
+        self,
+        strings: &[u8],
+    ) -> [Narrow<S>; LANES] {
         let (simd, len) = (self.0.narrow(), BITS.div_ceil(8));
         let mut state = [self.zero(); LANES];
         for square in 0..BITS / 96 {
@@ -263,7 +279,7 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
             }
             let mut picks = [ZERO; 2 * LANE];
             (picks[0], picks[LANE]) = (0, GROUPS as u8 - 1);
-            let bits: Vector<S> = Bytes::splat_u16(simd, u16::from_le_bytes(bits));
+            let bits: Narrow<S> = Bytes::splat_u16(simd, u16::from_le_bytes(bits));
             state[LANES - 1] = bits.shuffle(Bytes::load(simd, &picks));
         }
         state
@@ -271,9 +287,9 @@ impl<S: Shuffle, const GROUPS: usize> FourRussians<S, GROUPS> {
 
     /// Undoes [`enter`](Self::enter).
     #[inline(always)]
-    fn leave<const BITS: usize, const LANES: usize>(
+    pub(super) fn leave<const BITS: usize, const LANES: usize>(
         self,
-        state: [Vector<S>; LANES],
+        state: [Narrow<S>; LANES],
         strings: &mut [u8],
     ) {
         let len = BITS.div_ceil(8);

@@ -5,12 +5,14 @@
 //! S-boxes, and all matrices lie in the order of reading: `K_0`, then `K_i` and `L_i` of each round.
 
 mod bit_matrices;
+mod four_lanes;
 mod four_russians;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(super) use bit_matrices::BitMatrices;
+pub(super) use four_lanes::FourLanes;
 pub(super) use four_russians::FourRussians;
 use tatu_simd_util::wiped::WipedBuffer;
 
