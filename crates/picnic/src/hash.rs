@@ -1,9 +1,9 @@
 //! The set's SHAKE, on one stream and in lanes.
 
-use tatu_simd_util::sponge::{Function, Sponge};
+use tatu_simd_util::sponge::{Function, Sponge, Sponges};
 use tatu_simd_util::{Backend, Kernel, Simd, Vector};
 
-use crate::lanes::{LANES, Row, Strings, first_word};
+use crate::lanes::{LANES, Row, Strings};
 use crate::params::{MAX_DIGEST_LEN, Shape};
 
 /// The first `digest_len` bytes are a digest.
@@ -78,25 +78,31 @@ impl Kernel for InLanes<'_, '_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let (rate, zero) = (self.function.rate, S::U64::splat(simd, 0));
+        let (rate, mut state) = (self.function.rate, [S::U64::splat(simd, 0); 25]);
         for vector in 0..self.count.min(LANES).div_ceil(S::U64::LANES) {
             let lane = vector * S::U64::LANES;
-            let mut state = [zero; 25];
-            let mut sponges = Sponges { simd, rate, state: &mut state, used: 0 };
+            let mut sponges = Sponges::new(simd, self.function, &mut state);
             for part in self.input {
-                match *part {
+                let (rows, len) = match *part {
                     Part::Same(bytes) => {
-                        for chunk in bytes.chunks(8) {
-                            let word = S::U64::splat(simd, first_word(chunk).swap_bytes());
-                            sponges.absorb(word, chunk.len());
-                        }
+                        sponges.absorb_same(bytes);
+                        continue;
                     }
-                    Part::Each(strings) => sponges.absorb_rows(strings.rows, strings.len, lane),
-                    Part::Number(row) => sponges.absorb_rows(core::slice::from_ref(row), 2, lane),
+                    Part::Each(strings) => (&*strings.rows, strings.len),
+                    Part::Number(row) => (core::slice::from_ref(row), 2),
+                };
+                let (whole, rest) = rows.split_at(len / 8);
+                for row in whole {
+                    sponges.absorb(swap_bytes(simd, S::U64::load(simd, &row[lane..])), 8);
+                }
+                if let Some(row) = rest.first() {
+                    let kept = S::U64::splat(simd, (1 << (8 * (len % 8))) - 1);
+                    sponges
+                        .absorb(swap_bytes(simd, S::U64::load(simd, &row[lane..])) & kept, len % 8);
                 }
             }
-            sponges.pad(self.function.suffix);
-            let mut at = rate;
+            sponges.finish();
+            let mut at = 0;
             for output in self.outputs.iter_mut() {
                 for row in output.iter_mut() {
                     if at == rate {
@@ -107,56 +113,6 @@ impl Kernel for InLanes<'_, '_> {
                     at += 1;
                 }
             }
-        }
-    }
-}
-
-/// As many sponges as a vector has lanes.
-struct Sponges<'a, S: Simd> {
-    simd: S,
-    /// In words.
-    rate: usize,
-    state: &'a mut [S::U64; 25],
-    /// The bytes of the block that have been absorbed.
-    used: usize,
-}
-
-impl<S: Simd> Sponges<'_, S> {
-    /// Absorbs the `len` bytes of the strings from `lane` on.
-    #[inline(always)]
-    fn absorb_rows(&mut self, rows: &[Row], len: usize, lane: usize) {
-        let simd = self.simd;
-        let (whole, rest) = rows.split_at(len / 8);
-        for row in whole {
-            self.absorb(swap_bytes(simd, S::U64::load(simd, &row[lane..])), 8);
-        }
-        if let Some(row) = rest.first() {
-            let kept = S::U64::splat(simd, (1 << (8 * (len % 8))) - 1);
-            self.absorb(swap_bytes(simd, S::U64::load(simd, &row[lane..])) & kept, len % 8);
-        }
-    }
-
-    /// Absorbs the low `len` bytes of `word`, whose others are zero.
-    #[inline(always)]
-    fn absorb(&mut self, word: S::U64, len: usize) {
-        let (at, offset) = (self.used / 8, self.used % 8);
-        self.state[at] = self.state[at] ^ word.shift_left(8 * offset as u32);
-        self.used += len;
-        if self.used >= 8 * self.rate {
-            self.simd.keccak_f(self.state);
-            self.used -= 8 * self.rate;
-        }
-        if offset + len > 8 {
-            let next = self.used / 8;
-            self.state[next] = self.state[next] ^ word.shift_right(64 - 8 * offset as u32);
-        }
-    }
-
-    #[inline(always)]
-    fn pad(&mut self, suffix: u8) {
-        let suffix = u64::from(suffix) << (self.used % 8 * 8);
-        for (at, bits) in [(self.used / 8, suffix), (self.rate - 1, 1 << 63)] {
-            self.state[at] = self.state[at] ^ S::U64::splat(self.simd, bits);
         }
     }
 }

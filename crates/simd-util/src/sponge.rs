@@ -1,4 +1,4 @@
-//! SHA-3 and SHAKE on one stream, through a backend's own Keccak.
+//! SHA-3 and SHAKE through a backend's own Keccak: [`Sponge`] on one stream, and [`Sponges`] in lanes.
 //!
 //! A proof's challenge is one long hash that no lanes can share. It is up to half of all the work,
 //! and the backends' single-state Keccak is faster than the `sha3` crate's. Nothing here is wiped:
@@ -15,7 +15,7 @@
 
 use core::fmt;
 
-use crate::{Backend, Kernel, Simd};
+use crate::{Backend, Kernel, Simd, Vector};
 
 /// One of the FIPS 202 functions.
 #[derive(Clone, Copy, Debug)]
@@ -170,5 +170,71 @@ impl Stream {
         self.0.permute();
         self.0.used = 8 * self.0.function.rate;
         &self.0.state[..self.0.function.rate]
+    }
+}
+
+/// As many sponges as a vector has lanes, for use in a [`Kernel`]. Their inputs have one length, and
+/// come in words, which need not start where a word of the state does.
+pub struct Sponges<'a, S: Simd> {
+    simd: S,
+    function: Function,
+    state: &'a mut [S::U64; 25],
+    /// The bytes of the block that have been absorbed.
+    used: usize,
+}
+
+impl<'a, S: Simd> Sponges<'a, S> {
+    /// Starts with no input, whatever `state` holds.
+    #[inline(always)]
+    pub fn new(simd: S, function: Function, state: &'a mut [S::U64; 25]) -> Self {
+        *state = [S::U64::splat(simd, 0); 25];
+        Self { simd, function, state, used: 0 }
+    }
+
+    /// Appends the low `len` bytes of each lane, lowest first. Its other bytes must be zero.
+    #[inline(always)]
+    pub fn absorb(&mut self, word: S::U64, len: usize) {
+        debug_assert!(len <= 8);
+        let (at, offset) = (self.used / 8, self.used % 8);
+        self.state[at] = self.state[at] ^ word.shift_left(8 * offset as u32);
+        self.used += len;
+        if self.used >= 8 * self.function.rate {
+            self.simd.keccak_f(self.state);
+            self.used -= 8 * self.function.rate;
+        }
+        if offset + len > 8 {
+            let next = self.used / 8;
+            self.state[next] = self.state[next] ^ word.shift_right(64 - 8 * offset as u32);
+        }
+    }
+
+    /// Appends `bytes` to the input of every lane.
+    #[inline(always)]
+    pub fn absorb_same(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        for word in words {
+            self.absorb(S::U64::splat(self.simd, u64::from_le_bytes(*word)), 8);
+        }
+        if !rest.is_empty() {
+            let word = rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.absorb(S::U64::splat(self.simd, word), rest.len());
+        }
+    }
+
+    /// Ends the input. The state's first `rate` words are then output, and so again after each
+    /// [`Simd::keccak_f`].
+    #[inline(always)]
+    pub fn finish(self) {
+        let suffix = u64::from(self.function.suffix) << (self.used % 8 * 8);
+        for (at, bits) in [(self.used / 8, suffix), (self.function.rate - 1, 1 << 63)] {
+            self.state[at] = self.state[at] ^ S::U64::splat(self.simd, bits);
+        }
+        self.simd.keccak_f(self.state);
+    }
+}
+
+impl<S: Simd> fmt::Debug for Sponges<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sponges").field("function", &self.function).finish_non_exhaustive()
     }
 }

@@ -8,7 +8,7 @@ use tatu_simd_util::{Kernel, Simd, Vector};
 use super::field::{self, CANDIDATE_BITS, REJECTED_BITS, REJECTION_OFFSET};
 use super::params::{MAX_N, MAX_SEED_LEN};
 use super::round::{Round, Seeds};
-use super::sponge::{Function, Tag};
+use super::sponge::{Function, Sponges, Tag};
 use crate::sort::sort_columns;
 
 /// The most Keccak lanes of any backend.
@@ -41,7 +41,7 @@ impl Kernel for Expand<'_> {
 /// Up to two bytes between salt and seed: `first + step * lane`, little-endian.
 #[derive(Clone, Copy, Default)]
 struct Label {
-    length: u32,
+    length: usize,
     first: u64,
     step: u64,
 }
@@ -75,34 +75,25 @@ impl<S: Simd> Lanes<'_, S> {
             #[inline(always)]
             || {
                 let zero = S::U64::splat(simd, 0);
-                let (mut seed, mut carry) = ([zero; MAX_SEED_LEN / 8], zero);
+                let (mut seed, mut labels) = ([zero; MAX_SEED_LEN / 8], zero);
                 for lane in 0..S::U64::LANES {
-                    carry.lanes_mut()[lane] = label.first + label.step * lane as u64;
+                    labels.lanes_mut()[lane] = label.first + label.step * lane as u64;
                     for (word, bytes) in
                         seed.iter_mut().zip(self.round.node(first_node + lane).as_chunks().0)
                     {
                         word.lanes_mut()[lane] = u64::from_le_bytes(*bytes);
                     }
                 }
-                *state = [zero; 25];
-                for (word, bytes) in state.iter_mut().zip(self.salt) {
-                    *word = S::U64::splat(simd, u64::from_le_bytes(*bytes));
+                let mut sponges = Sponges::new(simd, function, state);
+                sponges.absorb_same(self.salt.as_flattened());
+                if label.length > 0 {
+                    sponges.absorb(labels, label.length);
                 }
-                let (mut at, shift) = (self.salt.len(), 8 * label.length);
                 for &word in &seed[..self.salt.len() / 2] {
-                    state[at] = state[at] ^ carry ^ word.shift_left(shift);
-                    // In two steps, since the label may be empty.
-                    carry = word.shift_right(63 - shift).shift_right(1);
-                    at += 1;
-                    if at == function.rate {
-                        simd.keccak_f(state);
-                        at = 0;
-                    }
+                    sponges.absorb(word, 8);
                 }
-                let end = u64::from_le_bytes([tag as u8, function.suffix, 0, 0, 0, 0, 0, 0]);
-                state[at] = state[at] ^ carry ^ S::U64::splat(simd, end << shift);
-                state[function.rate - 1] = state[function.rate - 1] ^ S::U64::splat(simd, 1 << 63);
-                simd.keccak_f(state);
+                sponges.absorb_same(&[tag as u8]);
+                sponges.finish();
             },
         );
     }

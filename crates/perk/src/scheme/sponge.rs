@@ -1,6 +1,6 @@
 //! How PERK uses SHA-3 and SHAKE: which function a set has, and the tag that ends each input.
 
-pub(super) use tatu_simd_util::sponge::{Function, Sponge, Stream};
+pub(super) use tatu_simd_util::sponge::{Function, Sponge, Sponges, Stream};
 
 use super::params::{MAX_SEED_LEN, Shape};
 

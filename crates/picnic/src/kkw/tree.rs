@@ -208,8 +208,11 @@ mod tests {
     fn an_opening_covers_each_other_leaf_once() {
         for tree in [250, 419, 601].map(|leaves| Tree { leaves }) {
             for listed in (1..40).map(|back| [200, 3, tree.leaves - back, 2]) {
-                let others = Vec::from_iter((0..tree.leaves).filter(|index| !listed.contains(index)));
-                let below = |nodes: Vec<_>| Vec::from_iter(nodes.iter().flat_map(|&node| leaves_below(tree, node)));
+                let others =
+                    Vec::from_iter((0..tree.leaves).filter(|index| !listed.contains(index)));
+                let below = |nodes: Vec<_>| {
+                    Vec::from_iter(nodes.iter().flat_map(|&node| leaves_below(tree, node)))
+                };
                 assert_eq!(below(tree.merkle_opening(&listed)), others);
                 let mut seeded = below(tree.seed_opening(&listed));
                 seeded.sort_unstable();

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use tatu_picnic::Options;
-use tatu_picnic::ParameterSet::{self, L1Fs, L1Full, L3Full, L3Ur, L5Fs, L5Full, Picnic3L1};
+use tatu_picnic::ParameterSet::{self, L1Fs, L1Full, L1Ur, L3Fs, L3Full, L5Fs, L5Full, Picnic3L1};
 use tatu_testkit::backends;
 
 use crate::{MESSAGE, signed};
@@ -15,8 +15,7 @@ fn assert_known(set: ParameterSet, options: Options) {
     let (key, signature) = signed(set, options);
     let digest = Sha256::digest([&key.to_bytes()[..], &signature].concat());
     let line = format!("{set} {}\n", hex::encode(&digest[..8]));
-    println!("KA {line}");
-    if false {assert!(ANSWERS.contains(&line), "{line}{options:?}");}
+    assert!(ANSWERS.contains(&line), "{line}{options:?}");
     assert!(signature.len() <= set.max_signature_len(), "{set}");
     assert_eq!(
         key.verifying_key().verify_message(MESSAGE, &signature),
@@ -34,11 +33,21 @@ fn all_twelve_sets() {
     }
 }
 
-/// Between them, the sets have every LowMC instance and every proof.
+/// With those of level 1, the sets have every LowMC instance.
 #[test]
-fn every_instance_on_every_backend() {
+fn higher_levels_on_every_backend() {
     for backend in backends() {
-        for set in [L1Fs, L3Ur, L5Fs, L3Full, L5Full, Picnic3L1] {
+        for set in [L3Fs, L5Fs, L3Full, L5Full] {
+            assert_known(set, Options::new().backend(backend));
+        }
+    }
+}
+
+/// Few enough for an emulator, and still both proofs, and both kinds of circuit.
+#[test]
+fn level_1_on_every_backend() {
+    for backend in backends() {
+        for set in [L1Ur, Picnic3L1] {
             assert_known(set, Options::new().backend(backend));
         }
     }

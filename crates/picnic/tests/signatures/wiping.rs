@@ -95,11 +95,16 @@ fn every_operation_leaves_the_stack_clean() {
 #[test]
 fn the_threads_of_a_pool_are_left_clean() {
     let (key, _) = signed(L5Full, Options::new().parallel());
-    let (pool, done) = (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), OnceLock::new());
+    let (pool, done) =
+        (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), OnceLock::new());
     let stacks = pool.broadcast(|thread| {
         left_by(|| match thread.index() {
             0 => _ = done.set([(); 4].map(|()| sign_deterministic(&key, MESSAGE))),
-            _ => while done.get().is_none() { rayon::yield_now(); },
+            _ => {
+                while done.get().is_none() {
+                    rayon::yield_now();
+                }
+            }
         })
     });
     for stack in stacks {
