@@ -38,6 +38,7 @@ fn tour(path: PathBuf) -> Result<()> {
     slh_dsa(&message)?;
     perk(&message)?;
     lowmc(&message)?;
+    picnic(&message)?;
     modmul(&message)?;
     ecc(&message)
 }
@@ -101,6 +102,16 @@ fn lowmc(message: &[u8]) -> Result<()> {
     }
     println!("  the file's first {} blocks came back, each under its own key", blocks.len() / 16);
     Ok(())
+}
+
+fn picnic(message: &[u8]) -> Result<()> {
+    let (set, rng) = (tatu_picnic::ParameterSet::L1Fs, &mut getrandom::SysRng);
+    println!("\n{set}: a proof that the signer knows a key of that cipher; not a standard");
+    let key = timed("generate", || tatu_picnic::SigningKey::generate(set, rng))?;
+    let signature = timed("sign", || key.sign_hedged(rng, message))?;
+    show_verdicts(message, &signature, |message, signature| {
+        key.verifying_key().verify_message(message, signature)
+    })
 }
 
 fn modmul(message: &[u8]) -> Result<()> {

@@ -69,7 +69,7 @@ pub(crate) enum Command {
     Derive(Derive),
     #[command(flatten)]
     Family(families::Command),
-    /// Run the LowMC block cipher on lines "KEYHEX BLOCKHEX" from standard input
+    /// Run the LowMC block cipher on lines from standard input, or write its circuit
     #[command(subcommand, after_help = lowmc::HELP)]
     Lowmc(lowmc::Command),
     /// Write a shell's completion script to standard output

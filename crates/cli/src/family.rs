@@ -79,6 +79,11 @@ pub(crate) trait ParameterSet: Display + Send + Sync {
 
     fn listing(&self) -> Listing;
 
+    /// Refuses a set that is only for verifying, before a key of it is made or signs.
+    fn check_may_sign(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// How many bytes `--seed-file` holds, and what they are.
     fn seeds(&self) -> (usize, &'static str);
 

@@ -79,7 +79,7 @@ pub fn open_secret_key(file: &[u8]) -> Option<Forms> {
 pub fn encrypt_lines(instance: &Instance, lines: impl Read) -> (Vec<u8>, Option<String>) {
     let mut output = Vec::new();
     let cipher = |keys: &[u8], blocks: &mut [u8]| instance.encrypt(Keys::PerBlock(keys), blocks);
-    let outcome = lowmc::answer(lines, instance.parameters(), cipher, |answers| {
+    let outcome = lowmc::answer(lines, instance, cipher, |answers| {
         output.extend(answers);
         Ok(())
     });

@@ -154,9 +154,14 @@ pub(crate) fn print_json(value: &Value) -> Result<()> {
     print_listing(&(value.to_string().chars().map(spell).collect::<String>() + "\n"))
 }
 
-/// Prints text for reading. A reader that has seen enough, such as `head`, is no error.
+/// Prints text for reading.
 pub(crate) fn print_listing(text: &str) -> Result<()> {
-    match write_stdout(text.as_bytes()) {
+    end_listing(write_stdout(text.as_bytes()))
+}
+
+/// The outcome of printing text. A reader that has seen enough, such as `head`, is no error.
+pub(crate) fn end_listing(written: io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.map_err(|error| Failure::io(Output::Stdout.name(), "write", &error)),
     }

@@ -11,6 +11,7 @@ use crate::report::{Failure, Result};
 use crate::text::{Bytes, Text};
 
 pub(super) fn run(Keygen { alg, new_key, seed_file }: &Keygen, keyring: Keyring) -> Result<()> {
+    alg.check_may_sign()?;
     input::check_single_stdin(seed_file.iter().chain(&new_key.passphrase_file))?;
     let seeds = seed_file.as_deref().map(|path| read_seeds(path, alg.seeds())).transpose()?;
     if new_key.log.is_some() {

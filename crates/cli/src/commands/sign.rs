@@ -17,6 +17,7 @@ pub(super) fn run(args: &Sign, keyring: Keyring) -> Result<()> {
     input::check_single_stdin(args.files.iter().chain([&args.key]).chain(passphrase_file))?;
     let key = keyring.open_secret(&args.key, &args.unlock)?;
     let algorithm = key.public_key().algorithm();
+    algorithm.check_may_sign().map_err(|failure| failure.about(&args.key))?;
     args.terms.flags().try_for_each(|flag| keyring.check_flag(flag, &algorithm))?;
 
     let mut guard = families::guard();

@@ -2,6 +2,7 @@
 
 mod ecc;
 mod perk;
+mod picnic;
 mod slh_dsa;
 mod xmss;
 
@@ -13,7 +14,10 @@ use crate::options::Machine;
 use crate::report::{Result, Status};
 
 pub(crate) fn keyring(machine: Machine) -> Keyring {
-    Keyring { families: &[&xmss::Xmss, &slh_dsa::SlhDsa, &perk::Perk, &ecc::Ecc], machine }
+    Keyring {
+        families: &[&xmss::Xmss, &slh_dsa::SlhDsa, &perk::Perk, &picnic::Picnic, &ecc::Ecc],
+        machine,
+    }
 }
 
 /// A guard that knows every family's files.

@@ -33,6 +33,10 @@ impl Batch {
         batch
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
     /// Runs `cipher` on the keys and blocks, ending the batch before any that it refuses.
     pub(super) fn apply(
         &mut self,

@@ -1,8 +1,10 @@
-//! `tatu lowmc encrypt|decrypt`: lines `KEYHEX BLOCKHEX` in, one hex block a line out.
+//! `tatu lowmc`: lines `KEYHEX BLOCKHEX` in and one hex block a line out, or an instance's circuit.
 
 mod batch;
+mod circuit;
 mod lines;
 
+use std::cell::OnceCell;
 use std::io;
 use std::path::Path;
 
@@ -11,12 +13,15 @@ use tatu_lowmc::{Error, Instance, Keys, Options, Parameters};
 
 use crate::options::Machine;
 use crate::output::Output;
-use crate::report::{Failure, Result, escaped};
+use crate::report::{Failure, Result, check_memory, escaped};
 use batch::Batch;
 use lines::Lines;
 
 /// What `tatu algs` puts before an instance's name, and `--instance` takes or does without.
 pub(crate) const PREFIX: &str = "LowMC-";
+
+/// Room for the lines that are in hand, as text and as bytes.
+const LINES_MEMORY: usize = 8 << 20;
 
 type Direction = fn(&Instance, Keys<'_>, &mut [u8], Options) -> std::result::Result<(), Error>;
 
@@ -24,6 +29,7 @@ pub(crate) const HELP: &str = "\
 Example:
   echo 80000000000000000000000000000000 abff0000000000000000000000000000 |
     tatu lowmc encrypt --instance 128-128-20
+  tatu lowmc circuit --instance 128-128-20 > lowmc.txt
 
 LowMC is no general-purpose cipher: Picnic's instances are safe for one block per key only.";
 
@@ -33,6 +39,8 @@ pub(crate) enum Command {
     Encrypt(Lowmc),
     /// Read lines "KEYHEX CIPHERTEXTHEX", and write a plaintext in hex for each
     Decrypt(Lowmc),
+    /// Write the encryption as a Boolean circuit in Bristol Fashion: key, plaintext to ciphertext
+    Circuit(Lowmc),
 }
 
 #[derive(Debug, Args)]
@@ -41,16 +49,22 @@ pub(crate) struct Lowmc {
     /// Block bits, key bits and rounds, such as 129-129-4; `tatu algs` lists Picnic's six
     #[arg(long, value_name = "N-K-R")]
     instance: String,
-    /// S-boxes per round; needed for any instance but those six
+    /// S-boxes per round; needed for any instance but those six, unless its name ends in -mM
     #[arg(long, value_name = "M")]
     sboxes: Option<usize>,
 }
 
 impl Command {
     pub(crate) fn run(self, machine: Machine) -> Result<()> {
+        let (Self::Encrypt(args) | Self::Decrypt(args) | Self::Circuit(args)) = &self;
+        let (parameters, generated) = (parameters(args)?, OnceCell::new());
+        check_room(parameters, 1, 0)?;
+        let instance = Instance::shared(parameters)
+            .unwrap_or_else(|| generated.get_or_init(|| Instance::new(parameters)));
         match self {
-            Self::Encrypt(args) => run(&args, machine, Instance::encrypt_with),
-            Self::Decrypt(args) => run(&args, machine, Instance::decrypt_with),
+            Self::Encrypt(_) => run(instance, machine, Instance::encrypt_with),
+            Self::Decrypt(_) => run(instance, machine, Instance::decrypt_with),
+            Self::Circuit(_) => circuit::print(instance),
         }
     }
 }
@@ -61,34 +75,36 @@ pub(crate) fn strip_prefix(name: &str) -> Option<&str> {
     start.eq_ignore_ascii_case(PREFIX).then_some(rest)
 }
 
-fn run(args: &Lowmc, machine: Machine, direction: Direction) -> Result<()> {
-    let parameters = parameters(args)?;
-    let generated;
-    let instance = match Instance::shared(parameters) {
-        Some(instance) => instance,
-        None => {
-            generated = Instance::new(parameters);
-            &generated
-        }
-    };
+/// Refuses batches of `blocks` if the system would not give them more than the `held` bytes.
+fn check_room(parameters: Parameters, blocks: usize, held: usize) -> Result<()> {
+    let needed = parameters.most_memory(blocks).saturating_sub(held);
+    check_memory(needed + LINES_MEMORY, &format!("{PREFIX}{parameters}"))
+}
+
+fn run(instance: &Instance, machine: Machine, direction: Direction) -> Result<()> {
     let options = Options::new().backend(machine.backend);
     let options = if machine.is_parallel() { options.parallel() } else { options };
     let cipher =
         |keys: &[u8], blocks: &mut [u8]| direction(instance, Keys::PerBlock(keys), blocks, options);
-    answer(io::stdin().lock(), parameters, cipher, |lines| Output::Stdout.write(lines))
+    answer(io::stdin().lock(), instance, cipher, |lines| Output::Stdout.write(lines))
 }
 
 /// Each batch is whatever has arrived, so a file goes through the wide kernels, and a program that
 /// waits for each answer gets it.
 pub(crate) fn answer(
     reader: impl io::Read,
-    parameters: Parameters,
+    instance: &Instance,
     cipher: impl Fn(&[u8], &mut [u8]) -> std::result::Result<(), Error>,
     mut write: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    let mut input = Lines::new(reader);
+    let (parameters, mut input, mut longest) = (instance.parameters(), Lines::new(reader), 1);
     while let Some(passage) = input.next_passage()? {
         let mut batch = Batch::parse(&passage, parameters);
+        // A longer batch may call for another kernel, whose tables are made at first use.
+        if batch.len() > longest {
+            longest = batch.len();
+            check_room(parameters, longest, instance.memory())?;
+        }
         batch.apply(&cipher)?;
         write(&batch.to_hex_lines())?;
         batch.finish()?;

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use tatu_lowmc::{Instance, Keys, Parameters};
+use tatu_testkit::bristol::Circuit;
 use tatu_testkit::{TestRng, backends};
 
 use crate::sandbox::{Outcome, Sandbox, hex};
@@ -138,4 +139,50 @@ fn impossible_instances_are_refused() {
     sandbox.refuses("lowmc decrypt --instance 2000-80-12 --sboxes 1", "1024");
     sandbox.refuses("lowmc decrypt --instance 128-80-12 --sboxes 43", "128-80-12");
     sandbox.refuses("keygen --alg LowMC-129-129-4 --out n", "tatu lowmc");
+}
+
+#[test]
+fn the_exported_circuit_encrypts() {
+    let sandbox = Sandbox::new();
+    let export = |name: &str| {
+        let text = sandbox.run(0, &format!("lowmc circuit --instance {name}")).stdout;
+        let circuit = Circuit::parse(str::from_utf8(&text).unwrap());
+        move |key: &str, block: &str| {
+            let [key, block] = [key, block].map(|hex| base16ct::lower::decode_vec(hex).unwrap());
+            hex(&circuit.evaluate(&[&key, &block]))
+        }
+    };
+    let (key, block) = ("80000000000000000000000000000000", "abff0000000000000000000000000000");
+    assert_eq!(export("128-128-20")(key, block), "0e30720b9f64d5c2a7771c8c238d8f70");
+    for name in ["129-129-4", "21-70-3-m5"] {
+        let encrypt = export(name);
+        for [key, plaintext, ciphertext] in samples(name, None, 3) {
+            assert_eq!(encrypt(&key, &plaintext), ciphertext, "{name}");
+        }
+    }
+    sandbox.refuses("lowmc circuit --instance 21-70-3", "S-boxes must be given");
+    sandbox.refuses("lowmc circuit --instance 21-70-3-m5 --sboxes 4", "another number of S-boxes");
+}
+
+/// From too little memory to enough, the command refuses or answers, and never aborts.
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_memory_is_an_error() {
+    let sandbox = Sandbox::new();
+    let run = |mebibytes: usize, words: &str| {
+        let script =
+            format!("ulimit -d {}; exec \"$0\" lowmc {words} --threads 1", mebibytes << 10);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tatu")]);
+        shell.stdin(File::open(sandbox.path("input")).unwrap()).output().unwrap()
+    };
+    sandbox.write("input", format!("{0} {0}\n", "00".repeat(32)).repeat(70));
+    for verb in ["encrypt", "decrypt", "circuit"] {
+        let words = format!("{verb} --instance 1024-1024-1024-m341");
+        Outcome::expect(2, &words, run(200, &words)).says("MiB of memory").says("Raise the limit");
+    }
+    let words = "decrypt --instance 256-256-100-m85";
+    let statuses = [8, 16, 20, 24, 48].map(|mebibytes| run(mebibytes, words).status.code());
+    assert!(statuses.iter().all(|status| matches!(status, Some(0 | 2))), "{statuses:?}");
+    assert_eq!([statuses[0], statuses[4]], [Some(2), Some(0)]);
 }

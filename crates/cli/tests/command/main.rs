@@ -10,6 +10,7 @@ mod lowmc;
 mod outputs;
 mod passphrases;
 mod perk;
+mod picnic;
 mod releases;
 mod sandbox;
 mod signing;
