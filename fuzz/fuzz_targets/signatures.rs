@@ -29,8 +29,9 @@ macro_rules! lazily {
     ($($signed:expr,)+) => { [$(LazyLock::new(|| $signed)),+] };
 }
 
-/// Every hash function of XMSS and SLH-DSA, and each way that PERK has to pack a permutation.
-static SIGNED: [LazyLock<Signed>; 30] = lazily![
+/// Every hash function of XMSS and SLH-DSA, each way that PERK has to pack a permutation, and
+/// each of Picnic's proofs, with and without padding.
+static SIGNED: [LazyLock<Signed>; 35] = lazily![
     xmss("XMSS-SHA2_10_256"),
     xmss("XMSSMT-SHA2_20/4_192"),
     xmss("XMSSMT-SHA2_20/4_512"),
@@ -49,6 +50,11 @@ static SIGNED: [LazyLock<Signed>; 30] = lazily![
     perk("PERK-v1.0-I-fast3"),
     perk("PERK-v1.0-I-short5"),
     perk("PERK-v1.0-V-fast3"),
+    picnic("picnic-L1-FS"),
+    picnic("picnic-L1-UR"),
+    picnic("picnic-L1-full"),
+    picnic("picnic3-L1"),
+    picnic("picnic3-L3"),
     ecdsa::<P256>(true),
     ecdsa::<P256>(false),
     ecdsa::<P384>(true),
@@ -131,6 +137,21 @@ fn perk(name: &str) -> Signed {
         verify: Box::new(move |backend, [key, message, signature]| {
             let key = VerifyingKey::from_bytes_with(set, key, Options::new().backend(backend));
             key.and_then(|key| key.verify(message, signature)).is_ok()
+        }),
+    }
+}
+
+fn picnic(name: &str) -> Signed {
+    use tatu_picnic::{Options, ParameterSet, VerifyingKey, hazmat};
+    let set: ParameterSet = name.parse().unwrap();
+    let key =
+        hazmat::key_from_seeds(set, &noise(set.public_key_len() - 1), Options::new()).unwrap();
+    Signed {
+        key: key.verifying_key().as_bytes().to_vec(),
+        signatures: vec![hazmat::sign_deterministic(&key, MESSAGE).into()],
+        verify: Box::new(move |backend, [key, message, signature]| {
+            let key = VerifyingKey::from_bytes_with(set, key, Options::new().backend(backend));
+            key.and_then(|key| key.verify_message(message, signature)).is_ok()
         }),
     }
 }

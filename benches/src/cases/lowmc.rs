@@ -41,7 +41,7 @@ fn case(parameters: Parameters, batch: Batch) -> Case {
     // Picnic keeps no round keys, so one key costs it as much as many.
     #[cfg(feature = "peers")]
     case.add_peer("picnic", move || {
-        let mut picnic = super::picnic::Picnic::new(&parameters.to_string());
+        let mut picnic = super::libpicnic::Picnic::new(&parameters.to_string());
         let len = parameters.block_len();
         encrypting(parameters, batch, move |keys, blocks| {
             for (key, block) in keys.chunks(len).cycle().zip(blocks.chunks_mut(len)) {

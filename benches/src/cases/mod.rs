@@ -2,10 +2,12 @@
 
 mod ecc;
 mod ecc_study;
+mod keccak_floor;
+#[cfg(feature = "peers")]
+mod libpicnic;
 mod lowmc;
 mod modmul;
 mod perk;
-#[cfg(feature = "peers")]
 mod picnic;
 mod slh_dsa;
 mod sort;
@@ -18,8 +20,17 @@ use crate::Case;
 
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
-    [xmss::cases, slh_dsa::cases, perk::cases, sort::cases, lowmc::cases, modmul::cases, ecc::cases]
-        .into_iter()
-        .flat_map(|cases| cases())
-        .collect()
+    [
+        xmss::cases,
+        slh_dsa::cases,
+        perk::cases,
+        sort::cases,
+        lowmc::cases,
+        picnic::cases,
+        modmul::cases,
+        ecc::cases,
+    ]
+    .into_iter()
+    .flat_map(|cases| cases())
+    .collect()
 }

@@ -5,8 +5,8 @@ use std::hint::black_box;
 
 use tatu_perk::rand_core::{TryCryptoRng, TryRng, utils};
 use tatu_perk::{Options, ParameterSet, SigningKey, VerifyingKey, Version};
-use tatu_simd_util::{Backend, Kernel, Simd, Vector};
 
+use super::keccak_floor::KeccakCalls;
 use crate::{Case, Work};
 
 const MESSAGE: &[u8] = &[0x5a; 32];
@@ -35,9 +35,7 @@ pub(super) fn cases() -> Vec<Case> {
             KECCAK_CALLS.iter().find(|row| row.0 == set.name())
         {
             for (case, independent) in [(&mut signing, to_sign), (&mut verifying, to_verify)] {
-                case.add_floor("keccak-floor", move |backend| {
-                    keccak(backend, independent, chained)
-                });
+                KeccakCalls { independent, chained }.add_to(case);
             }
         }
         cases.extend([case("keygen", serial, keygen), signing, verifying]);
@@ -77,36 +75,6 @@ fn verify(set: ParameterSet, options: Options) -> Work {
         assert!(accepts(black_box(MESSAGE)), "the signature was refused");
         MESSAGE
     })
-}
-
-fn keccak(backend: Backend, independent: usize, chained: usize) -> Work {
-    Work::repeating(move || {
-        backend.run(KeccakCalls { independent, chained });
-        [0u8; 0]
-    })
-}
-
-/// Bare permutations: the independent ones in full lanes, then the chained ones one by one. A
-/// verifier that runs its chains in spare lanes can get below this.
-struct KeccakCalls {
-    independent: usize,
-    chained: usize,
-}
-
-impl Kernel for KeccakCalls {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let mut lanes = [S::U64::splat(simd, 0); 25];
-        for _ in 0..self.independent.div_ceil(S::U64::LANES) {
-            simd.keccak_f(black_box(&mut lanes));
-        }
-        let mut single = [0; 25];
-        for _ in 0..self.chained {
-            simd.keccak_f_single(black_box(&mut single));
-        }
-    }
 }
 
 /// Stands in for a generator: it costs nothing, and gives both sides of a case the same bytes.

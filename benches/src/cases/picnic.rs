@@ -1,63 +1,73 @@
-//! The peer `picnic`: the LowMC inside the optimized Picnic library.
-
-#![allow(unsafe_code)]
+//! Picnic with 32-byte messages, in the deterministic form that its other implementations have. Keys
+//! start as bytes, so checking a secret key is timed.
 
 use std::hint::black_box;
 
-use libpicnic_sys::{
-    PICNIC_MAX_PRIVATEKEY_SIZE, PICNIC_MAX_PUBLICKEY_SIZE, picnic_params_t, picnic_privatekey_t,
-    picnic_publickey_t, picnic_sk_to_pk,
-};
+use tatu_picnic::hazmat::{key_from_bytes, key_from_seeds, sign_deterministic};
+use tatu_picnic::{Options, ParameterSet, SigningKey, VerifyingKey};
 
-/// Encrypts one block at a time, by deriving the public key of a Picnic secret key.
-pub(super) struct Picnic {
-    /// The parameter set's byte, then key, ciphertext and plaintext.
-    secret: picnic_privatekey_t,
-    /// The parameter set's byte, then ciphertext and plaintext.
-    public: picnic_publickey_t,
+use super::keccak_floor::KeccakCalls;
+use crate::{Case, Work};
+
+const MESSAGE: &[u8] = &[0x5a; 32];
+
+/// The Keccak-f calls of signing and of verifying, in the order of [`ParameterSet::all`]: those
+/// that can share lanes, and those in the chains of the seeds' stream and of the challenge.
+const KECCAK_CALLS: [[(usize, usize); 2]; 12] = [
+    [(2628, 254), (1752, 191)],
+    [(3942, 631), (2628, 568)],
+    [(2628, 258), (1752, 195)],
+    [(5593, 701), (3725, 526)],
+    [(9541, 1753), (6348, 1578)],
+    [(4935, 701), (3290, 526)],
+    [(9198, 1241), (6132, 931)],
+    [(14_454, 3035), (9636, 2725)],
+    [(7446, 1241), (4956, 931)],
+    [(11_252, 52), (9319, 51)],
+    [(28_919, 153), (23_768, 152)],
+    [(45_690, 289), (35_780, 288)],
+];
+
+pub(super) fn cases() -> Vec<Case> {
+    let jobs: [(_, fn(ParameterSet, Options) -> Work); 2] = [("sign", sign), ("verify", verify)];
+    let mut cases = Vec::new();
+    for (set, calls) in ParameterSet::all().zip(KECCAK_CALLS) {
+        for ((job, work), (independent, chained)) in jobs.into_iter().zip(calls) {
+            let case = |suffix: &str, options: Options| {
+                let name = format!("picnic/{set}/{job}{suffix}");
+                Case::new(name, move |backend| work(set, options.backend(backend)))
+            };
+            let mut serial = case("", Options::new());
+            KeccakCalls { independent, chained }.add_to(&mut serial);
+            cases.extend([serial, case("/2t", Options::new().parallel())]);
+        }
+    }
+    cases
 }
 
-impl Picnic {
-    pub(super) fn new(instance: &str) -> Self {
-        // Naming the function makes the linker take it, or else fail.
-        #[cfg(target_arch = "x86_64")]
-        black_box(cpu_supports as extern "C" fn(_) -> _);
-        let mut secret = picnic_privatekey_t { data: [0; PICNIC_MAX_PRIVATEKEY_SIZE] };
-        secret.data[0] = match instance {
-            "129-129-4" => picnic_params_t::Picnic_L1_full,
-            "192-192-4" => picnic_params_t::Picnic_L3_full,
-            "255-255-4" => picnic_params_t::Picnic_L5_full,
-            "128-128-20" => picnic_params_t::Picnic_L1_FS,
-            "192-192-30" => picnic_params_t::Picnic_L3_FS,
-            "256-256-38" => picnic_params_t::Picnic_L5_FS,
-            _ => panic!("Picnic has no instance {instance}"),
-        } as u8;
-        Self { secret, public: picnic_publickey_t { data: [0; PICNIC_MAX_PUBLICKEY_SIZE] } }
-    }
-
-    /// `key` and `block` have the instance's length.
-    pub(super) fn encrypt(&mut self, key: &[u8], block: &mut [u8]) {
-        let len = block.len();
-        self.secret.data[1..][..len].copy_from_slice(key);
-        self.secret.data[1 + 2 * len..][..len].copy_from_slice(block);
-        // SAFETY: both pointers are to whole, initialised keys, which fit every parameter set.
-        let status = unsafe { picnic_sk_to_pk(black_box(&self.secret), &mut self.public) };
-        assert_eq!(status, 0, "Picnic was built without this parameter set");
-        block.copy_from_slice(&self.public.data[1..][..len]);
-    }
+fn key(set: ParameterSet) -> SigningKey {
+    key_from_seeds(set, &vec![0x80; set.public_key_len() - 1], Options::new()).expect("two blocks")
 }
 
-/// Stands in for the library's CPU detection, which asks for CPUID leaf 7 without naming a
-/// subleaf, misses AVX2, and so costs it up to 2.3 times its speed.
-///
-/// Compiling it with `-UWITHOUT_BUILTIN_CPU_SUPPORTS` has the same effect, but Cargo can only give
-/// that flag to every C build at once.
-#[cfg(target_arch = "x86_64")]
-#[unsafe(no_mangle)]
-extern "C" fn cpu_supports(wanted: std::ffi::c_uint) -> bool {
-    // Its bits for SSE2, AVX2 and BMI2.
-    let present = 0x01
-        | if is_x86_feature_detected!("avx2") { 0x04 } else { 0 }
-        | if is_x86_feature_detected!("bmi2") { 0x10 } else { 0 };
-    wanted & !present == 0
+fn sign(set: ParameterSet, options: Options) -> Work {
+    let secret = key(set).to_bytes();
+    Work::repeating(move || {
+        let key = key_from_bytes(set, black_box(&secret), options).expect("its own bytes");
+        sign_deterministic(&key, black_box(MESSAGE))
+    })
+}
+
+fn verify(set: ParameterSet, options: Options) -> Work {
+    let signature = sign(set, options).output();
+    let public = key(set).verifying_key().as_bytes().to_vec();
+    let accepts = move |message: &[u8]| {
+        VerifyingKey::from_bytes_with(set, black_box(&public), options)
+            .and_then(|key| key.verify_message(message, black_box(&signature)))
+            .is_ok()
+    };
+    assert!(!accepts(b"another"), "a signature was accepted for another message");
+    Work::repeating(move || {
+        assert!(accepts(black_box(MESSAGE)), "the signature was refused");
+        MESSAGE
+    })
 }

@@ -38,6 +38,14 @@ pub(crate) fn traits() {
     println!("LowMC through the cipher traits: ran");
 }
 
+/// The parts that a researcher builds a protocol from.
+pub(crate) fn parts() {
+    let (instance, mut state) = (first_instance(), secret(17));
+    instance.parameters().substitute(&mut state).expect("a whole block");
+    std::hint::black_box(instance.linear_layers()[0].multiply(&state).expect("a whole block"));
+    println!("LowMC's S-box layer and matrix product: ran");
+}
+
 pub(crate) fn threads() {
     on_every_backend("LowMC on threads", |backend| {
         both_ways(first_instance(), 4100, Options::new().backend(backend).parallel());

@@ -11,6 +11,7 @@ mod key_files;
 mod lowmc;
 mod modmul;
 mod perk;
+mod picnic;
 mod rng;
 mod slh_dsa;
 mod sort;
@@ -43,7 +44,11 @@ const CHECKS: &[Job] = &[
     ("lowmc-partial", lowmc::partial_layers),
     ("lowmc-other", lowmc::other_parameters),
     ("lowmc-traits", lowmc::traits),
+    ("lowmc-parts", lowmc::parts),
     ("lowmc-threads", lowmc::threads),
+    ("picnic-zkbpp", picnic::zkbpp),
+    ("picnic-kkw", picnic::kkw),
+    ("picnic-other-ways", picnic::other_ways),
     ("modmul-small", modmul::small),
     ("modmul-large", modmul::large),
     ("modmul-lanes", modmul::lanes),
@@ -65,6 +70,7 @@ const CONTROLS: &[Job] = &[
     ("control-perk", perk::control),
     ("control-sort", sort::control),
     ("control-lowmc", lowmc::control),
+    ("control-picnic", picnic::control),
     ("control-modmul", modmul::control),
     ("control-modmul-lanes", modmul::control_lanes),
     ("control-ecc", ecc::control),

@@ -51,6 +51,17 @@ pub const TABLES: &[Table] = &[
         threaded: &[],
     },
     Table {
+        group: "picnic",
+        rows: &[
+            (&["picnic-L1-FS", "picnic-L5-FS", "picnic-L1-UR"], &["sign", "verify"]),
+            (
+                &["picnic-L1-full", "picnic-L5-full", "picnic3-L1", "picnic3-L5"],
+                &["sign", "verify"],
+            ),
+        ],
+        threaded: &["picnic-L5-FS/sign", "picnic3-L5/verify"],
+    },
+    Table {
         group: "modmul",
         rows: &[
             (&["256", "384", "521"], &["mul"]),
@@ -121,6 +132,8 @@ pub const HEADLINES: &[Headline] = &[
     headline("sort/1024", "Sorting 1024 words", 0),
     headline("lowmc/129-129-4/x1", "LowMC 129-129-4, one block", 1),
     headline("lowmc/129-129-4/x1024", "LowMC 129-129-4, per block of 1024", 1),
+    headline("picnic/picnic-L1-FS/sign", "picnic-L1-FS, signing", 0),
+    headline("picnic/picnic-L1-FS/verify", "picnic-L1-FS, verifying", 1),
     headline("modmul/2048/pow", "Modular power, 2048 bits", 1),
     headline("modmul/256/mul", "Modular product, 256 bits", 0),
     headline("ecc/P-256/verify", "P-256, ECDSA verifying", 1),

@@ -5,13 +5,20 @@
 mod hashes;
 mod lowmc;
 mod perk;
+mod picnic;
 mod slh_dsa;
 
 use libfuzzer_sys::fuzz_target;
 use tatu_fuzz::{Input, noise, write_seeds};
 
-const CHECKS: [fn(Input); 5] =
-    [hashes::check, lowmc::check_picnic, lowmc::check_generated, perk::check, slh_dsa::check];
+const CHECKS: [fn(Input); 6] = [
+    hashes::check,
+    lowmc::check_picnic,
+    lowmc::check_generated,
+    perk::check,
+    picnic::check,
+    slh_dsa::check,
+];
 
 fuzz_target!(init: write_seeds(seeds), |bytes: &[u8]| {
     let mut input = Input(bytes);

@@ -8,11 +8,18 @@ use tatu::fuzzing::{
 };
 use tatu_fuzz::{Input, der};
 
-use crate::{ecc, perk, xmss};
+use crate::{ecc, perk, picnic, xmss};
 
 /// The input is put in PEM under one of these, if it says so, since few changes to base64 make sense.
-const LABELS: [&str; 5] =
-    ["PUBLIC KEY", "CERTIFICATE", "PRIVATE KEY", "TATU PERK PUBLIC KEY", "TATU PERK PRIVATE KEY"];
+const LABELS: [&str; 7] = [
+    "PUBLIC KEY",
+    "CERTIFICATE",
+    "PRIVATE KEY",
+    "TATU PERK PUBLIC KEY",
+    "TATU PERK PRIVATE KEY",
+    "TATU PICNIC PUBLIC KEY",
+    "TATU PICNIC PRIVATE KEY",
+];
 
 /// A choice of no label, or of no `--alg`.
 const NONE: u8 = 255;
@@ -38,6 +45,12 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         (NONE, named("PERK-I-fast3"), key.verifying_key().as_bytes().to_vec()),
         (NONE, named("XMSS-SHA2_10_256"), hex::encode(&xmss::seeds()[0]).into()),
     ];
+    let (key, header) = (picnic::key("picnic-L1-FS".parse().unwrap()), b"\x01\x0cpicnic-L1-FS");
+    seeds.extend([
+        (5, NONE, [header, key.verifying_key().as_bytes()].concat()),
+        (6, NONE, [header, &key.to_bytes()[..]].concat()),
+        (NONE, NONE, key.to_bytes().to_vec()),
+    ]);
     seeds.extend([ecc::files(), xmss::seeds()].concat().into_iter().map(|file| (NONE, NONE, file)));
     seeds.into_iter().map(|(label, name, file)| [vec![label, name], file].concat()).collect()
 }

@@ -5,17 +5,19 @@
 mod command;
 mod ecc;
 mod perk;
+mod picnic;
 mod slh_dsa;
 mod xmss;
 
 use libfuzzer_sys::fuzz_target;
 use tatu_fuzz::{Family, run_family, write_family_seeds};
 
-const FAMILIES: [Family; 6] = [
+const FAMILIES: [Family; 7] = [
     (command::check, command::seeds),
     (ecc::check_files, ecc::files),
     (ecc::check_raw, ecc::raw_seeds),
     (perk::check, perk::seeds),
+    (picnic::check, picnic::seeds),
     (slh_dsa::check, slh_dsa::seeds),
     (xmss::check, xmss::seeds),
 ];

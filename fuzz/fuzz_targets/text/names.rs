@@ -5,7 +5,15 @@ use tatu_fuzz::Input;
 use tatu_lowmc::{Backend, Parameters};
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
-    let names = ["xmssmt-SHA2_20/2_256", "PERK-v1.0-I-fast3", "secp384r1", "129-129-4", "portable"];
+    let names = [
+        "xmssmt-SHA2_20/2_256",
+        "PERK-v1.0-I-fast3",
+        "secp384r1",
+        "picnic3-L1",
+        "129-129-4",
+        "256-80-12-m49",
+        "portable",
+    ];
     names.map(Vec::from).into()
 }
 
@@ -19,7 +27,7 @@ pub(crate) fn check(Input(bytes): Input) {
     }
     for sboxes in [None, Some(1)] {
         if let Ok(parameters) = Parameters::from_name(name, sboxes) {
-            assert_eq!(Parameters::from_name(&parameters.to_string(), sboxes), Ok(parameters));
+            assert_eq!(parameters.to_string().parse(), Ok(parameters));
         }
     }
     if let Ok(backend) = name.parse::<Backend>() {

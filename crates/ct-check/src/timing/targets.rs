@@ -59,6 +59,7 @@ pub(crate) fn all(backend: Backend) -> Vec<Target> {
         xmss_keygen(backend),
         slh_dsa_keygen(backend),
         perk_signing(backend),
+        picnic_signing(backend),
         sort(backend),
         power(backend, 32),
         power(backend, 128),
@@ -123,6 +124,19 @@ fn perk_signing(backend: Backend) -> Target {
     let input = move |secret: &[u8]| (key(secret), getrandom::u64().expect("randomness"));
     Target::new("perk-sign", 16, input, |(key, message)| {
         sign_with_randomness(key, &[9; 48], &message.to_le_bytes()).expect("a signature")
+    })
+}
+
+/// The challenge is public. A new message each time keeps it from being fixed with the key.
+fn picnic_signing(backend: Backend) -> Target {
+    use tatu_picnic::hazmat::{key_from_seeds, sign_deterministic};
+    let options = tatu_picnic::Options::new().backend(backend);
+    let input = move |secret: &[u8]| {
+        let key = key_from_seeds(tatu_picnic::L1Fs, &[secret, &[7; 16]].concat(), options);
+        (key.expect("a key and a plaintext"), getrandom::u64().expect("randomness"))
+    };
+    Target::new("picnic-sign", 16, input, |(key, message)| {
+        sign_deterministic(key, &message.to_le_bytes())
     })
 }
 
