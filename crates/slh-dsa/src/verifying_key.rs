@@ -148,6 +148,12 @@ impl<P: Parameters> PartialEq for VerifyingKey<P> {
 
 impl<P: Parameters> Eq for VerifyingKey<P> {}
 
+impl<P: Parameters> core::hash::Hash for VerifyingKey<P> {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        core::hash::Hash::hash(self.as_bytes(), state);
+    }
+}
+
 impl<P: Parameters> AsRef<[u8]> for VerifyingKey<P> {
     fn as_ref(&self) -> &[u8] {
         self.as_bytes()

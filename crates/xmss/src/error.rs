@@ -87,6 +87,19 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
+/// With the feature `alloc`, the result has this error as its source.
+impl From<Error> for signature::Error {
+    #[cfg(feature = "alloc")]
+    fn from(error: Error) -> Self {
+        Self::from_source(error)
+    }
+
+    #[cfg(not(feature = "alloc"))]
+    fn from(_: Error) -> Self {
+        Self::new()
+    }
+}
+
 /// Why a [`Signer`](crate::Signer) made no signature. `E` is its store's error.
 #[cfg(feature = "alloc")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,5 +147,12 @@ impl<E: core::error::Error> core::error::Error for SignError<E> {
             Self::Store(error) => error.source(),
             _ => None,
         }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<E: core::error::Error + Send + Sync + 'static> From<SignError<E>> for signature::Error {
+    fn from(error: SignError<E>) -> Self {
+        Self::from_source(error)
     }
 }

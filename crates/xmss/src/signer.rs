@@ -163,14 +163,13 @@ impl<S: Store> signature::KeypairRef for Signer<S> {
 
 impl<S: Store> signature::MultipartSigner<Signature> for Signer<S> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature> {
-        let signature = self.sign_stream().and_then(|signing| signing.finish_with(message));
-        signature.map_err(signature::Error::from_source)
+        Ok(self.sign_stream()?.finish_with(message)?)
     }
 }
 
 impl<S: Store> signature::Signer<Signature> for Signer<S> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
-        Self::sign(self, message).map_err(signature::Error::from_source)
+        Ok(Self::sign(self, message)?)
     }
 }
 

@@ -154,6 +154,12 @@ impl PartialEq for VerifyingKey {
 
 impl Eq for VerifyingKey {}
 
+impl core::hash::Hash for VerifyingKey {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        core::hash::Hash::hash(self.as_bytes(), state);
+    }
+}
+
 impl AsRef<[u8]> for VerifyingKey {
     fn as_ref(&self) -> &[u8] {
         self.as_bytes()

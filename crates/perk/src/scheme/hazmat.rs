@@ -32,7 +32,7 @@ pub fn sign_with_randomness<P: Parameters>(
     message: &[u8],
 ) -> Result<Signature<P>, Error> {
     check_length(randomness, key.randomness_len())?;
-    Ok(guarded(|| key.sign_with(randomness, message)))
+    Ok(guarded(|| key.sign_with(randomness, &[message])))
 }
 
 fn check_length(bytes: &[u8], expected: usize) -> Result<(), Error> {

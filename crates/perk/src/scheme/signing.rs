@@ -84,7 +84,7 @@ impl<'a, P: Parameters> Signing<'a, P> {
         Ok(guarded(|| {
             let digest_len = self.key.verifying_key().parameter_set().shape().digest_len();
             let digest = Tag::Hedge.digest(self.prefix.clone());
-            let bound = self.key.hedge(&self.randomness, Some(&digest[..digest_len]));
+            let bound = self.key.hedge(&self.randomness, Some(&[&digest[..digest_len]]));
             self.key.prove(self.key.split(&bound).0, &self.salt, self.prefix.clone())
         }))
     }

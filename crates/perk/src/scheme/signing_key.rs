@@ -6,6 +6,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
+use signature::{MultipartSigner, RandomizedMultipartSigner};
 use tatu_simd_util::valgrind::mark_public;
 use tatu_simd_util::wiped::WipedBuffer;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -89,7 +90,7 @@ impl<P: Parameters> SigningKey<P> {
         rng: &mut R,
         message: &[u8],
     ) -> Result<Signature<P>, Error> {
-        guarded(|| Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, message)))
+        guarded(|| Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, &[message])))
     }
 
     /// Starts to sign a message that arrives in parts, and is read only once.
@@ -165,25 +166,26 @@ impl<P: Parameters> SigningKey<P> {
     }
 
     /// Signs with `randomness` as the master seed and the salt.
-    pub(super) fn sign_with(&self, randomness: &[u8], message: &[u8]) -> Signature<P> {
+    pub(super) fn sign_with(&self, randomness: &[u8], message: &[&[u8]]) -> Signature<P> {
         let (master_seed, salt) = self.split(randomness);
-        self.prove(master_seed, &salt, self.salted_hash(&salt).chain(message))
+        let prefix = message.iter().fold(self.salted_hash(&salt), |hash, part| hash.chain(part));
+        self.prove(master_seed, &salt, prefix)
     }
 
-    fn sign_hedged(&self, fresh: &[u8], message: &[u8]) -> Signature<P> {
+    fn sign_hedged(&self, fresh: &[u8], message: &[&[u8]]) -> Signature<P> {
         self.sign_with(&self.hedge(fresh, Some(message)), message)
     }
 
     /// The set's XOF of set, version, key, fresh bytes and the message, if there is one. All but the
     /// message have a length that the first bytes fix.
-    pub(super) fn hedge(&self, fresh: &[u8], message: Option<&[u8]>) -> WipedBuffer<u8> {
+    pub(super) fn hedge(&self, fresh: &[u8], message: Option<&[&[u8]]>) -> WipedBuffer<u8> {
         let shape = self.public.parameter_set().shape();
         let kind = [shape.n, shape.depth(), shape.version as usize, message.is_some().into()];
         let mut randomness = WipedBuffer::zeroed(self.randomness_len());
         let mut sponge = Sponge::new(self.public.options.kernels(), shape.xof());
         let kind = kind.map(|field| field as u8);
         let head = [b"tatu PERK hedge", &kind[..], &self.seed, &self.public.bytes, fresh];
-        head.into_iter().chain(message).for_each(|part| sponge.absorb(part));
+        head.iter().chain(message.unwrap_or_default()).for_each(|part| sponge.absorb(part));
         Tag::Hedge.stream(sponge).read(&mut randomness);
         randomness
     }
@@ -205,9 +207,25 @@ impl<P: Parameters> signature::KeypairRef for SigningKey<P> {
     type VerifyingKey = VerifyingKey<P>;
 }
 
+impl<P: Parameters> MultipartSigner<Signature<P>> for SigningKey<P> {
+    fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature<P>> {
+        Ok(guarded(|| self.sign_hedged(&[0; 3 * MAX_SEED_LEN][..self.randomness_len()], message)))
+    }
+}
+
+impl<P: Parameters> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> {
+    fn try_multipart_sign_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &[&[u8]],
+    ) -> signature::Result<Signature<P>> {
+        guarded(|| Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, message)))
+    }
+}
+
 impl<P: Parameters> signature::Signer<Signature<P>> for SigningKey<P> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
-        Ok(guarded(|| self.sign_hedged(&[0; 3 * MAX_SEED_LEN][..self.randomness_len()], message)))
+        self.try_multipart_sign(&[message])
     }
 }
 
@@ -217,7 +235,7 @@ impl<P: Parameters> signature::RandomizedSigner<Signature<P>> for SigningKey<P> 
         rng: &mut R,
         message: &[u8],
     ) -> signature::Result<Signature<P>> {
-        Self::sign(self, rng, message).map_err(signature::Error::from_source)
+        self.try_multipart_sign_with_rng(rng, &[message])
     }
 }
 

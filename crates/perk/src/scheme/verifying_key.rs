@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 
 use super::encoding::Proof;
 use super::field::Q;
@@ -84,6 +85,12 @@ impl<P: Parameters> PartialEq for VerifyingKey<P> {
 }
 
 impl<P: Parameters> Eq for VerifyingKey<P> {}
+
+impl<P: Parameters> Hash for VerifyingKey<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_bytes().hash(state);
+    }
+}
 
 impl<P: Parameters> AsRef<[u8]> for VerifyingKey<P> {
     fn as_ref(&self) -> &[u8] {

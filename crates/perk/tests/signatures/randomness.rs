@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tatu_perk::hazmat::key_from_seeds;
 use tatu_perk::rand_core::{TryCryptoRng, TryRng};
-use tatu_perk::signature::{self, Keypair};
+use tatu_perk::signature::{self, Keypair, MultipartSigner, RandomizedMultipartSigner};
 use tatu_perk::{Error, IFast3, Options, ParameterSet, SigningKey};
 use tatu_testkit::TestRng;
 
@@ -63,6 +63,24 @@ fn streams_and_traits_interoperate() {
     }
 }
 
+#[test]
+fn a_message_in_parts_is_signed_as_the_whole() {
+    let key = key_from_seeds(IFast3, &[0; 32], Options::new()).unwrap();
+    let parts: [&[u8]; 3] = [b"he", b"", b"llo"];
+    assert_eq!(key.multipart_sign(&parts), signature::Signer::sign(&key, b"hello"));
+    assert_eq!(
+        Ok(key.multipart_sign_with_rng(&mut TestRng::new("parts"), &parts)),
+        key.sign(&mut TestRng::new("parts"), b"hello")
+    );
+}
+
+#[test]
+fn public_keys_go_into_sets() {
+    let public =
+        |seed| key_from_seeds(IFast3, &[seed; 32], Options::new()).unwrap().verifying_key().clone();
+    assert_eq!(HashSet::from([0, 1, 0].map(public)).len(), 2);
+}
+
 struct Broken;
 
 impl TryRng for Broken {
@@ -89,4 +107,7 @@ fn a_failing_generator_is_an_error() {
     let key = key_from_seeds(IFast3, &[0; 32], Options::new()).unwrap();
     assert_eq!(key.sign(&mut Broken, MESSAGE), Err(Error::Rng));
     assert_eq!(key.sign_stream(&mut Broken).unwrap_err(), Error::Rng);
+    let refusal = signature::RandomizedSigner::try_sign_with_rng(&key, &mut Broken, MESSAGE);
+    let refusal = refusal.unwrap_err();
+    assert_eq!(std::error::Error::source(&refusal).unwrap().downcast_ref(), Some(&Error::Rng));
 }

@@ -110,3 +110,12 @@ fn a_generator_that_fails_gives_an_error() {
     assert_eq!(key.sign_hedged(&mut Broken, MESSAGE), Err(Error::Rng));
     assert_eq!(key.sign_stream(&mut Broken).err(), Some(Error::Rng));
 }
+
+#[test]
+fn public_keys_go_into_sets() {
+    let public = |byte| {
+        let key = key_from_seeds(L1Fs, &[byte; 32], Options::new()).unwrap();
+        key.verifying_key().clone()
+    };
+    assert_eq!(HashSet::from([0, 1, 0].map(public)).len(), 2);
+}

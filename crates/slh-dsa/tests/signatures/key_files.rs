@@ -164,3 +164,9 @@ fn the_certificate_builder_takes_a_key_as_it_is() {
         issuer.verify(&signed.to_der().unwrap(), &certificate.signature().raw_bytes()).unwrap();
     }
 }
+
+#[test]
+fn public_keys_go_into_sets() {
+    let public = |byte| VerifyingKey::from_bytes(Sha2_128f, &[byte; 32]).unwrap();
+    assert_eq!(std::collections::HashSet::from([0, 1, 0].map(public)).len(), 2);
+}

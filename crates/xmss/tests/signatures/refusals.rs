@@ -1,5 +1,6 @@
 //! What must not verify or parse.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -92,4 +93,19 @@ fn seeds_of_another_key_sign_nothing() {
 fn debug_hides_the_seeds() {
     let shown = format!("{:?}", SIGNED.0);
     assert_eq!(shown, format!("SigningKey {{ public: {:?}, .. }}", SIGNED.0.verifying_key()));
+}
+
+#[test]
+fn keys_and_errors_fit_generic_code() {
+    let key = SIGNED.0.verifying_key();
+    let other = VerifyingKey::from_bytes(key.parameter_set().scheme(), &{
+        let mut bytes = key.as_bytes().to_vec();
+        bytes[9] ^= 1;
+        bytes
+    });
+    assert_eq!(HashSet::from([key, &other.unwrap(), &key.clone()]).len(), 2);
+
+    let refusal = key.verify(b"another", &SIGNED.1).unwrap_err();
+    let converted = tatu_xmss::signature::Error::from(refusal);
+    assert_eq!(std::error::Error::source(&converted).unwrap().downcast_ref(), Some(&refusal));
 }
