@@ -1,13 +1,12 @@
 //! Reading files and standard input.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use tempfile::SpooledTempFile;
 use zeroize::Zeroizing;
 
 use crate::options::Terms;
@@ -45,8 +44,6 @@ enum Source {
     },
     /// A pipe or device, which can be opened only once.
     Stream(File),
-    /// What a stream has delivered.
-    Copy(SpooledTempFile),
 }
 
 /// Refuses a command line on which `-` stands for more than one input.
@@ -166,27 +163,6 @@ impl Input {
         })
     }
 
-    /// [`Self::feed`], and gives the content for a second reading. A stream's is kept for that: in
-    /// memory, or if it is long, in a temporary file that has no name.
-    pub(crate) fn feed_and_keep(self, mut update: impl FnMut(&[u8])) -> Result<Self> {
-        let path = self.path.clone();
-        let source = if let Some(length) = self.length() {
-            self.feed(update)?;
-            Source::Regular { length }
-        } else {
-            let mut copy = SpooledTempFile::new(CHUNK_LEN as usize);
-            self.try_feed(|chunk| {
-                update(chunk);
-                copy.write_all(chunk).map_err(|error| {
-                    Failure::at(&path, format_args!("cannot keep a copy to read again: {error}"))
-                        .advise("Give a regular file, or set TMPDIR to a folder with room.")
-                })
-            })?;
-            Source::Copy(copy)
-        };
-        Ok(Self { path, source, is_digest: false })
-    }
-
     /// [`Self::feed`], until `update` fails.
     pub(crate) fn try_feed(self, mut update: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let length = self.length();
@@ -240,7 +216,6 @@ impl Input {
             Source::Stdin => read(&mut io::stdin().lock()),
             Source::Regular { .. } => File::open(&self.path).and_then(|mut file| read(&mut file)),
             Source::Stream(mut file) => read(&mut file),
-            Source::Copy(mut copy) => copy.rewind().and_then(|()| read(&mut copy)),
         }
         .map_err(|error| Failure::io(&self.path, "read", &error))
     }

@@ -58,3 +58,9 @@ pub(crate) fn sign_each<Signature: AsRef<[u8]>>(
 pub(crate) fn cannot_sign(error: impl Display) -> Failure {
     Failure::new(format_args!("cannot sign: {error}"))
 }
+
+/// For a family that reads a message twice.
+pub(crate) fn changed_while_signing(path: &Path) -> Failure {
+    Failure::at(path, "the file changed while it was being signed")
+        .advise("Sign it again, once nothing writes to it.")
+}

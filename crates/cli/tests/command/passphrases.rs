@@ -42,6 +42,11 @@ fn an_slh_dsa_key_is_encrypted_changed_and_decrypted() {
 }
 
 #[test]
+fn a_picnic_key_is_encrypted_changed_and_decrypted() {
+    life_of_a_key("picnic-L1-FS");
+}
+
+#[test]
 fn a_perk_key_is_encrypted_changed_and_decrypted() {
     life_of_a_key("PERK-I-fast3");
 }

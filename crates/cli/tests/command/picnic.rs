@@ -6,7 +6,7 @@ use tatu_picnic::hazmat::{key_from_seeds, sign_deterministic};
 use tatu_picnic::{Options, ParameterSet, SigningKey};
 use tatu_testkit::TestRng;
 
-use crate::sandbox::{Outcome, Sandbox, hex, pem};
+use crate::sandbox::{Sandbox, hex, pem};
 
 const PUBLIC: &str = "TATU PICNIC PUBLIC KEY";
 const SECRET: &str = "TATU PICNIC PRIVATE KEY";
@@ -116,19 +116,14 @@ fn signatures_are_hedged_and_a_wrong_one_is_explained() {
     }
 }
 
-/// Signing reads a message twice, and so keeps a pipe's: in memory, or past 1 MiB in a file.
+/// Signing reads a message twice, and so keeps a pipe's in memory.
 #[test]
-fn a_pipe_of_any_length_is_signed() {
+fn a_pipe_is_signed() {
     let sandbox = sandbox();
     for len in [0, 100, (1 << 20) + 1] {
         sandbox.write("m", vec![7; len]);
         sandbox.write("m.sig", sandbox.pipe(0, "sign --key p.key -", &sandbox.read("m")).stdout);
         sandbox.run(0, "verify --pub p.pub m");
-    }
-    if cfg!(unix) {
-        let (line, long) = ("sign --key p.key -", fs::File::open(sandbox.path("m")).unwrap());
-        let output = sandbox.command(line).env("TMPDIR", sandbox.path("none")).stdin(long).output();
-        Outcome::expect(2, line, output.unwrap()).says("cannot keep a copy").says("TMPDIR");
     }
 }
 

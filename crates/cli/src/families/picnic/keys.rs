@@ -75,10 +75,11 @@ impl SecretKey for SigningKey {
 fn sign(key: &SigningKey, message: Input) -> Result<Signature> {
     let path = message.path().to_owned();
     let mut first = key.sign_stream(&mut SysRng).map_err(job::cannot_sign)?;
-    let again = message.feed_and_keep(|chunk| first.update(chunk))?;
+    let again = message.feed_first(|chunk| first.update(chunk))?;
     let mut second = first.second_pass();
     again.feed(|chunk| second.update(chunk))?;
-    second.finish().map_err(|error| {
-        job::cannot_sign(error).about(&path).advise("Sign it once nothing writes to it.")
+    second.finish().map_err(|error| match error {
+        Error::MessageChanged => job::changed_while_signing(&path),
+        _ => job::cannot_sign(error),
     })
 }

@@ -8,7 +8,7 @@ use crate::family::{Algorithm, MISMATCH, PublicKey, SecretKey, Storage, Verdict,
 use crate::input::Input;
 use crate::job::{self, Job};
 use crate::options::Terms;
-use crate::report::{Failure, Result};
+use crate::report::Result;
 use crate::text::{PRIVATE_KEY, PUBLIC_KEY, Pem};
 
 pub(super) fn secret_pem(key: &SigningKey) -> Pem {
@@ -77,8 +77,7 @@ fn sign(key: &SigningKey, message: Input, context: &[u8]) -> Result<Signature> {
     let mut second = first.second_pass();
     again.feed(|chunk| second.update(chunk))?;
     second.finish().map_err(|error| match error {
-        Error::MessageChanged => Failure::at(&path, "the file changed while it was being signed")
-            .advise("Sign it again, once nothing writes to it."),
+        Error::MessageChanged => job::changed_while_signing(&path),
         _ => job::cannot_sign(error),
     })
 }
