@@ -10,15 +10,22 @@ use crate::{generate, inputs, on_every_backend, shared};
 #[global_allocator]
 static METER: Meter = Meter;
 
-/// How many words differ between two images of the stack, apart from addresses on the heap, which lie
-/// near each other and far from zero.
-fn differences(first: &[u8], second: &[u8]) -> usize {
-    let words = |stack: &[u8]| {
-        Vec::from_iter(stack.as_rchunks().1.iter().copied().map(usize::from_ne_bytes))
+/// The words that are different in each of three images of the stack, with their depths.
+///
+/// The allocator leaves differences too. Its return addresses have few values, which is why there are
+/// three images. Addresses on the heap lie near each other and far from zero, and a buffer's offset to
+/// its aligned start is a few whole words.
+fn differences(images: [&[u8]; 3]) -> Vec<(usize, [usize; 3])> {
+    let are_alike = |a: usize, b: usize| match a.abs_diff(b) {
+        distance if a.min(b) >= 1 << 16 => distance < 1 << 28,
+        distance => distance < 64 && distance.is_multiple_of(8),
     };
-    let are_addresses = |a: usize, b: usize| a.min(b) >= 1 << 16 && a.abs_diff(b) < 1 << 28;
-    let pairs = words(first).into_iter().rev().zip(words(second).into_iter().rev());
-    pairs.filter(|&(a, b)| a != b && !are_addresses(a, b)).count()
+    let [a, b, c] =
+        images.map(|stack| stack.as_rchunks().1.iter().rev().copied().map(usize::from_ne_bytes));
+    let words = a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]).enumerate();
+    words
+        .filter(|&(_, [a, b, c])| !(are_alike(a, b) || are_alike(b, c) || are_alike(c, a)))
+        .collect()
 }
 
 /// Kernels keep their secrets transposed, so nothing but zeros may be freed. The first run makes
@@ -56,7 +63,7 @@ fn a_named_cipher_wipes_its_round_keys() {
 }
 
 /// Kernels keep their secrets transposed, so no search would find them. Instead, what is left on
-/// the stack must be the same for two different secrets.
+/// the stack must be the same for different secrets.
 #[test]
 fn every_kernel_leaves_the_stack_clean() {
     for instance in
@@ -87,11 +94,11 @@ fn every_kernel_leaves_the_stack_clean() {
                 ]
             };
             // The first run makes the public tables.
-            let [_, first, second] = ["tables", "first", "second"].map(&mut stacks_after);
-            for (operation, (first, second)) in first.iter().zip(second).enumerate() {
-                let context =
-                    format!("{parameters}, {count} blocks, operation {operation}, {options:?}");
-                assert_eq!(differences(first, &second), 0, "{context}");
+            let [_, runs @ ..] = ["tables", "first", "second", "third"].map(&mut stacks_after);
+            for operation in 0..runs[0].len() {
+                let left = differences(runs.each_ref().map(|run| &run[operation][..]));
+                let context = format!("{parameters}, {count} blocks, {options:?}");
+                assert!(left.is_empty(), "{context}, operation {operation}: {left:x?}");
             }
         }
     }

@@ -63,7 +63,6 @@ impl<S: Shuffle, const GROUPS: usize> Method for FourLanes<S, GROUPS> {
         // The three planes of the S-boxes' outputs have as many lanes as the state.
         let mut matrices = matrices.as_chunks().0.as_chunks().0.as_chunks::<LANES>().0.iter();
         let mut next_matrix = || matrices.next().expect("a matrix is left");
-        #[expect(clippy::manual_map, reason = "a closure would lose the inlining")]
         let key_tables = match keys {
             Some(keys) => Some(self.tables(&narrow.enter::<BITS, LANES>(keys))),
             None => None,
