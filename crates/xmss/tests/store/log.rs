@@ -85,7 +85,8 @@ fn logged_next(folder: &Folder, log: &[u8]) -> Option<u64> {
 
 #[test]
 fn no_damaged_line_loses_a_mark() {
-    let events: [(fn(&Folder), u64); 3] = [
+    type Event = fn(&Folder);
+    let events: [(Event, u64); 3] = [
         (|folder| assert_eq!(folder.sign("key"), 1), 2),
         (|folder| drop(folder.open("key").split(8, folder.path("new"), None).unwrap()), 9),
         (|folder| folder.open("key").advance(70, None).unwrap(), 70),
