@@ -63,7 +63,6 @@ mod residue;
 mod rns;
 mod schoolbook;
 mod size;
-#[cfg(target_arch = "x86_64")]
 mod strips;
 #[cfg(feature = "rayon")]
 pub mod threaded;

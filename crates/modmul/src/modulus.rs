@@ -77,7 +77,7 @@ impl<Z: Size> Modulus<Z> {
         self
     }
 
-    /// The instructions that multiply: `portable`, `adx` or `umulh`.
+    /// The instructions that multiply: `portable`, `adx`, `umulh` or `umaal`.
     pub fn kernel_name(&self) -> &'static str {
         self.kernel.name()
     }

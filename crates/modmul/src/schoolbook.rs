@@ -1,9 +1,7 @@
 //! Quadratic products, as rows.
 
-use crate::arch::{Rows, add_carrying, sub_borrowing};
-use crate::limbs;
-#[cfg(target_arch = "x86_64")]
-use crate::strips::{self, STRIP};
+use crate::arch::{Rows, STRIP, add_carrying, sub_borrowing};
+use crate::{limbs, strips};
 
 /// Evaluates `body` with `length` bound, as a constant where it is a usual size of a modulus or of
 /// half of one: the rows are then straight code.
@@ -25,13 +23,11 @@ macro_rules! with_usual_lengths {
 /// Has a function of `strips` do as many of `count` rows as it can, and evaluates to how many.
 macro_rules! in_strips {
     ($rows:ident, $count:expr, $function:ident($($argument:expr),+)) => {
-        match () {
-            #[cfg(target_arch = "x86_64")]
-            () if $count >= STRIP => $rows.adx().map_or(0, |adx| {
-                strips::$function(adx, $($argument),+);
-                $count - $count % STRIP
-            }),
-            () => 0,
+        if R::HAS_STRIPS && $count >= STRIP {
+            strips::$function($rows, $($argument),+);
+            $count - $count % STRIP
+        } else {
+            0
         }
     };
 }
@@ -91,7 +87,7 @@ pub(crate) fn multiply<R: Rows>(rows: R, product: &mut [u64], long: &[u64], shor
 pub(crate) fn square<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
     let n = a.len();
     let product = &mut product[..2 * n];
-    if n.is_multiple_of(8) && in_strips!(rows, n, triangle(product, a)) == n {
+    if n.is_multiple_of(STRIP) && in_strips!(rows, n, triangle(product, a)) == n {
         return rows.double_and_add_squares(product, a);
     }
     product[2 * n - 1] = 0;

@@ -1,82 +1,79 @@
-//! Quadratic products in strips of eight rows, for ADX.
+//! Quadratic products in strips of eight rows, or on 32-bit Arm of two.
 //!
 //! A row loads and stores the sum at every limb. A strip multiplies eight limbs by each limb of the
 //! other operand in turn, and keeps the eight columns that are still open in registers: one load and
 //! one store serve eight products. Each function does the rows that fill whole strips, and leaves the
 //! rest to [`schoolbook`](crate::schoolbook).
 
-use crate::arch::x86::Adx;
+use crate::arch::{Rows, STRIP};
 
-pub(crate) const STRIP: usize = 8;
-
-/// Adds `strip * factors` and `window` to `sum`, which is as long as `factors`, and returns the limbs
-/// above it.
-#[inline(always)]
-fn add_strip(
-    adx: Adx,
-    mut window: [u64; STRIP],
-    sum: &mut [u64],
-    strip: &[u64; STRIP],
-    factors: &[u64],
-) -> [u64; STRIP] {
-    for (sum, &factor) in sum[..factors.len()].iter_mut().zip(factors) {
-        *sum = adx.slide::<STRIP>(&mut window, strip, factor, *sum);
-    }
-    window
-}
+/// The widest window that is not a whole strip.
+const NARROW: usize = STRIP - 1;
 
 /// Multiplies `long` by the whole strips of `short`. The low `long.len()` limbs of `product` must be zero.
 #[inline(never)]
-pub(crate) fn multiply(adx: Adx, product: &mut [u64], long: &[u64], short: &[u64]) {
+pub(crate) fn multiply<R: Rows>(rows: R, product: &mut [u64], long: &[u64], short: &[u64]) {
     for (i, strip) in short.as_chunks().0.iter().enumerate() {
         let (sum, above) = product[STRIP * i..].split_at_mut(long.len());
-        above[..STRIP].copy_from_slice(&add_strip(adx, [0; STRIP], sum, strip, long));
+        above[..STRIP].copy_from_slice(&rows.add_strip([0; STRIP], sum, strip, long));
     }
 }
 
 /// Adds the product of `a` by the whole strips of `b` to `product`, cut to its length. `a` is at
 /// least that long, and `b` at most.
 #[inline(never)]
-pub(crate) fn multiply_low(adx: Adx, product: &mut [u64], a: &[u64], b: &[u64]) {
+pub(crate) fn multiply_low<R: Rows>(rows: R, product: &mut [u64], a: &[u64], b: &[u64]) {
     for (i, strip) in b.as_chunks().0.iter().enumerate() {
-        let (sum, top) = product[STRIP * i..].split_last_chunk_mut::<7>().expect("a strip fits");
-        let (factors, last) = a[..sum.len() + 7].split_last_chunk::<7>().expect("it is as long");
-        let mut window = add_strip(adx, [0; STRIP], sum, strip, factors);
+        let (sum, top) =
+            product[STRIP * i..].split_last_chunk_mut::<NARROW>().expect("a strip fits");
+        let (factors, last) =
+            a[..sum.len() + NARROW].split_last_chunk::<NARROW>().expect("it is as long");
+        let mut window = rows.add_strip([0; STRIP], sum, strip, factors);
         // The window narrows as it meets the end.
-        macro_rules! rows {
+        macro_rules! slides {
             ($($width:literal)+) => {$(
-                top[7 - $width] =
-                    adx.slide::<$width>(&mut window, strip, last[7 - $width], top[7 - $width]);
+                top[NARROW - $width] =
+                    rows.slide::<$width>(&mut window, strip, last[NARROW - $width], top[NARROW - $width]);
             )+};
         }
-        rows!(7 6 5 4 3 2 1);
+        #[cfg(not(tatu_umaal))]
+        slides!(7 6 5 4 3 2);
+        slides!(1);
     }
 }
 
 /// Sets `product` to the sum of the products of two different limbs of `a`, which is whole strips.
 /// Its low half must be zero.
 #[inline(never)]
-pub(crate) fn triangle(adx: Adx, product: &mut [u64], a: &[u64]) {
+pub(crate) fn triangle<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
     for (i, strip) in a.as_chunks().0.iter().enumerate() {
         let (corner, rest) =
             product[2 * STRIP * i..].split_first_chunk_mut::<STRIP>().expect("there is room");
         let mut window = [0; STRIP];
         // Within the strip, each limb meets those below it, and the window widens.
-        macro_rules! rows {
+        macro_rules! slides {
             ($($width:literal)+) => {$(
-                corner[$width] = adx.slide::<$width>(&mut window, strip, strip[$width], corner[$width]);
+                corner[$width] = rows.slide::<$width>(&mut window, strip, strip[$width], corner[$width]);
             )+};
         }
-        rows!(1 2 3 4 5 6 7);
+        slides!(1);
+        #[cfg(not(tatu_umaal))]
+        slides!(2 3 4 5 6 7);
         let factors = &a[STRIP * (i + 1)..];
         let (sum, above) = rest.split_at_mut(factors.len());
-        above[..STRIP].copy_from_slice(&add_strip(adx, window, sum, strip, factors));
+        above[..STRIP].copy_from_slice(&rows.add_strip(window, sum, strip, factors));
     }
 }
 
 /// The rows of [`clear_low_limbs`](crate::schoolbook::clear_low_limbs) that fill whole strips.
 #[inline(never)]
-pub(crate) fn clear_low_limbs(adx: Adx, value: &mut [u64], count: usize, modulus: &[u64], mu: u64) {
+pub(crate) fn clear_low_limbs<R: Rows>(
+    rows: R,
+    value: &mut [u64],
+    count: usize,
+    modulus: &[u64],
+    mu: u64,
+) {
     let Some((lowest, factors)) = modulus.split_first_chunk() else { return };
     for i in 0..count / STRIP {
         let (cleared, sum) = value[STRIP * i..].split_first_chunk_mut().expect("there is room");
@@ -84,8 +81,8 @@ pub(crate) fn clear_low_limbs(adx: Adx, value: &mut [u64], count: usize, modulus
         let mut window: [u64; STRIP] = *cleared;
         for quotient in &mut *cleared {
             *quotient = window[0].wrapping_mul(mu);
-            adx.slide::<STRIP>(&mut window, lowest, *quotient, 0);
+            rows.slide::<STRIP>(&mut window, lowest, *quotient, 0);
         }
-        *cleared = add_strip(adx, window, sum, cleared, factors);
+        *cleared = rows.add_strip(window, sum, cleared, factors);
     }
 }

@@ -21,7 +21,21 @@ pub fn barrier(value: u64) -> u64 {
         }
         value
     }
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")))]
+    #[cfg(target_arch = "arm")]
+    {
+        let (mut low, mut high) = (value as u32, (value >> 32) as u32);
+        // SAFETY: the template is a comment.
+        unsafe {
+            core::arch::asm!("/* {} {} */", inout(reg) low, inout(reg) high, options(pure, nomem, nostack, preserves_flags));
+        }
+        u64::from(high) << 32 | u64::from(low)
+    }
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_arch = "riscv64",
+        target_arch = "arm"
+    )))]
     // SAFETY: a reference is valid to read.
     unsafe {
         core::ptr::read_volatile(&value)

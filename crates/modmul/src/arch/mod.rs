@@ -5,14 +5,25 @@
 
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod aarch64;
+#[cfg(tatu_umaal)]
+pub(crate) mod arm;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
 use tatu_simd_util::Backend;
 use tatu_simd_util::ct::{Mask, barrier};
 
+#[cfg(tatu_umaal)]
+pub(crate) use self::arm::{add_carrying, multiply_add, sub_borrowing};
+
+/// The limbs of a [strip](crate::strips): as many as leave registers for a loop.
+pub(crate) const STRIP: usize = if cfg!(tatu_umaal) { 2 } else { 8 };
+
 /// Adding a multiple of `N` limbs to `N` others: the inner loop of every product.
 pub trait Rows: Copy {
+    /// Whether [`add_strip`](Self::add_strip) beats rows.
+    const HAS_STRIPS: bool = false;
+
     /// The token for the kernels that only ADX has.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
@@ -30,7 +41,7 @@ pub trait Rows: Copy {
         mut carry: u64,
     ) -> u64 {
         for i in 0..N {
-            (sum[i], carry) = limbs[i].carrying_mul_add(factor, sum[i], carry);
+            (sum[i], carry) = multiply_add(limbs[i], factor, sum[i], carry);
         }
         carry
     }
@@ -46,10 +57,44 @@ pub trait Rows: Copy {
         Portable.add_row(sum, limbs, factor, 0)
     }
 
+    /// Adds `addend` and `factor` times the first `N` of `limbs` to the first `N` limbs of `window`.
+    /// Returns the lowest limb of that sum, and leaves the other `N` there.
+    #[inline(always)]
+    fn slide<const N: usize>(
+        self,
+        window: &mut [u64; STRIP],
+        limbs: &[u64; STRIP],
+        factor: u64,
+        addend: u64,
+    ) -> u64 {
+        let lowest;
+        (lowest, window[0]) = multiply_add(limbs[0], factor, addend, window[0]);
+        for i in 1..N {
+            (window[i - 1], window[i]) = multiply_add(limbs[i], factor, window[i - 1], window[i]);
+        }
+        lowest
+    }
+
+    /// Adds `strip * factors` and `window` to `sum`, which is as long as `factors`, and returns the
+    /// limbs above it.
+    #[inline(always)]
+    fn add_strip(
+        self,
+        mut window: [u64; STRIP],
+        sum: &mut [u64],
+        strip: &[u64; STRIP],
+        factors: &[u64],
+    ) -> [u64; STRIP] {
+        for (sum, &factor) in sum[..factors.len()].iter_mut().zip(factors) {
+            *sum = self.slide::<STRIP>(&mut window, strip, factor, *sum);
+        }
+        window
+    }
+
     /// The low and the high limb of `a * b`.
     #[inline(always)]
     fn wide(self, a: u64, b: u64) -> (u64, u64) {
-        a.carrying_mul(b, 0)
+        multiply_add(a, b, 0, 0)
     }
 
     /// Copies `source` over `limbs` if `mask` is all ones, and leaves them if it is 0.
@@ -86,7 +131,7 @@ pub trait Rows: Copy {
     fn double_and_add_squares(self, sum: &mut [u64], limbs: &[u64]) {
         let (mut shifted_out, mut carry) = (0, false);
         for (pair, &limb) in sum.as_chunks_mut().0.iter_mut().zip(limbs) {
-            let ([low, high], square) = (*pair, limb.carrying_mul(limb, 0));
+            let ([low, high], square) = (*pair, self.wide(limb, limb));
             (pair[0], carry) = add_carrying(low << 1 | shifted_out, square.0, carry);
             (pair[1], carry) = add_carrying(high << 1 | low >> 63, square.1, carry);
             shifted_out = high >> 63;
@@ -94,10 +139,11 @@ pub trait Rows: Copy {
     }
 }
 
-/// Plain Rust. On a 32-bit CPU each limb product is four multiply-accumulates.
+/// What every CPU of the target can run: plain Rust, or on most 32-bit Arm targets `umaal`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Portable;
 
+#[cfg(not(tatu_umaal))]
 impl Rows for Portable {}
 
 /// The [`Rows`] that a modulus works with.
@@ -127,6 +173,7 @@ impl Kernel {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
+            Self::Portable if cfg!(tatu_umaal) => "umaal",
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Adx(_) => "adx",
@@ -163,7 +210,15 @@ pub(crate) fn select(condition: Mask, if_true: u64, if_false: u64) -> u64 {
     barrier(condition.select(if_true, if_false))
 }
 
+/// The low and the high limb of `a·b + c + d`.
+#[cfg(not(tatu_umaal))]
+#[inline(always)]
+fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    a.carrying_mul_add(b, c, d)
+}
+
 /// `a + b + carry`, in the form that the compiler turns into a chain of `adc`.
+#[cfg(not(tatu_umaal))]
 #[inline(always)]
 pub(crate) fn add_carrying(a: u64, b: u64, carry: bool) -> (u64, bool) {
     #[cfg(target_arch = "x86_64")]
@@ -177,6 +232,7 @@ pub(crate) fn add_carrying(a: u64, b: u64, carry: bool) -> (u64, bool) {
 }
 
 /// `a - b - borrow`, in the form that the compiler turns into a chain of `sbb`.
+#[cfg(not(tatu_umaal))]
 #[inline(always)]
 pub(crate) fn sub_borrowing(a: u64, b: u64, borrow: bool) -> (u64, bool) {
     #[cfg(target_arch = "x86_64")]

@@ -5,6 +5,7 @@
 
 #![allow(missing_docs, missing_debug_implementations)]
 
+mod compact;
 mod element;
 mod p256;
 mod p384;

@@ -18,6 +18,24 @@ impl Prime<4> for Prime256 {
             None => Self::square(rows, a),
         }
     }
+
+    #[cfg(tatu_umaal)]
+    #[inline(always)]
+    fn compact_product(a: &[u64; 4], b: &[u64; 4]) -> [u64; 4] {
+        crate::arch::arm::p256::multiply(a, b)
+    }
+
+    #[cfg(tatu_umaal)]
+    #[inline(always)]
+    fn compact_sum(a: &[u64; 4], b: &[u64; 4]) -> [u64; 4] {
+        crate::arch::arm::p256::add(a, b)
+    }
+
+    #[cfg(tatu_umaal)]
+    #[inline(always)]
+    fn compact_difference(a: &[u64; 4], b: &[u64; 4]) -> [u64; 4] {
+        crate::arch::arm::p256::subtract(a, b)
+    }
 }
 
 impl Shaped<4> for Prime256 {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use tatu_simd_util::ct::barrier;
 
-use super::{Field, Rows, debug_assert_operands, power_of_two};
+use super::{Field, Rows, compact, debug_assert_operands, power_of_two};
 use crate::arch::add_carrying;
 use crate::{inverse, limbs, montgomery, schoolbook};
 
@@ -16,11 +16,27 @@ pub trait Prime<const N: usize>: Copy + Send + Sync + 'static {
     /// `a * b / r^N`, or without `b` the square.
     #[inline(always)]
     fn product<R: Rows>(rows: R, a: &[u64; N], b: Option<&[u64; N]>) -> [u64; N] {
-        let (mut product, mu) = (*a, const { limbs::invert_word(Self::VALUE[0]).wrapping_neg() });
+        let (mut product, mu) = (*a, Saturated::<Self, N>::MU);
         let kernel =
             if N <= 6 { montgomery::in_registers::<R, N> } else { montgomery::interleaved::<R, N> };
         kernel(rows, &mut product, b.map(|b| &b[..]), &Self::VALUE, mu);
         product
+    }
+
+    /// `a * b / r^N` on a 32-bit CPU, where this and the next two are calls.
+    #[inline(always)]
+    fn compact_product(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        compact::multiply(a, b, &Self::VALUE, Saturated::<Self, N>::MU)
+    }
+
+    #[inline(always)]
+    fn compact_sum(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        compact::add(a, b, &Self::VALUE)
+    }
+
+    #[inline(always)]
+    fn compact_difference(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        compact::difference(a, false, b, &Self::VALUE)
     }
 }
 
@@ -29,6 +45,8 @@ pub trait Prime<const N: usize>: Copy + Send + Sync + 'static {
 pub struct Saturated<P, const N: usize>(PhantomData<P>);
 
 impl<P: Prime<N>, const N: usize> Saturated<P, N> {
+    /// `-1 / p` modulo `r`.
+    const MU: u64 = limbs::invert_word(P::VALUE[0]).wrapping_neg();
     const RADIX_SQUARED: [u64; N] = Self::times_radix(Self::ONE);
     const RADIX_CUBED: [u64; N] = Self::times_radix(Self::RADIX_SQUARED);
     const PLAIN_ONE: [u64; N] = power_of_two(0, 64);
@@ -82,6 +100,9 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     #[inline(always)]
     fn add<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         debug_assert_operands::<Self>(a, Some(b));
+        if compact::IS_USED {
+            return P::compact_sum(a, b);
+        }
         let (sum, top) = rows.sum(*a, *b);
         reduced::<P, R, N>(rows, sum, top)
     }
@@ -89,6 +110,9 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     #[inline(always)]
     fn subtract<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         debug_assert_operands::<Self>(a, Some(b));
+        if compact::IS_USED {
+            return P::compact_difference(a, b);
+        }
         let (difference, is_negative) = rows.difference(*a, 0, *b);
         rows.sum(difference, masked::<P, N>(is_negative)).0
     }
@@ -96,6 +120,9 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     #[inline(always)]
     fn halve<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
         debug_assert_operands::<Self>(a, None);
+        if compact::IS_USED {
+            return compact::halve(a, &P::VALUE);
+        }
         let (even, top) = rows.sum(*a, masked::<P, N>(barrier((a[0] & 1).wrapping_neg())));
         from_fn(|i| barrier(even[i] >> 1) | if i + 1 < N { even[i + 1] } else { top.into() } << 63)
     }
@@ -103,13 +130,13 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     #[inline(always)]
     fn multiply<R: Rows>(rows: R, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         debug_assert_operands::<Self>(a, Some(b));
-        P::product(rows, a, Some(b))
+        if compact::IS_USED { P::compact_product(a, b) } else { P::product(rows, a, Some(b)) }
     }
 
     #[inline(always)]
     fn square<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
         debug_assert_operands::<Self>(a, None);
-        P::product(rows, a, None)
+        if compact::IS_USED { P::compact_product(a, a) } else { P::product(rows, a, None) }
     }
 
     #[inline(never)]

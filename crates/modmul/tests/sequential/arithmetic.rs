@@ -45,6 +45,7 @@ fn check_everything<Z: Size + 'static>(limbs: usize) {
 fn each_backend_has_its_kernel() {
     for backend in backends() {
         let expected = match backend.name() {
+            _ if cfg!(tatu_umaal) => "umaal",
             "portable" => "portable",
             _ if cfg!(target_arch = "aarch64") => "umulh",
             _ if backend.has_adx() => "adx",

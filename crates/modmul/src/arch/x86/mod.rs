@@ -107,6 +107,19 @@ macro_rules! squares_in_registers {
 }
 
 impl Rows for Adx {
+    const HAS_STRIPS: bool = true;
+
+    #[inline(always)]
+    fn slide<const N: usize>(
+        self,
+        window: &mut [u64; 8],
+        limbs: &[u64; 8],
+        factor: u64,
+        addend: u64,
+    ) -> u64 {
+        self.slide_window::<N>(window, limbs, factor, addend)
+    }
+
     #[inline(always)]
     fn adx(self) -> Option<Self> {
         Some(self)

@@ -32,10 +32,9 @@ macro_rules! slide {
 }
 
 impl Adx {
-    /// Adds `addend` and `factor` times the first `N` of `limbs` to the first `N` limbs of `window`.
-    /// Returns the lowest limb of that sum, and leaves the other `N` there.
+    /// [`Rows::slide`](super::Rows::slide).
     #[inline(always)]
-    pub(crate) fn slide<const N: usize>(
+    pub(super) fn slide_window<const N: usize>(
         self,
         window: &mut [u64; 8],
         limbs: &[u64; 8],

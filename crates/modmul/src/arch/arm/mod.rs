@@ -1,0 +1,136 @@
+//! Rows for 32-bit Arm with `umaal`, which is a whole `a·b + c + d` on words and needs no flag.
+//!
+//! The target decides whether the CPU has it, so there is no kernel to choose at run time:
+//! [`Portable`] is built on these. Arm and Thumb-2 share the text.
+
+use core::arch::asm;
+
+use super::{Portable, Rows, STRIP};
+
+#[inline(always)]
+fn words(limb: u64) -> [u32; 2] {
+    [limb as u32, (limb >> 32) as u32]
+}
+
+#[inline(always)]
+fn limb([low, high]: [u32; 2]) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// The low and the high limb of `a·b + c + d`.
+#[inline(always)]
+pub(crate) fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    let ([a0, a1], mut low, mut high) = (words(a), words(c), words(d));
+    let ([low0, low1], [high0, high1], [b0, b1]) = (&mut low, &mut high, words(b));
+    add_word_product(low0, [high0, high1], [a0, a1], b0);
+    add_word_product(low1, [high0, high1], [a0, a1], b1);
+    (limb(low), limb(high))
+}
+
+/// Adds `factor` times a limb, and `sum`, to the two words of `window`. The lowest word of the
+/// result replaces `sum`, and the other two `window`.
+#[inline(always)]
+fn add_word_product(sum: &mut u32, window: [&mut u32; 2], limb: [u32; 2], factor: u32) {
+    // SAFETY: the target has the instruction, and it works on registers.
+    unsafe {
+        asm!(
+            "umaal {sum}, {low}, {a}, {factor}",
+            "umaal {low}, {high}, {b}, {factor}",
+            sum = inout(reg) *sum, low = inout(reg) *window[0], high = inout(reg) *window[1],
+            a = in(reg) limb[0], b = in(reg) limb[1], factor = in(reg) factor,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+}
+
+/// One instruction along two limbs, between one that moves `carry` into the flag and one that
+/// moves the flag to its lowest bit.
+macro_rules! with_carry {
+    ($a:ident, $b:ident, $carry:ident, $before:literal, $each:literal, $after:literal) => {{
+        let (mut a, b, mut carry) = (words($a), words($b), u32::from($carry));
+        // SAFETY: these are base instructions on registers.
+        unsafe {
+            asm!(
+                $before,
+                concat!($each, " {a0}, {a0}, {b0}"),
+                concat!($each, " {a1}, {a1}, {b1}"),
+                $after,
+                a0 = inout(reg) a[0], a1 = inout(reg) a[1], b0 = in(reg) b[0], b1 = in(reg) b[1],
+                carry = inout(reg) carry,
+                options(pure, nomem, nostack),
+            );
+        }
+        (limb(a), carry & 1 == 1)
+    }};
+}
+
+#[inline(always)]
+pub(crate) fn add_carrying(a: u64, b: u64, carry: bool) -> (u64, bool) {
+    with_carry!(a, b, carry, "lsrs {carry}, {carry}, #1", "adcs", "adcs {carry}, {carry}, {carry}")
+}
+
+#[inline(always)]
+pub(crate) fn sub_borrowing(a: u64, b: u64, carry: bool) -> (u64, bool) {
+    with_carry!(a, b, carry, "rsbs {carry}, {carry}, #0", "sbcs", "sbcs {carry}, {carry}, {carry}")
+}
+
+/// Adds `factor` times the strip in r2 to r5, and `sum`, to the window in r6, r7, r10 and r11. Each
+/// high half takes the register of the column that has just moved down, and the lowest ends in `sum`.
+#[rustfmt::skip]
+macro_rules! slide_by_word {
+    ($sum:literal, $factor:literal) => {
+        concat!(
+            "umaal ", $sum, ", r6, r2, ", $factor, "\n",
+            "umaal r6, r7, r3, ", $factor, "\n",
+            "umaal r7, r10, r4, ", $factor, "\n",
+            "umaal r10, r11, r5, ", $factor,
+        )
+    };
+}
+
+// After the macro, which it uses.
+pub(crate) mod p256;
+
+impl Rows for Portable {
+    const HAS_STRIPS: bool = true;
+
+    /// The loop needs all 14 registers, and the compiler would spill.
+    #[inline(always)]
+    fn add_strip(
+        self,
+        mut window: [u64; STRIP],
+        sum: &mut [u64],
+        strip: &[u64; STRIP],
+        factors: &[u64],
+    ) -> [u64; STRIP] {
+        let (sum, factors) = (&mut sum[..factors.len()], factors.as_ptr_range());
+        if sum.is_empty() {
+            return window;
+        }
+        let ([a, b], [c, d]) = (words(strip[0]), words(strip[1]));
+        // SAFETY: the target has the instructions. Each turn moves one limb along `sum` and `factors`,
+        // which are equally long and not empty. The registers that cannot be declared are restored.
+        unsafe {
+            asm!(
+                "push {{r6, r7, r9, r11, r12}}",
+                "ldm r12, {{r6, r7, r10, r11}}",
+                "2:",
+                "ldm r1!, {{r9, r12}}",
+                "ldr r8, [r0]",
+                slide_by_word!("r8", "r9"),
+                "ldr r9, [r0, #4]",
+                slide_by_word!("r9", "r12"),
+                "stm r0!, {{r8, r9}}",
+                "cmp r1, lr",
+                "bne 2b",
+                "ldr r12, [sp, #16]",
+                "stm r12, {{r6, r7, r10, r11}}",
+                "pop {{r6, r7, r9, r11, r12}}",
+                inout("r0") sum.as_mut_ptr() => _, inout("r1") factors.start => _, in("lr") factors.end,
+                in("r2") a, in("r3") b, in("r4") c, in("r5") d, in("r12") window.as_mut_ptr(),
+                out("r8") _, out("r10") _,
+            );
+        }
+        window
+    }
+}
