@@ -50,6 +50,8 @@ mod aarch64;
 mod backend;
 #[doc(hidden)]
 pub mod bytes;
+#[doc(hidden)]
+pub mod carryless;
 pub mod ct;
 #[doc(hidden)]
 pub mod digits;

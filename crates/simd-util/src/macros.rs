@@ -368,3 +368,44 @@ macro_rules! unroll {
         $body
     })+};
 }
+
+/// Implements `Carryless` for a token, with a pair around a raw register. The rules of
+/// `intrinsics!` hold for each body.
+#[cfg(any(x86_backends, arm_backends))]
+macro_rules! carryless {
+    ($Pair:ident($Raw:ty) by $Token:ident; bitwise = $and:path, $or:path, $xor:path; $($methods:tt)*) => {
+        /// Two limbs in one register.
+        #[derive(Clone, Copy, Debug)]
+        pub struct $Pair($Raw);
+
+        impl $crate::sealed::Sealed for $Token {}
+        impl $crate::sealed::Sealed for $Pair {}
+
+        bitwise!($Pair, $and, $or, $xor);
+
+        impl $crate::carryless::Carryless for $Token {
+            type Pair = $Pair;
+
+            #[inline(always)]
+            fn pair(self, limbs: [u64; 2]) -> $Pair {
+                // SAFETY: any bits are a register.
+                $Pair(unsafe { core::mem::transmute::<[u64; 2], $Raw>(limbs) })
+            }
+
+            #[inline(always)]
+            fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+                $Token::vectorize(self, work)
+            }
+        }
+
+        impl $crate::carryless::Pair for $Pair {
+            #[inline(always)]
+            fn limbs(self) -> [u64; 2] {
+                // SAFETY: any bits are limbs.
+                unsafe { core::mem::transmute::<$Raw, [u64; 2]>(self.0) }
+            }
+
+            intrinsics! { $($methods)* }
+        }
+    };
+}
