@@ -1,11 +1,20 @@
 //! Computes the generators' tables and the orders' constants, so that they cost a program no time and no heap.
 //!
-//! It uses the affine group law, and so shares no formula with the code that reads the tables.
+//! On the prime curves it uses the affine group law, and so shares no formula with the code that
+//! reads the tables.
 
 use std::path::Path;
 
 use tatu_modmul::fields::{Element, Field};
 
+#[cfg(feature = "binary-curves")]
+#[allow(dead_code, unreachable_pub)]
+#[path = "build/binary.rs"]
+mod binary;
+#[cfg(feature = "binary-curves")]
+#[allow(dead_code)]
+#[path = "src/digits.rs"]
+mod digits;
 #[allow(dead_code, unreachable_pub)]
 #[path = "src/named.rs"]
 mod named;
@@ -48,6 +57,8 @@ fn main() {
             )+};
         }
         with_nist_curves!(write_each_order);
+        #[cfg(feature = "binary-curves")]
+        binary::write_tables(folder);
     });
 }
 

@@ -9,7 +9,7 @@ use zeroize::Zeroize;
 use crate::curve_group::CurveGroup;
 
 /// One of the named curves: [`P256`](crate::P256), [`P384`](crate::P384), [`P521`](crate::P521) or
-/// [`Ss1536`](crate::Ss1536).
+/// [`Ss1536`](crate::Ss1536), or with the feature `binary-curves`, `K233`, `B233`, `K283` or `B283`.
 ///
 /// It is sealed. The items of `CurveGroup` and `Subgroup` are internal, and may change.
 ///

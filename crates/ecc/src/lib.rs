@@ -8,7 +8,8 @@
 //! | [`ecsdsa`] | Schnorr signatures |
 //! | [`elgamal`] | encryption of points, which is malleable |
 //!
-//! Each runs on [`P256`], [`P384`], [`P521`] and [`Ss1536`]; the last is for study only.
+//! Each runs on [`P256`], [`P384`], [`P521`] and [`Ss1536`]; the last is for study only. A feature adds
+//! NIST's deprecated binary curves, `K233`, `B233`, `K283` and `B283`, which are used in the same way.
 //!
 //! ```
 //! use tatu_ecc::signature::{Signer, Verifier};
@@ -50,6 +51,7 @@
 //! | none | every protocol, with no heap |
 //! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; fast long sums; `methods` |
 //! | `key-files` (default) | keys in PKCS#8, SEC1 and SPKI, as DER and PEM: the module `formats`; needs a heap |
+//! | `binary-curves` | the four binary curves, which have no key files; with a heap, `methods::binary` |
 //! | `group` | `Copy` points and scalars with the traits of `group` and `ff`: the module `unwiped` |
 //! | `rayon` | threads, for sums of products and the methods under study |
 
@@ -60,6 +62,8 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(feature = "binary-curves")]
+mod binary;
 mod curve;
 mod curve_group;
 pub mod custom;
@@ -92,6 +96,8 @@ mod table;
 #[cfg(feature = "group")]
 pub mod unwiped;
 
+#[cfg(feature = "binary-curves")]
+pub use binary::named::{B233, B283, K233, K283};
 pub use curve::{ByteArray, Curve, Sha2};
 pub use encoded::Encoded;
 pub use error::Error;

@@ -31,11 +31,11 @@ pub trait Parameters: Subgroup {
 #[allow(unreachable_pub)]
 pub struct Modulo<C, const IS_ORDER: bool>(C);
 
-const ORDER: bool = true;
+pub(crate) const ORDER: bool = true;
 const BASE: bool = false;
 
 /// The limbs that a number in hexadecimal takes.
-const fn limbs_of(hex: &str) -> usize {
+pub(crate) const fn limbs_of(hex: &str) -> usize {
     hex.len().div_ceil(16)
 }
 

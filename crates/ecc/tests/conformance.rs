@@ -1,43 +1,51 @@
-//! Every prime-curve record of the files under `$TATU_VECTORS/ecc`, on every backend.
+//! Every record of the files under `$TATU_VECTORS/ecc` and `ecc-binary`, on every backend.
 
 use num_bigint::BigUint;
 use tatu_ecc::sha2::{Digest, Sha224, Sha256, Sha384, Sha512};
 use tatu_ecc::signature::Verifier;
 use tatu_ecc::{
-    Backend, Curve, Error, P256, P384, P521, Point, Protocol, PublicKey, Scalar, SecretKey, Sha2,
-    Ss1536, Table, ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat,
+    B233, B283, Backend, Curve, Error, K233, K283, P256, P384, P521, Point, Protocol, PublicKey,
+    Scalar, SecretKey, Sha2, Ss1536, Table, ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat,
 };
 use tatu_testkit::{Record, backends, read_records, vector_files};
 
+#[allow(dead_code, reason = "only its numbers are needed")]
+#[path = "curves/binary/model.rs"]
+mod binary_model;
 #[path = "curves/model.rs"]
 mod model;
 
+use binary_model::BinaryModel;
 use model::Model;
 
 #[test]
 #[ignore = "needs TATU_VECTORS"]
-fn every_prime_curve_record() {
-    for path in vector_files("ecc", "txt") {
-        let file = path.file_stem().unwrap().to_str().unwrap();
-        let (mut checked, mut binary) = (0, 0);
-        for record in &read_records(&path) {
+fn every_record() {
+    for path in ["ecc", "ecc-binary"].into_iter().flat_map(|folder| vector_files(folder, "txt")) {
+        let (file, records) = (path.file_stem().unwrap().to_str().unwrap(), read_records(&path));
+        for record in &records {
             let (curve, kind) = record.section().split_once(',').unwrap_or((record.section(), ""));
             let check = match curve {
                 "P-256" => check::<P256>,
                 "P-384" => check::<P384>,
                 "P-521" => check::<P521>,
                 "SS-1536" => check::<Ss1536>,
-                _ if curve.starts_with("B-") || curve.starts_with("K-") => {
-                    binary += 1;
-                    continue;
-                }
+                "K-233" => check::<K233>,
+                "B-233" => check::<B233>,
+                "K-283" => check::<K283>,
+                "B-283" => check::<B283>,
                 _ => panic!("{record}: no curve is named {curve}"),
             };
+            // The binary curves' signatures share a file, in sections that say what they are.
+            let (file, kind) = match kind.split_once(',') {
+                Some(("SigGen", hash)) => ("cavp_siggen", hash),
+                Some(("SigVer", hash)) => ("cavp_sigver", hash),
+                _ => (file, kind),
+            };
             backends().into_iter().for_each(|backend| check(file, kind, &Case { record, backend }));
-            checked += 1;
         }
-        assert!(checked > 0 || file == "binary_curves", "{file} has no prime-curve records");
-        println!("{file}: {checked} records checked, {binary} on binary curves left out");
+        assert!(!records.is_empty(), "{file} has no records");
+        println!("{file}: {} records checked", records.len());
     }
     println!("on {:?}", backends().into_iter().map(Backend::name).collect::<Vec<_>>());
 }
@@ -45,9 +53,13 @@ fn every_prime_curve_record() {
 fn check<C: Curve>(file: &str, kind: &str, case: &Case) {
     match (file, kind) {
         ("nist_prime_params", "") | ("ss1536", "params") => parameters::<C>(case),
-        ("cavp_keypair", "") => drop(case.key_pair::<C, ecdsa::Ecdsa>("d", "Q")),
-        ("cavp_pkv", "") | ("ss1536", "PKV") => validation::<C>(case),
-        ("cavp_cdh", "") => diffie_hellman::<C>(case),
+        ("binary_curves", "params") => binary_parameters::<C>(case),
+        ("ecdsa", "Compressed") => compressed::<C>(case),
+        ("cavp_keypair", "") | ("binary_curves", "KeyPair") => {
+            drop(case.key_pair::<C, ecdsa::Ecdsa>("d", "Q"))
+        }
+        ("cavp_pkv", "") | ("ss1536" | "ecdsa", "PKV") => validation::<C>(case),
+        ("cavp_cdh", "") | ("binary_curves", "CDH") => diffie_hellman::<C>(case),
         ("ecmqv_nist" | "ecmqv_generated", "") => mqv::<C>(case),
         ("elgamal", "") => encryption::<C>(case),
         ("ss1536", "kG") => multiple::<C>(case, &Point::generator(), &Table::generator()),
@@ -133,6 +145,28 @@ fn parameters<C: Curve>(case: &Case) {
     let found = [&model.p, &(&model.p - 3u8), &model.b, &model.n, &model.h];
     assert_eq!(found, ["p", "a", "b", "n", "h"].map(|name| case.number(name)).each_ref(), "{case}");
     case.expect_point("G", &Point::<C>::generator());
+}
+
+fn binary_parameters<C: Curve>(case: &Case) {
+    let BinaryModel { f, a, b, n, h } = BinaryModel::of::<C>();
+    assert_eq!([f, a, b, n, h], ["f", "a", "b", "n", "h"].map(|name| case.number(name)), "{case}");
+    case.expect_point("G", &Point::<C>::generator());
+}
+
+/// A record has coordinates if its `x` is that of a point, in the subgroup or not.
+fn compressed<C: Curve>(case: &Case) {
+    let bytes = case.record.bytes("Q");
+    match (Point::<C>::from_sec1_bytes(&bytes), case.is_valid(), case.record.get("Qy")) {
+        (Ok(point), true, _) => {
+            case.expect_point("Q", &point);
+            assert_eq!(*point.to_compressed_bytes(), *bytes, "{case}");
+        }
+        (Err(Error::NotInSubgroup), false, Some(_)) => {
+            assert_eq!(case.point::<C>("Q"), Err(Error::NotInSubgroup), "{case}");
+        }
+        (Err(Error::NotOnCurve), false, None) => {}
+        (result, ..) => panic!("{case}: {result:?}"),
+    }
 }
 
 fn validation<C: Curve>(case: &Case) {

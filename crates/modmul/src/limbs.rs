@@ -219,7 +219,7 @@ pub fn word_from_bit(limbs: &[u64], bit: usize) -> u64 {
 }
 
 /// Reads a big-endian number, and says whether it fits.
-pub(crate) fn read_be_bytes(limbs: &mut [u64], bytes: &[u8]) -> Mask {
+pub fn read_be_bytes(limbs: &mut [u64], bytes: &[u8]) -> Mask {
     let (excess, bytes) = bytes.split_at(bytes.len().saturating_sub(8 * limbs.len()));
     limbs.fill(0);
     for (limb, chunk) in limbs.iter_mut().zip(bytes.rchunks(8)) {

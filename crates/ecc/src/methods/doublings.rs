@@ -55,12 +55,14 @@ impl<'c, M: Multiplier> Doublings<'c, M> {
     {
         use rayon::prelude::*;
 
+        use super::chains::RunningSum;
+
         let terms = self.terms_vartime(scalar);
         let share = terms.len().div_ceil(rayon::current_num_threads()).max(1);
         with_system!(coordinates, |S| {
             let sums = terms.par_chunks(share).map(|terms| self.sum_vartime::<S<M>>(terms));
             let total = sums.reduce_with(|mut total, next| {
-                total.add_vartime(&next.sum);
+                total.add_vartime(&next);
                 total
             });
             total.map_or_else(|| self.curve.identity(), Accumulator::finish)

@@ -1,9 +1,10 @@
 //! The textbook methods of scalar multiplication, for study and comparison. The protocols use none
-//! of them. They run on [`custom`](crate::custom) curves, and so on any multiplier.
+//! of them. They run on [`custom`](crate::custom) curves, and so on any multiplier. With the
+//! feature `binary-curves`, the module `binary` has those for binary curves.
 //!
 //! | call | method |
 //! |---|---|
-//! | [`multiply_vartime`] | double-and-add from either end, NAF, wNAF and wMOF |
+//! | [`multiply_vartime`] | double-and-add from either end, NAF, wNAF and wMOF; chains in the bases 2, 3 and 5 |
 //! | [`joint_multiply_vartime`] | `aP + bQ` by the joint sparse form |
 //! | [`Doublings`] | right to left from stored doublings, on one thread or several |
 //! | [`ladder`] | Montgomery's ladder, the only one that is constant-time |
@@ -35,12 +36,18 @@
 //! Every call panics if it is given values of different curves.
 
 mod accumulator;
+#[cfg(feature = "binary-curves")]
+pub mod binary;
+mod chains;
 mod coordinates;
 mod doublings;
+mod integer;
+mod multi_base;
 pub mod recoding;
 mod variable_base;
 
+pub use chains::Method;
 pub use coordinates::Coordinates;
 pub use doublings::Doublings;
 pub use recoding::Width;
-pub use variable_base::{Method, joint_multiply_vartime, ladder, multiply_vartime};
+pub use variable_base::{joint_multiply_vartime, ladder, multiply_vartime};

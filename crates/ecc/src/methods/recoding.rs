@@ -1,6 +1,6 @@
 //! Signed digits for a big-endian number, so that fewer of them are not 0.
 //!
-//! Digit `i` has the weight `2^i`, and the last is not 0.
+//! In base 2, digit `i` has the weight `2^i`, and the last is not 0.
 //!
 //! ```
 //! use tatu_ecc::methods::{Width, recoding};
@@ -14,6 +14,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::multi_base;
 use crate::custom::bytes::{bit, bits};
 
 /// The width `w` of a window, from 2 to 8 bits. Its digits are odd and below `2^(w - 1)` in size,
@@ -100,6 +101,30 @@ pub fn jsf_vartime(a: &[u8], b: &[u8]) -> Vec<[i8; 2]> {
         })
     });
     trimmed(columns.collect())
+}
+
+/// A greedy double-base chain: terms `±2^i 3^j` as `(±1, [i, j])`, which add up to the number. No
+/// exponent is higher than in the term before, so Horner's rule can follow them.
+///
+/// ```
+/// use tatu_ecc::methods::recoding::dbns_vartime;
+///
+/// assert_eq!(dbns_vartime(&1000u16.to_be_bytes()), [(1, [7, 2]), (-1, [4, 2]), (-1, [3, 0])]);
+/// ```
+pub fn dbns_vartime(number: &[u8]) -> Vec<(i8, [usize; 2])> {
+    let terms = multi_base::chain(number, [60, 0]);
+    terms.into_iter().map(|(sign, [twos, threes, _])| (sign, [twos, threes])).collect()
+}
+
+/// The same with terms `±2^i 3^j 5^k`, of which fewer are needed.
+///
+/// ```
+/// use tatu_ecc::methods::recoding::mbns_vartime;
+///
+/// assert_eq!(mbns_vartime(&46_081u16.to_be_bytes()), [(1, [10, 2, 1]), (1, [0, 0, 0])]);
+/// ```
+pub fn mbns_vartime(number: &[u8]) -> Vec<(i8, [usize; 3])> {
+    multi_base::chain(number, [45, 20])
 }
 
 /// The bits.

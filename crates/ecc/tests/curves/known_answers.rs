@@ -3,7 +3,7 @@
 
 use tatu_ecc::sha2::{Digest, Sha256};
 use tatu_ecc::signature::{RandomizedSigner, Signer};
-use tatu_ecc::{Backend, Curve, P256, P384, P521, Point, Ss1536};
+use tatu_ecc::{B233, B283, Backend, Curve, K233, K283, P256, P384, P521, Point, Ss1536};
 use tatu_ecc::{ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
 use tatu_testkit::{TestRng, backends};
 
@@ -42,6 +42,20 @@ fn every_protocol_on_every_curve() {
     ];
     for backend in backends() {
         let curves = [digests::<P256>, digests::<P384>, digests::<P521>, digests::<Ss1536>];
+        assert_eq!(curves.map(|digests| digests(backend)), expected, "on {backend}");
+    }
+}
+
+#[test]
+fn every_protocol_on_every_binary_curve() {
+    let expected = [
+        "270d5901c7 f436bcb87c dd1ee08993 492e66dd5a 2648088394 4eb472308e f52d10fe49",
+        "687afdde41 efa5227b4e cbe595f3b5 545eba06f5 ad89dbdc59 5c0a8174dd 5ea06d38e3",
+        "070cd70ac4 9e5a267371 b9a7e3181a 74c6ee4fa7 d176431c57 7b353dfb0f 18b70c6184",
+        "acc5f952e6 39a5936d20 c5c16541e8 bf692103da 486f2b709b ff512d50b9 0151066791",
+    ];
+    for backend in backends() {
+        let curves = [digests::<K233>, digests::<B233>, digests::<K283>, digests::<B283>];
         assert_eq!(curves.map(|digests| digests(backend)), expected, "on {backend}");
     }
 }

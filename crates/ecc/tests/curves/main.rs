@@ -15,7 +15,17 @@ macro_rules! on_every_curve {
     )+};
 }
 
+/// The same for the binary curves.
+macro_rules! on_binary_curves {
+    ($($test:ident),+ $(,)?) => {$(
+        mod $test {
+            on_every_curve!(@each $test: k233 K233, b233 B233, k283 K283, b283 B283);
+        }
+    )+};
+}
+
 mod agreement;
+mod binary;
 mod ecosystem;
 mod group;
 mod known_answers;

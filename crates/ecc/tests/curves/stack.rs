@@ -14,6 +14,12 @@ use crate::wiping::{coordinate_in_memory, in_memory};
 
 on_every_curve!(is_left_clean);
 
+#[test]
+fn is_left_clean_on_each_binary_field() {
+    is_left_clean::<tatu_ecc::K233>();
+    is_left_clean::<tatu_ecc::B283>();
+}
+
 /// Big-endian, as plain limbs, and as the field keeps it.
 fn forms<C: Curve>(scalar: &Scalar<C>) -> [Vec<u8>; 3] {
     let bytes = scalar.to_be_bytes().as_ref().to_vec();

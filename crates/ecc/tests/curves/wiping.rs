@@ -14,18 +14,26 @@ static METER: Meter = Meter;
 
 on_every_curve!(values);
 
+#[test]
+fn values_on_a_binary_curve() {
+    values::<tatu_ecc::B283>();
+}
+
 /// A big-endian number, as the field keeps it.
 pub(crate) fn in_memory<F: Field>(number: impl AsRef<[u8]>) -> Vec<u8> {
     let limbs = Element::<F>::from_be_bytes(number.as_ref()).0.limbs;
     limbs.as_ref().iter().flat_map(|limb| limb.to_ne_bytes()).collect()
 }
 
-/// The same for a coordinate. All fields but P-521's keep Montgomery's form on whole limbs.
+/// The same for a coordinate. All prime fields but P-521's keep Montgomery's form on whole limbs.
 pub(crate) fn coordinate_in_memory<C: Curve>(coordinate: C::FieldBytes) -> Vec<u8> {
     if C::NAME == "P-521" {
         return in_memory::<P521>(coordinate);
     }
-    let form = (number(coordinate) << (8 * size_of::<C::FieldBytes>())) % Model::of::<C>().p;
+    let mut form = number(coordinate);
+    if !C::NAME.starts_with(['B', 'K']) {
+        form = (form << (8 * size_of::<C::FieldBytes>())) % Model::of::<C>().p;
+    }
     form.iter_u64_digits().flat_map(u64::to_ne_bytes).collect()
 }
 

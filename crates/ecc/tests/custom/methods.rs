@@ -16,6 +16,7 @@ pub(crate) fn every_product<'c, M: Multiplier + Sync>(
     check: impl Fn(usize, &dyn Debug, Point<'c, M>),
 ) {
     let mut all = vec![Method::LeftToRight, Method::RightToLeft, Method::Naf];
+    all.extend([Method::DoubleBase, Method::MultiBase]);
     for width in widths.iter().map(|&bits| Width::new(bits).unwrap()) {
         all.extend([Method::WindowNaf(width), Method::WindowMof(width)]);
     }

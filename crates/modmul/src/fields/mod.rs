@@ -19,7 +19,7 @@ pub use p521::P521;
 pub use saturated::{Prime, Saturated};
 
 pub use crate::arch::{Kernel, Portable, Rows};
-pub use crate::limbs::{word_from_bit, write_be_bytes};
+pub use crate::limbs::{read_be_bytes, word_from_bit, write_be_bytes};
 
 /// `[u64; N]`.
 pub trait Limbs: Copy + AsRef<[u64]> + AsMut<[u64]> + Send + Sync {

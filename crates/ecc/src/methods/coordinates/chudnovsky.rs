@@ -12,7 +12,7 @@ coordinates! {
 }
 
 impl<'c, M: Multiplier> Chudnovsky<'c, M> {
-    fn extend(Jacobian { x, y, z }: Jacobian<'c, M>) -> Self {
+    pub(super) fn extend(Jacobian { x, y, z }: Jacobian<'c, M>) -> Self {
         let zz = z.square();
         Self { x, y, zzz: &zz * &z, zz, z }
     }

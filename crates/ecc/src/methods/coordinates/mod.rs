@@ -4,10 +4,12 @@ mod affine;
 mod chudnovsky;
 mod modified;
 mod projective;
+mod tripling;
 
 pub(super) use chudnovsky::Chudnovsky;
 pub(super) use modified::ModifiedJacobian;
 pub(super) use projective::Projective;
+pub(super) use tripling::Tripling;
 
 /// How a point is held during a multiplication. Each system has a mixed addition, for an affine
 /// operand. M is a product in the field, S a square and I an inversion.
@@ -19,6 +21,9 @@ pub(super) use projective::Projective;
 /// | Jacobian | 4M + 6S | 4M + 4S | 12M + 4S | 8M + 3S |
 /// | Chudnovsky | 5M + 6S | 5M + 4S | 11M + 3S | 8M + 3S |
 /// | modified Jacobian | 4M + 4S | the same | 13M + 6S | 9M + 5S |
+///
+/// A Jacobian tripling takes 9M + 7S, or 9M + 5S for `a = -3`, and the last two systems add the cost of
+/// what they keep. The first two double and add.
 ///
 /// The [module's page](super) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

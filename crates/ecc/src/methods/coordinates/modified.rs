@@ -12,7 +12,7 @@ coordinates! {
 }
 
 impl<'c, M: Multiplier> ModifiedJacobian<'c, M> {
-    fn extend(Jacobian { x, y, z }: Jacobian<'c, M>, curve: &Equation<'c, M>) -> Self {
+    pub(super) fn extend(Jacobian { x, y, z }: Jacobian<'c, M>, curve: &Equation<'c, M>) -> Self {
         Self { x, y, azzzz: z.square().square() * &curve.a, z }
     }
 
