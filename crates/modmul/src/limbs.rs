@@ -4,6 +4,9 @@ use tatu_simd_util::ct::{Mask, barrier};
 
 use crate::arch::{add_carrying, sub_borrowing};
 
+/// The limbs of a carry chain that are straight code. A 32-bit CPU has no registers for more than two.
+const RUN: usize = if usize::BITS < 64 { 2 } else { 8 };
+
 #[inline(always)]
 pub(crate) fn mask(condition: bool) -> Mask {
     Mask::from_low_bit(condition.into())
@@ -26,19 +29,19 @@ fn chain(
 ) -> bool {
     let (a, above) = a.split_at_mut(b.len());
     // The carry stays in its flag only within straight code, which no other operation interrupts.
-    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks_mut::<8>(), b.as_chunks::<8>());
+    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks_mut::<RUN>(), b.as_chunks::<RUN>());
     for (a, b) in a_runs.iter_mut().zip(b_runs) {
-        let b: [u64; 8] = core::array::from_fn(|i| operand(b[i]));
-        for i in 0..8 {
+        let b: [u64; RUN] = core::array::from_fn(|i| operand(b[i]));
+        for i in 0..RUN {
             (a[i], carry) = step(a[i], b[i], carry);
         }
     }
     for (a, &b) in a_rest.iter_mut().zip(b_rest) {
         (*a, carry) = step(*a, operand(b), carry);
     }
-    let (runs, rest) = above.as_chunks_mut::<8>();
+    let (runs, rest) = above.as_chunks_mut::<RUN>();
     for a in runs {
-        for i in 0..8 {
+        for i in 0..RUN {
             (a[i], carry) = step(a[i], operand(0), carry);
         }
     }
@@ -69,14 +72,14 @@ fn chain_into(
     operand: impl Fn(u64) -> u64,
     step: impl Fn(u64, u64, bool) -> (u64, bool),
 ) -> bool {
-    let (b_runs, b_rest) = b.as_chunks::<8>();
-    let (output, above) = output.split_at_mut(8 * b_runs.len());
+    let (b_runs, b_rest) = b.as_chunks::<RUN>();
+    let (output, above) = output.split_at_mut(RUN * b_runs.len());
     let mut carry = false;
     for ((output, a), b) in
-        output.as_chunks_mut::<8>().0.iter_mut().zip(a.as_chunks::<8>().0).zip(b_runs)
+        output.as_chunks_mut::<RUN>().0.iter_mut().zip(a.as_chunks::<RUN>().0).zip(b_runs)
     {
-        let b: [u64; 8] = core::array::from_fn(|i| operand(b[i]));
-        for i in 0..8 {
+        let b: [u64; RUN] = core::array::from_fn(|i| operand(b[i]));
+        for i in 0..RUN {
             (output[i], carry) = step(a[i], b[i], carry);
         }
     }
@@ -128,11 +131,11 @@ pub(crate) fn add_or_sub(subtract: Mask, a: &mut [u64], b: &[u64]) -> u64 {
 #[inline]
 pub(crate) fn negate_if(condition: Mask, a: &mut [u64]) {
     let flip = condition.select(u64::MAX, 0);
-    let ((runs, rest), mut carry) = (a.as_chunks_mut::<8>(), flip & 1 == 1);
+    let ((runs, rest), mut carry) = (a.as_chunks_mut::<RUN>(), flip & 1 == 1);
     for a in runs {
         // The barrier keeps this out of vectors, whose loads would wait for the last pass's stores.
-        let flipped: [u64; 8] = core::array::from_fn(|i| barrier(a[i]) ^ flip);
-        for i in 0..8 {
+        let flipped: [u64; RUN] = core::array::from_fn(|i| barrier(a[i]) ^ flip);
+        for i in 0..RUN {
             (a[i], carry) = add_carrying(flipped[i], 0, carry);
         }
     }

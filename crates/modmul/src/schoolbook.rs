@@ -190,31 +190,13 @@ fn reduce_short<const N: usize>(value: [u64; N], top: bool, modulus: &[u64; N]) 
     core::array::from_fn(|i| crate::arch::select(was_reduced, value[i], difference[i]))
 }
 
-/// Sets `product` to `limbs * factor` in registers, and returns its top limb.
-#[inline(always)]
-pub(crate) fn short_row<R: Rows, const N: usize>(
-    rows: R,
-    product: &mut [u64; N],
-    limbs: &[u64; N],
-    factor: u64,
-) -> u64 {
-    let (mut high, mut carry) = (0, false);
-    for i in 0..N {
-        let wide = rows.wide(factor, limbs[i]);
-        (product[i], carry) =
-            if i == 0 { (wide.0, false) } else { add_carrying(wide.0, high, carry) };
-        high = wide.1;
-    }
-    add_carrying(high, 0, carry).0
-}
-
 /// The halves of `a * a`, in registers, for up to six limbs.
 #[inline(always)]
 pub(crate) fn square_short<R: Rows, const N: usize>(rows: R, a: &[u64; N]) -> [[u64; N]; 2] {
     const { assert!(N <= 6) };
     let mut halves = [[0; N]; 2];
     triangle_rows!(halves.as_flattened_mut(), a, |sum, limbs, factor| {
-        if limbs.len() == N - 1 { short_row(rows, sum, limbs, factor) } else { rows.add_short_row(sum, limbs, factor) }
+        if limbs.len() == N - 1 { rows.short_row(sum, limbs, factor) } else { rows.add_short_row(sum, limbs, factor) }
     }; 5 4 3 2 1);
     rows.double_and_add_squares(halves.as_flattened_mut(), a);
     halves

@@ -52,7 +52,9 @@ impl<T: Shape> Kernel for Scan<'_, T> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let (limbs, lanes) = (self.shape.entry_len(), S::U64::LANES);
-        if limbs < lanes {
+        if usize::BITS < 64 && lanes == 1 {
+            return self.in_rows();
+        } else if limbs < lanes {
             return self.in_columns::<_, 2>(Portable);
         }
         match limbs.div_ceil(lanes) {
@@ -65,6 +67,25 @@ impl<T: Shape> Kernel for Scan<'_, T> {
 }
 
 impl<T: Shape> Scan<'_, T> {
+    /// Goes through the table in order, for a CPU whose registers hold too little of an entry.
+    #[inline(always)]
+    fn in_rows(self) {
+        let limbs = self.shape.entry_len();
+        let entry = &mut self.entry[..limbs];
+        entry.fill(0);
+        for i in 0..self.shape.entries() {
+            let is_wanted = Mask::equal(i as u64, self.index);
+            let (runs, rest) = entry.as_chunks_mut::<4>();
+            let (candidate_runs, candidate_rest) =
+                self.table[i * limbs..][..limbs].as_chunks::<4>();
+            let keep = |(found, &limb): (&mut u64, &u64)| *found |= is_wanted.select(limb, 0);
+            for (run, candidate) in runs.iter_mut().zip(candidate_runs) {
+                run.iter_mut().zip(candidate).for_each(keep);
+            }
+            rest.iter_mut().zip(candidate_rest).for_each(keep);
+        }
+    }
+
     /// Goes down the table once for each `VECTORS` vectors of the entry, which stay in registers.
     /// An entry must fill one vector at least.
     #[inline(always)]

@@ -31,6 +31,13 @@ pub trait Rows: Copy {
         None
     }
 
+    /// The token for the kernels that only aarch64 has.
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    fn umulh(self) -> Option<aarch64::Umulh> {
+        None
+    }
+
     /// Adds `limbs * factor + carry` to `sum`, and returns the limb that is carried out.
     #[inline(always)]
     fn add_row<const N: usize>(
@@ -55,6 +62,24 @@ pub trait Rows: Copy {
         factor: u64,
     ) -> u64 {
         Portable.add_row(sum, limbs, factor, 0)
+    }
+
+    /// Sets `product` to `limbs * factor` in registers, and returns its top limb.
+    #[inline(always)]
+    fn short_row<const N: usize>(
+        self,
+        product: &mut [u64; N],
+        limbs: &[u64; N],
+        factor: u64,
+    ) -> u64 {
+        let (mut high, mut carry) = (0, false);
+        for i in 0..N {
+            let wide = self.wide(factor, limbs[i]);
+            (product[i], carry) =
+                if i == 0 { (wide.0, false) } else { add_carrying(wide.0, high, carry) };
+            high = wide.1;
+        }
+        add_carrying(high, 0, carry).0
     }
 
     /// Adds `addend` and `factor` times the first `N` of `limbs` to the first `N` limbs of `window`.

@@ -43,6 +43,10 @@ impl Shaped<4> for Prime256 {
     /// `q·2^32` and, two limbs up, `q` times the prime's top limb.
     #[inline(always)]
     fn round<R: Rows>(rows: R, [q, a, b, c]: [u64; 4]) -> [u64; 4] {
+        #[cfg(target_arch = "aarch64")]
+        if let Some(umulh) = rows.umulh() {
+            return umulh.round_256([q, a, b, c]);
+        }
         let top = rows.wide(q, Self::VALUE[3]);
         rows.sum([a, b, c, 0], [q << 32, q >> 32, top.0, top.1]).0
     }

@@ -174,7 +174,7 @@ pub(super) trait Shaped<const N: usize>: Prime<N> {
         let (mut sum, mut top) = ([0; N], false);
         for i in 0..N {
             let carry = match i {
-                0 => schoolbook::short_row(rows, &mut sum, b, a[i]),
+                0 => rows.short_row(&mut sum, b, a[i]),
                 _ => rows.add_short_row(&mut sum, b, a[i]),
             };
             sum = Self::round(rows, sum);

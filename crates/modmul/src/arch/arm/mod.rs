@@ -88,7 +88,21 @@ macro_rules! slide_by_word {
     };
 }
 
-// After the macro, which it uses.
+/// The same for the next limb of the sum at r0 and of the factors at r1, which it passes.
+#[rustfmt::skip]
+macro_rules! slide_by_limb {
+    () => {
+        concat!(
+            "ldm r1!, {{r12, lr}}\n",
+            "ldm r0, {{r8, r9}}\n",
+            slide_by_word!("r8", "r12"), "\n",
+            slide_by_word!("r9", "lr"), "\n",
+            "stm r0!, {{r8, r9}}",
+        )
+    };
+}
+
+// After the macros, one of which it uses.
 pub(crate) mod p256;
 
 impl Rows for Portable {
@@ -104,28 +118,23 @@ impl Rows for Portable {
         factors: &[u64],
     ) -> [u64; STRIP] {
         let (sum, factors) = (&mut sum[..factors.len()], factors.as_ptr_range());
-        if sum.is_empty() {
-            return window;
-        }
         let ([a, b], [c, d]) = (words(strip[0]), words(strip[1]));
-        // SAFETY: the target has the instructions. Each turn moves one limb along `sum` and `factors`,
-        // which are equally long and not empty. The registers that cannot be declared are restored.
+        // SAFETY: the target has the instructions. Each step moves one limb along `sum` and `factors`,
+        // which are equally long, and is taken only if the end of `factors`, kept on the stack, is that
+        // far off. The registers that cannot be declared are restored.
         unsafe {
             asm!(
-                "push {{r6, r7, r9, r11, r12}}",
+                "push {{r6, r7, r9, r11, r12, lr}}",
                 "ldm r12, {{r6, r7, r10, r11}}",
-                "2:",
-                "ldm r1!, {{r9, r12}}",
-                "ldr r8, [r0]",
-                slide_by_word!("r8", "r9"),
-                "ldr r9, [r0, #4]",
-                slide_by_word!("r9", "r12"),
-                "stm r0!, {{r8, r9}}",
-                "cmp r1, lr",
-                "bne 2b",
+                "b 3f",
+                "2:", slide_by_limb!(), slide_by_limb!(), slide_by_limb!(), slide_by_limb!(),
+                "3:", "ldr r8, [sp, #20]", "sub r8, r8, r1", "cmp r8, #32", "bhs 2b",
+                "b 5f",
+                "4:", slide_by_limb!(),
+                "5:", "ldr r8, [sp, #20]", "cmp r8, r1", "bne 4b",
                 "ldr r12, [sp, #16]",
                 "stm r12, {{r6, r7, r10, r11}}",
-                "pop {{r6, r7, r9, r11, r12}}",
+                "pop {{r6, r7, r9, r11, r12, lr}}",
                 inout("r0") sum.as_mut_ptr() => _, inout("r1") factors.start => _, in("lr") factors.end,
                 in("r2") a, in("r3") b, in("r4") c, in("r5") d, in("r12") window.as_mut_ptr(),
                 out("r8") _, out("r10") _,
