@@ -4,8 +4,8 @@
 
 mod entry;
 
-use tatu_xmss::{Scheme, VerifyingKey};
+use tatu_xmss::fixed::{Sha2_10_256, VerifyingKey};
 
 fn is_genuine(key: &[u8], image: &[u8], signature: &[u8]) -> bool {
-    VerifyingKey::from_bytes(Scheme::Xmss, key).and_then(|key| key.verify(image, signature)).is_ok()
+    VerifyingKey::from_bytes(Sha2_10_256, key).and_then(|key| key.verify(image, signature)).is_ok()
 }

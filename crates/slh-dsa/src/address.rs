@@ -67,6 +67,9 @@ impl Head {
 pub(crate) type Tail = [u8; TAIL_LEN];
 pub(crate) const TAIL_LEN: usize = 12;
 
+/// The low byte of a chain's step.
+pub(crate) const STEP_BYTE: usize = TAIL_LEN - 1;
+
 /// Adding this to the tail of a chain's step gives that of the next.
 pub(crate) const NEXT_STEP: Tail = chain(0, 0, 1);
 

@@ -4,10 +4,9 @@
 
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec, vec::Vec};
-use core::iter;
 
 use crate::address::{self, KeyPair, Kind};
-use crate::hash::{Hashes, Walk};
+use crate::hash::{Hashes, Output, Walk};
 use crate::params::Shape;
 use crate::xmss::in_order;
 #[cfg(feature = "alloc")]
@@ -17,19 +16,13 @@ use crate::{
     signer::{Job, Signer},
 };
 
-/// The leaf that `digest` chooses in each tree. Its bits are read as by algorithm 4, `base_2b`.
+/// The leaf that `digest` chooses in `tree`. Its bits are read as by algorithm 4, `base_2b`.
 #[inline(always)]
-pub(crate) fn chosen_leaves(shape: &Shape, digest: &[u8]) -> impl Iterator<Item = u32> {
-    let (a, mut bytes) = (shape.a, digest.iter());
-    let (mut window, mut unread_bits) = (0, 0);
-    let indices = iter::from_fn(move || {
-        while unread_bits < a {
-            (window, unread_bits) = (window << 8 | u32::from(*bytes.next()?), unread_bits + 8);
-        }
-        unread_bits -= a;
-        Some((window >> unread_bits) % (1 << a))
-    });
-    (0..shape.k as u32).zip(indices).map(move |(tree, index)| tree << a | index)
+pub(crate) fn chosen_leaf(shape: &Shape, digest: &Output, tree: usize) -> u32 {
+    // The `a` bits, at most 14, lie within the four bytes from their first on.
+    let first_bit = tree * shape.a as usize;
+    let window = digest.get(first_bit / 8..).and_then(<[u8]>::first_chunk).unwrap_or(&[0; 4]);
+    (tree as u32) << shape.a | u32::from_be_bytes(*window) << (first_bit % 8) >> (32 - shape.a)
 }
 
 /// Algorithm 17, `fors_pkFromSig`, with a tree in each lane.
@@ -38,14 +31,16 @@ pub(crate) fn public_key_from_signature<const N: usize, const K: usize>(
     hashes: &impl Hashes<N>,
     shape: &Shape,
     KeyPair { tree, leaf: key_pair }: KeyPair,
-    digest: &[u8],
+    digest: &Output,
     signature: &[[u8; N]],
 ) -> [u8; N] {
     // Each tree's part of the signature is a secret, and then a sibling for each height.
-    let parts_at = |at: u32| signature.iter().skip(at as usize).step_by(shape.a as usize + 1);
+    let part =
+        |i, at: u32| signature.get(i * (shape.a as usize + 1) + at as usize).unwrap_or(&[0; N]);
     let (mut leaves, mut nodes) = ([0; K], [[0; N]; K]);
-    leaves.iter_mut().zip(chosen_leaves(shape, digest)).for_each(|(to, leaf)| *to = leaf);
-    nodes.iter_mut().zip(parts_at(0)).for_each(|(node, secret)| *node = *secret);
+    for i in 0..K {
+        (leaves[i], nodes[i]) = (chosen_leaf(shape, digest, i), *part(i, 0));
+    }
 
     let head = tree.head(Kind::ForsTree);
     let tails = leaves.iter().map(|&leaf| address::node(key_pair, 0, leaf));
@@ -54,9 +49,9 @@ pub(crate) fn public_key_from_signature<const N: usize, const K: usize>(
 
     let (mut tails, mut pairs) = ([[0; _]; K], [[[0; N]; 2]; K]);
     for below in 0..shape.a {
-        for (i, sibling) in (0..K).zip(parts_at(below + 1)) {
+        for i in 0..K {
             tails[i] = address::node(key_pair, below + 1, leaves[i] >> (below + 1));
-            pairs[i] = in_order(leaves[i] >> below, &nodes[i], sibling);
+            pairs[i] = in_order(leaves[i] >> below, &nodes[i], part(i, below + 1));
         }
         hashes.parents(head, &tails, &pairs, &mut nodes);
     }

@@ -4,11 +4,12 @@
 use alloc::{vec, vec::Vec};
 
 use tatu_simd_util::Backend;
+use tatu_simd_util::hash::COMPACT;
 #[cfg(feature = "alloc")]
 use tatu_simd_util::valgrind::mark_public;
 
 use crate::address::{KeyPair, TreeId};
-use crate::hash::{Function, Output, Suite};
+use crate::hash::{Function, Hashes, Output, Serial, Suite};
 use crate::params::Shape;
 #[cfg(feature = "alloc")]
 use crate::{forest::Forest, signer::Signer};
@@ -19,13 +20,18 @@ use crate::{fors, hypertree};
 fn chosen_key_pair(shape: &Shape, digest: &Output) -> KeyPair {
     let leaf_bits = shape.tree_height;
     let tree_bits = (shape.d as u32 - 1) * leaf_bits;
-    let mut bytes = digest.iter().skip((shape.k * shape.a as usize).div_ceil(8));
-    let mut low_bits = |bits: u32| {
-        let field = bytes.by_ref().take(bits.div_ceil(8) as usize);
-        field.fold(0, |high, &byte| high << 8 | u64::from(byte)) & u64::MAX >> (64 - bits)
-    };
-    let tree = TreeId { layer: 0, number: low_bits(tree_bits) };
-    KeyPair { tree, leaf: low_bits(leaf_bits) as u32 }
+    let tree_at = (shape.k * shape.a as usize).div_ceil(8);
+    let leaf_at = tree_at + tree_bits.div_ceil(8) as usize;
+    let tree = TreeId { layer: 0, number: low_bits(digest, tree_at, tree_bits) };
+    KeyPair { tree, leaf: low_bits(digest, leaf_at, leaf_bits) as u32 }
+}
+
+/// The low `bits` of the shortest big-endian number at byte `at` that has so many.
+#[inline(always)]
+fn low_bits(digest: &Output, at: usize, bits: u32) -> u64 {
+    // Every set's fields end after the eighth byte.
+    let word = digest[..at + bits.div_ceil(8) as usize].last_chunk().unwrap_or(&[0; 8]);
+    u64::from_be_bytes(*word) & u64::MAX >> (64 - bits)
 }
 
 /// Algorithm 20, `slh_verify_internal`, once the signature's length is checked and the message is
@@ -46,13 +52,34 @@ pub(crate) fn verify<F: Function, H: Function, const N: usize, const LEN: usize,
     else {
         return false;
     };
+    if COMPACT {
+        reaches::<N, LEN, K>(root, &Serial::<F, H, N>::new(public_seed), shape, digest, values)
+    } else {
+        reaches::<N, LEN, K>(
+            root,
+            &Suite::<F, H, N>::new(backend, public_seed),
+            shape,
+            digest,
+            values,
+        )
+    }
+}
+
+/// Whether the `values` of a signature lead from `digest` to `root`.
+#[inline(always)]
+fn reaches<const N: usize, const LEN: usize, const K: usize>(
+    root: &[u8; N],
+    hashes: &impl Hashes<N>,
+    shape: &Shape,
+    digest: &Output,
+    values: &[[u8; N]],
+) -> bool {
     let Some((few_time, layers)) = values.split_at_checked(shape.fors_values()) else {
         return false;
     };
-    let (hashes, key_pair) =
-        (Suite::<F, H, N>::new(backend, public_seed), chosen_key_pair(shape, digest));
-    let key = fors::public_key_from_signature::<N, K>(&hashes, shape, key_pair, digest, few_time);
-    hypertree::root_from_signature::<N, LEN>(&hashes, shape, key_pair, key, layers) == *root
+    let key_pair = chosen_key_pair(shape, digest);
+    let key = fors::public_key_from_signature::<N, K>(hashes, shape, key_pair, digest, few_time);
+    hypertree::root_from_signature::<N, LEN>(hashes, shape, key_pair, key, layers) == *root
 }
 
 /// Algorithm 19, `slh_sign_internal`, once the message is hashed.
@@ -69,8 +96,8 @@ pub(crate) fn sign(
     let (few_time, layers) = signature[n..].split_at_mut(shape.fors_values() * n);
 
     let key_pair = chosen_key_pair(shape, digest);
-    let (leaves, mut roots) =
-        (Vec::from_iter(fors::chosen_leaves(shape, digest)), vec![0; shape.k * n]);
+    let leaves = Vec::from_iter((0..shape.k).map(|tree| fors::chosen_leaf(shape, digest, tree)));
+    let mut roots = vec![0; shape.k * n];
     let mut hypertree = hypertree::Signing::new(signer, key_pair, top_tree);
     let mut jobs =
         Vec::from_iter(fors::signing_jobs(signer, key_pair, &leaves, few_time, &mut roots));

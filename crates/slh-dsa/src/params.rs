@@ -5,9 +5,8 @@ use alloc::boxed::Box;
 use core::fmt::{self, Debug};
 use core::str::FromStr;
 
-use sha2::{Sha256, Sha512};
-use shake::Shake256;
 use tatu_simd_util::Backend;
+use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake256};
 
 use crate::hash::{AnyHash, MessageHash, Output};
 #[cfg(feature = "alloc")]

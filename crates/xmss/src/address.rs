@@ -22,7 +22,7 @@ impl TreeId {
     pub(crate) fn locate(set: ParameterSet, index: u64, layer: u32) -> (Self, u32) {
         let height = set.tree_height();
         let position = index >> (layer * height);
-        (Self { layer, number: position >> height }, (position % (1 << height)) as u32)
+        (Self { layer, number: position >> height }, position as u32 % (1 << height))
     }
 
     pub(crate) fn chain(self, leaf: u32, chain: usize, step: u8) -> Address {
@@ -39,11 +39,12 @@ impl TreeId {
         self.address([2, 0, height, position as u32])
     }
 
-    fn address(self, typed_words: [u32; 4]) -> Address {
+    fn address(self, [kind, a, b, c]: [u32; 4]) -> Address {
+        let words = [self.layer, (self.number >> 32) as u32, self.number as u32, kind, a, b, c];
         let mut address = [0; 32];
-        address[..4].copy_from_slice(&self.layer.to_be_bytes());
-        address[4..12].copy_from_slice(&self.number.to_be_bytes());
-        address[12..28].copy_from_slice(typed_words.map(u32::to_be_bytes).as_flattened());
+        for i in 0..words.len() {
+            address.as_chunks_mut().0[i] = words[i].to_be_bytes();
+        }
         address
     }
 }

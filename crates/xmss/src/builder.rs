@@ -2,12 +2,13 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::num::NonZeroUsize;
 use core::ops::Range;
 
 use tatu_simd_util::valgrind::mark_public;
 
 use crate::address::{Address, TreeId};
-use crate::hash::{Hasher, Walk};
+use crate::hash::{Hasher, ONE_TREE, Walk};
 use crate::leaf::reduce_l_trees;
 use crate::secret::{Secret, with_wiped_stack};
 use crate::wots::{self, CHAIN_END};
@@ -61,11 +62,12 @@ impl Builder<'_> {
     /// Computes consecutive leaves, from `first`, on this thread.
     fn leaf_batch(&self, tree: TreeId, first: u32, leaves: &mut [u8]) {
         let count = leaves.len() / self.set.hash_len();
+        let Some(trees) = NonZeroUsize::new(count) else { return };
         let mut nodes = vec![0; self.set.chains() * leaves.len()];
         self.chain_ends(tree, |i| (first + (i % count) as u32, i / count), &mut nodes);
         reduce_l_trees(&mut nodes, leaves.len(), |height, row| {
             let address = |i, position| tree.l_tree(first + i as u32, height, position);
-            self.hasher.pair_up(count, &address, row);
+            self.hasher.pair_up(trees, &address, row);
         });
         leaves.copy_from_slice(&nodes[..leaves.len()]);
     }
@@ -91,13 +93,13 @@ impl Builder<'_> {
         });
         with_wiped_stack(|| {
             self.secret.chain_starts(self.hasher, tree, &which, values);
-            self.hasher.walk(&mut walks, values);
+            self.hasher.walk(&mut || walks.next(), values);
         });
         // Reveals the ends: one-time public keys, which any verifier recomputes.
         mark_public(values);
     }
 
-    /// [`Hasher::pair_up`] for one tree, in jobs of `per_job` parents.
+    /// [`pair_up`](crate::hash::PublicHasher::pair_up) for one tree, in jobs of `per_job` parents.
     fn pair_on_threads(
         &self,
         per_job: usize,
@@ -106,7 +108,11 @@ impl Builder<'_> {
     ) {
         let n = self.set.hash_len();
         self.options.for_each_piece(row, 2 * per_job * n, |job, children| {
-            self.hasher.pair_up(1, &|_, position| address(job * per_job + position), children);
+            self.hasher.pair_up(
+                ONE_TREE,
+                &|_, position| address(job * per_job + position),
+                children,
+            );
         });
         // Each job left its parents where its children began.
         let parents = row.len() / (2 * n);

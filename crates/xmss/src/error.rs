@@ -54,6 +54,8 @@ pub enum Error {
     Cancelled,
     /// A new signature failed its own verification, and was withheld.
     Fault,
+    /// A key's OID is not that of the set which its type names.
+    OtherSet,
 }
 
 impl fmt::Display for Error {
@@ -74,6 +76,7 @@ impl fmt::Display for Error {
             Self::InvalidSignature => f.write_str("the signature does not match key and message"),
             Self::Encoding => f.write_str("the key's encoding is malformed"),
             Self::OtherAlgorithm => f.write_str("the key is not an XMSS or XMSS^MT key"),
+            Self::OtherSet => f.write_str("the key is of another parameter set"),
             Self::KeyMismatch => f.write_str("the secret seeds do not give the key's public root"),
             Self::Rng => f.write_str("the random number generator failed"),
             Self::Cancelled => f.write_str("the work was cancelled"),

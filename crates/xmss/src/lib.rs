@@ -27,7 +27,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | none | verification, with no heap |
+//! | none | verification, with no heap; [`fixed`] has it for a bootloader |
 //! | `alloc` | key generation and signing |
 //! | `std` (default) | the file store, `io::Write` for streams, and signers that threads can share |
 //! | `rayon` | `Options::parallel` |
@@ -48,12 +48,20 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+use alloc::sync::Arc;
+
+#[cfg(all(feature = "alloc", not(target_has_atomic = "ptr")))]
+use portable_atomic_util::Arc;
+
 mod address;
 mod error;
+pub mod fixed;
 mod hash;
 mod leaf;
 mod params;
 mod public_key_info;
+mod verification;
 mod verifying_key;
 mod wots;
 

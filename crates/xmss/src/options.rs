@@ -1,11 +1,12 @@
 //! How trees are computed. No option changes a result.
 
-use alloc::sync::Arc;
+use alloc::boxed::Box;
 use core::fmt;
 use core::ops::ControlFlow;
 
 use tatu_simd_util::Backend;
 
+use crate::Arc;
 use crate::Error;
 
 /// How threads share the work of a tree. With either, they share its Merkle levels too.
@@ -77,7 +78,7 @@ impl Options {
         self,
         callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { progress: Some(Arc::new(callback)), ..self }
+        Self { progress: Some(Arc::from(Box::new(callback) as Box<Callback>)), ..self }
     }
 
     pub(crate) fn report(&self, done: u32, total: u32) -> Result<(), Error> {

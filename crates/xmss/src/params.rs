@@ -21,7 +21,8 @@ pub enum Scheme {
 
 /// A hash function and its output length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Family {
+#[allow(unreachable_pub, reason = "it is public only for a sealed trait")]
+pub enum Family {
     Sha256N32,
     Sha512N64,
     Shake128N32,
@@ -43,6 +44,7 @@ const FAMILIES: [(Family, &str, usize); 7] = [
 ];
 
 impl Family {
+    #[inline(always)]
     pub(crate) const fn n(self) -> usize {
         FAMILIES[self as usize].2
     }
@@ -78,6 +80,7 @@ pub struct ParameterSet {
     oid: u8,
     height: u8,
     layers: u8,
+    tree_height: u8,
 }
 
 impl ParameterSet {
@@ -96,7 +99,7 @@ impl ParameterSet {
         }
         let (height, layers) = shapes[position % shapes.len()];
         let family = FAMILIES[position / shapes.len()].0;
-        Ok(Self { scheme, family, oid: oid as u8, height, layers })
+        Ok(Self { scheme, family, oid: oid as u8, height, layers, tree_height: height / layers })
     }
 
     /// XMSS or XMSS^MT.
@@ -105,36 +108,43 @@ impl ParameterSet {
     }
 
     /// The set's number within its scheme.
+    #[inline(always)]
     pub const fn oid(self) -> u32 {
         self.oid as u32
     }
 
     /// The height `h` of all layers together.
+    #[inline(always)]
     pub const fn height(self) -> u32 {
         self.height as u32
     }
 
     /// The number of layers, `d`: 1 for XMSS.
+    #[inline(always)]
     pub const fn layers(self) -> u32 {
         self.layers as u32
     }
 
     /// The bytes in a hash value or a seed, `n`.
+    #[inline(always)]
     pub const fn hash_len(self) -> usize {
         self.family.n()
     }
 
     /// How many signatures a key can make: 2^h.
+    #[inline(always)]
     pub const fn capacity(self) -> u64 {
         1 << self.height
     }
 
     /// The bytes in a raw public key.
+    #[inline(always)]
     pub const fn public_key_len(self) -> usize {
         4 + 2 * self.hash_len()
     }
 
     /// The bytes in a signature.
+    #[inline(always)]
     pub const fn signature_len(self) -> usize {
         self.index_len() + self.hash_len() + self.layers as usize * self.layer_len()
     }
@@ -145,16 +155,19 @@ impl ParameterSet {
     }
 
     /// The height of each single tree.
+    #[inline(always)]
     pub(crate) const fn tree_height(self) -> u32 {
-        self.height() / self.layers()
+        self.tree_height as u32
     }
 
     /// The chains of a one-time key: one for each nibble of a hash value and of its checksum.
+    #[inline(always)]
     pub(crate) const fn chains(self) -> usize {
         2 * self.hash_len() + 3
     }
 
     /// The bytes of the index in a signature.
+    #[inline(always)]
     pub(crate) const fn index_len(self) -> usize {
         match self.scheme {
             Scheme::Xmss => 4,
@@ -163,6 +176,7 @@ impl ParameterSet {
     }
 
     /// The bytes of one layer's one-time signature and authentication path.
+    #[inline(always)]
     pub(crate) const fn layer_len(self) -> usize {
         (self.chains() + self.tree_height() as usize) * self.hash_len()
     }

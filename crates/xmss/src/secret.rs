@@ -67,7 +67,7 @@ impl Secret {
     pub(crate) fn randomizer(&self, family: Family, index: u64) -> [u8; MAX_N] {
         let sk_prf = &self.seeds[family.n()..];
         let randomizer =
-            Stream::new(family, Domain::Prf).chain(sk_prf).chain(&counter(index)).finish();
+            <Stream>::new(family, Domain::Prf).chain(sk_prf).chain(&counter(index)).finish();
         // Reveals `r`, which is part of the signature.
         declassify(randomizer)
     }

@@ -117,18 +117,18 @@ impl SigningKey {
     /// Completes and verifies a signature. `cache` must have been moved to its index.
     pub(crate) fn complete(
         &self,
-        draft: Draft,
+        mut draft: Draft,
         cache: &mut Cache,
         options: &Options,
     ) -> Result<Signature, Error> {
         let set = self.public.parameter_set();
-        let digest = &draft.message.finish()[..set.hash_len()];
+        let digest = &draft.message.finish();
         // A withheld signature could still help a forger, so it is wiped.
         let mut bytes = Zeroizing::new(vec![0; set.signature_len()]);
         let (head, layers) = bytes.split_at_mut(draft.head.len());
         head.copy_from_slice(&draft.head);
         let is_valid = self.with_builder(options, |builder| {
-            cache.sign(builder, digest, layers);
+            cache.sign(builder, &digest[..set.hash_len()], layers);
             self.public.reaches_root(builder.hasher, draft.index, digest, layers)
         });
         is_valid.then(|| Signature(core::mem::take(&mut *bytes))).ok_or(Error::Fault)

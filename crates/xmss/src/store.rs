@@ -1,7 +1,6 @@
 //! Where a key's index lives.
 
 use alloc::boxed::Box;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -102,4 +101,6 @@ macro_rules! forward_store {
     )+};
 }
 
-forward_store!(&S, Box<S>, Arc<S>);
+forward_store!(&S, Box<S>);
+#[cfg(target_has_atomic = "ptr")]
+forward_store!(alloc::sync::Arc<S>);

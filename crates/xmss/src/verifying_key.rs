@@ -4,13 +4,13 @@ use core::fmt;
 
 use tatu_simd_util::Backend;
 
-use crate::address::TreeId;
-use crate::hash::{Hasher, Stream, with_hasher};
-use crate::leaf::reduce_l_trees;
 use crate::params::MAX_N;
-use crate::{Error, ParameterSet, Scheme, wots};
+use crate::verification::{AnyFamily, Pending};
+use crate::{Error, ParameterSet, Scheme};
+#[cfg(feature = "alloc")]
+use crate::{hash::Hasher, verification::Claim};
 
-/// A public key.
+/// A public key of any set. One of [`fixed`](crate::fixed) links far less code.
 ///
 /// ```
 /// use tatu_xmss::{Error, Scheme, VerifyingKey};
@@ -73,77 +73,32 @@ impl VerifyingKey {
 
     /// Starts to check `signature` against a message that arrives in parts.
     pub fn verify_stream<'a>(&'a self, signature: &'a [u8]) -> Result<Verification<'a>, Error> {
-        let (expected, found) = (self.set.signature_len(), signature.len());
-        if found != expected {
-            return Err(Error::SignatureLength { expected, found });
-        }
-        let (index, rest) = signature.split_at(self.set.index_len());
-        let index = index.iter().fold(0, |high, &byte| high << 8 | u64::from(byte));
-        if index >= self.set.capacity() {
-            return Err(Error::IndexOutOfRange);
-        }
-        let (randomizer, layers) = rest.split_at(self.set.hash_len());
-        let message = Stream::for_message(self.set.family, randomizer, self.root(), index);
-        Ok(Verification { key: self, index, layers, message })
+        Pending::start(self.set, self.backend, &self.as_bytes()[4..], signature).map(Verification)
     }
 
+    #[cfg(feature = "alloc")]
     pub(crate) fn root(&self) -> &[u8] {
         &self.bytes[4..][..self.set.hash_len()]
     }
 
+    #[cfg(feature = "alloc")]
     pub(crate) fn public_seed(&self) -> &[u8] {
         &self.as_bytes()[4 + self.set.hash_len()..]
     }
 
     /// Whether the layers of a signature lead from a message's digest to this key's root.
+    #[cfg(feature = "alloc")]
     pub(crate) fn reaches_root(
         &self,
         hasher: &dyn Hasher,
         index: u64,
-        digest: &[u8],
+        digest: &[u8; MAX_N],
         layers: &[u8],
     ) -> bool {
-        // Each size has its own stack frame, so a small set does not pay for a large one.
-        let climb = match self.set.hash_len() {
-            64 => climb::<{ 131 * 64 }>,
-            _ => climb::<{ 67 * 32 }>,
-        };
-        let mut node = [0; MAX_N];
-        let node = &mut node[..digest.len()];
-        node.copy_from_slice(digest);
-        for (layer, signature) in (0..).zip(layers.chunks_exact(self.set.layer_len())) {
-            let (tree, leaf) = TreeId::locate(self.set, index, layer);
-            let (one_time, path) = signature.split_at(self.set.chains() * node.len());
-            climb(hasher, tree, leaf, one_time, path, node);
-        }
-        node == self.root()
+        let Self { set, backend, .. } = *self;
+        Claim { set, backend, root_and_seed: &self.as_bytes()[4..], index, layers }
+            .holds(hasher, digest)
     }
-}
-
-/// Replaces `node`, which `one_time` signs, with the root that the signature and its path imply.
-fn climb<const ROOM: usize>(
-    hasher: &dyn Hasher,
-    tree: TreeId,
-    leaf: u32,
-    one_time: &[u8],
-    path: &[u8],
-    node: &mut [u8],
-) {
-    let (mut values, n) = ([0; ROOM], node.len());
-    let values = &mut values[..one_time.len()];
-    values.copy_from_slice(one_time);
-    wots::recover(hasher, tree, leaf, node, values);
-    reduce_l_trees(values, n, |height, row| {
-        hasher.pair_up(1, &|_, position| tree.l_tree(leaf, height, position), row);
-    });
-    let pair = &mut values[..2 * n];
-    for (height, sibling) in (0..).zip(path.chunks_exact(n)) {
-        let position = leaf as usize >> height;
-        pair.copy_within(..n, position % 2 * n);
-        pair[(position + 1) % 2 * n..][..n].copy_from_slice(sibling);
-        hasher.pair_up(1, &|_, _| tree.node(height, position / 2), pair);
-    }
-    node.copy_from_slice(&pair[..n]);
 }
 
 impl PartialEq for VerifyingKey {
@@ -203,38 +158,28 @@ impl<S: AsRef<[u8]>> signature::MultipartVerifier<S> for VerifyingKey {
 /// ```
 #[derive(Clone)]
 #[must_use = "nothing is verified until `finish` is called"]
-pub struct Verification<'a> {
-    key: &'a VerifyingKey,
-    index: u64,
-    layers: &'a [u8],
-    message: Stream,
-}
+pub struct Verification<'a>(Pending<'a, AnyFamily>);
 
 impl Verification<'_> {
     /// The index that the signature claims. It means nothing unless [`finish`](Self::finish) succeeds.
     pub fn index(&self) -> u64 {
-        self.index
+        self.0.claim.index
     }
 
     /// Takes the next part of the message.
     pub fn update(&mut self, part: &[u8]) {
-        self.message.update(part);
+        self.0.message.update(part);
     }
 
     /// Gives the verdict.
-    pub fn finish(self) -> Result<(), Error> {
-        let Self { key, index, layers, message } = self;
-        let digest = &message.finish()[..key.set.hash_len()];
-        let is_valid = with_hasher(key.backend, key.set.family, key.public_seed(), |hasher| {
-            key.reaches_root(hasher, index, digest, layers)
-        });
-        is_valid.then_some(()).ok_or(Error::InvalidSignature)
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.0.finish()
     }
 }
 
 impl fmt::Debug for Verification<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Verification").field("index", &self.index).finish_non_exhaustive()
+        f.debug_struct("Verification").field("index", &self.index()).finish_non_exhaustive()
     }
 }
 

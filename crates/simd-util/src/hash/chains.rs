@@ -6,7 +6,7 @@
 //!
 //! The digits are public, so they may show in timing.
 
-use super::LaneHash;
+use super::{COMPACT, LaneHash};
 
 /// The position of a chain's public end.
 pub const CHAIN_END: u8 = 15;
@@ -20,7 +20,7 @@ pub struct Walk<A> {
     pub slot: usize,
     /// The bytes of the first step's address.
     pub address: A,
-    /// From 1 to [`CHAIN_END`].
+    /// At most [`CHAIN_END`].
     pub steps: u8,
 }
 
@@ -31,7 +31,7 @@ pub struct Walk<A> {
 /// tatu_simd_util::hash::chains::write_digits(&[0x0f, 0xa1], &mut digits);
 /// assert_eq!(digits, [0, 15, 10, 1, 0, 2, 2]);
 /// ```
-#[inline]
+#[inline(always)]
 pub fn write_digits(message: &[u8], digits: &mut [u8]) {
     let mut checksum = 0;
     for (pair, byte) in digits.as_chunks_mut().0.iter_mut().zip(message) {
@@ -44,7 +44,8 @@ pub fn write_digits(message: &[u8], digits: &mut [u8]) {
 }
 
 /// The number and digit of each chain that has steps to take, those with the most first. `order` is
-/// room for a counting sort, as long as `digits`.
+/// room for a counting sort, as long as `digits`. A microcontroller has no lanes to fill, and gets every
+/// chain in turn.
 ///
 /// ```
 /// use tatu_simd_util::hash::chains::longest_first;
@@ -52,12 +53,27 @@ pub fn write_digits(message: &[u8], digits: &mut [u8]) {
 /// let mut order = [0; 3];
 /// assert!(longest_first(&[9, 15, 2], |digit| 15 - digit, &mut order).eq([(2, 2), (0, 9)]));
 /// ```
-#[inline]
+#[inline(always)]
 pub fn longest_first(
     digits: &[u8],
     steps: impl Fn(u8) -> u8,
     order: &mut [u8],
 ) -> impl Iterator<Item = (usize, u8)> {
+    let count = if COMPACT { digits.len() } else { sort(digits, steps, order) };
+    let mut place = 0;
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let chain = if COMPACT { place } else { usize::from(*order[..count].get(place)?) };
+            place += 1;
+            Some((chain, *digits.get(chain)?))
+        },
+    )
+}
+
+/// Puts the chains' numbers in `order`, and returns how many of them have steps to take.
+#[inline]
+fn sort(digits: &[u8], steps: impl Fn(u8) -> u8, order: &mut [u8]) -> usize {
     let length = |digit| usize::from(steps(digit)) % POSITIONS;
     let mut places = [0u8; POSITIONS];
     for &digit in digits {
@@ -76,8 +92,7 @@ pub fn longest_first(
         }
         *place += 1;
     }
-    let chains = order.iter().take(moving).map(|&chain| usize::from(chain));
-    chains.filter_map(|chain| Some((chain, *digits.get(chain)?)))
+    moving
 }
 
 /// Moves `values` as the walks ask. `step(address, value)`, which must be `#[inline(always)]`, takes

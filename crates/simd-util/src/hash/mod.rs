@@ -35,9 +35,17 @@ pub(crate) mod sha2;
 pub(crate) mod sha2_constants;
 pub(crate) mod sha2_rounds;
 mod shake;
+#[cfg(feature = "streams")]
+#[doc(hidden)]
+pub mod stream;
 
 use crate::Vector;
 use crate::sealed::Sealed;
+
+/// Whether the target is a microcontroller. It has no lanes and little memory, so verifiers hash one
+/// stream at a time there.
+#[doc(hidden)]
+pub const COMPACT: bool = cfg!(compact_hashes);
 
 /// A hash function that runs in [`LANES`](Self::LANES) lanes.
 ///

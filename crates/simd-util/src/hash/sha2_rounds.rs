@@ -17,18 +17,26 @@ where
     });
     for constants in later.as_chunks::<16>().0 {
         unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-            schedule[i] = schedule[i]
-                .wrapping_add(small_sigma(0, schedule[(i + 1) % 16]))
-                .wrapping_add(schedule[(i + 9) % 16])
-                .wrapping_add(small_sigma(1, schedule[(i + 14) % 16]));
+            schedule[i] = scheduled([
+                schedule[i],
+                schedule[(i + 1) % 16],
+                schedule[(i + 9) % 16],
+                schedule[(i + 14) % 16],
+            ]);
             round(&mut working, schedule[i].wrapping_add(V::splat(token, constants[i])));
         });
     }
     *state = super::add_pieces(state, &working);
 }
 
+/// A word of the schedule, from those 16, 15, 7 and 2 before it.
 #[inline(always)]
-fn round<V: Vector<Word: Sha2Word>>(working: &mut [V; 8], input: V) {
+pub(super) fn scheduled<V: Vector<Word: Sha2Word>>([w16, w15, w7, w2]: [V; 4]) -> V {
+    w16.wrapping_add(small_sigma(0, w15)).wrapping_add(w7).wrapping_add(small_sigma(1, w2))
+}
+
+#[inline(always)]
+pub(super) fn round<V: Vector<Word: Sha2Word>>(working: &mut [V; 8], input: V) {
     let [a, b, c, d, e, f, g, h] = *working;
     let t1 = h.wrapping_add(input).wrapping_add(e.choose(f, g)).wrapping_add(big_sigma(1, e));
     let t2 = big_sigma(0, a).wrapping_add(a.majority(b, c));

@@ -8,11 +8,8 @@
 
 #[cfg(feature = "alloc")]
 use hmac::{Hmac, KeyInit, Mac};
-use sha2::digest::Update;
-use sha2::{Sha256, Sha512};
-use shake::{ExtendableOutput, Shake128, Shake256};
+use tatu_simd_util::hash::stream::{Function as _, Sha256, Sha512, Shake128, Shake256, Update};
 
-use super::Function;
 use crate::{ParameterSet, PreHash};
 
 /// Room for any result here. Callers take as many bytes as they need.
@@ -41,15 +38,20 @@ pub trait MessagePrf: Update + Clone + Send + Sync {
     fn into_randomizer(self) -> Output;
 }
 
+#[inline(always)]
 fn fed<H: Update + Default>(parts: &[&[u8]]) -> H {
-    parts.iter().fold(H::default(), H::chain)
+    let mut hash = H::default();
+    for part in parts {
+        hash.update(part);
+    }
+    hash
 }
 
 macro_rules! sha2_functions {
-    ($Sha2:ty, $digest_len:literal) => {
+    ($Sha2:ident, $digest_len:literal) => {
         impl MessageHash for $Sha2 {
             #[cfg(feature = "alloc")]
-            type Prf = Hmac<Self>;
+            type Prf = Hmac<sha2::$Sha2>;
 
             fn start(_: ParameterSet) -> Self {
                 Self::default()
@@ -57,9 +59,9 @@ macro_rules! sha2_functions {
 
             fn into_digest(self, randomizer: &[u8], public_seed: &[u8]) -> Output {
                 let (inner, mut digest) = (self.finish::<$digest_len>(), [0; 64]);
-                for (counter, block) in (0..2).zip(digest.as_chunks_mut::<$digest_len>().0) {
-                    *block = fed::<Self>(&[randomizer, public_seed, &inner, &[0, 0, 0, counter]])
-                        .finish();
+                for counter in 0..64 / $digest_len {
+                    let parts = [randomizer, public_seed, &inner, &[0, 0, 0, counter as u8]];
+                    digest.as_chunks_mut::<$digest_len>().0[counter] = fed::<Self>(&parts).finish();
                 }
                 digest
             }
@@ -70,7 +72,7 @@ macro_rules! sha2_functions {
         }
 
         #[cfg(feature = "alloc")]
-        impl MessagePrf for Hmac<$Sha2> {
+        impl MessagePrf for Hmac<sha2::$Sha2> {
             fn keyed(_: ParameterSet, key: &[u8]) -> Self {
                 Self::new_from_slice(key).expect("HMAC takes a key of any length")
             }
@@ -103,9 +105,7 @@ impl MessageHash for Shake256 {
         if set.pre_hash() == PreHash::Shake256 {
             return fed::<Self>(parts).finish();
         }
-        let mut output = [0; 64];
-        fed::<Shake128>(parts).finalize_xof_into(&mut output);
-        output
+        fed::<Shake128>(parts).finish()
     }
 }
 
@@ -148,7 +148,7 @@ impl<A: Update, B: Update> Update for Any<A, B> {
 
 impl MessageHash for AnyHash {
     #[cfg(feature = "alloc")]
-    type Prf = Any<Hmac<Sha256>, Hmac<Sha512>>;
+    type Prf = Any<Hmac<sha2::Sha256>, Hmac<sha2::Sha512>>;
 
     fn start(set: ParameterSet) -> Self {
         // A SHA2 set reads its message with the function that it also pre-hashes with.
@@ -173,7 +173,7 @@ impl MessageHash for AnyHash {
 }
 
 #[cfg(feature = "alloc")]
-impl MessagePrf for Any<Hmac<Sha256>, Hmac<Sha512>> {
+impl MessagePrf for Any<Hmac<sha2::Sha256>, Hmac<sha2::Sha512>> {
     fn keyed(set: ParameterSet, key: &[u8]) -> Self {
         match AnyHash::start(set) {
             Any::Sha256(_) => Self::Sha256(MessagePrf::keyed(set, key)),

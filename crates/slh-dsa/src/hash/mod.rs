@@ -2,13 +2,15 @@
 //!
 //! `PRF`, `F`, `H` and `T_l` all hash `PK.seed ‖ address ‖ input`, and keep `n` bytes. They differ in
 //! their input, and in the SHA2 sets above 128 bits `H` and `T_l` take SHA-512. A [`Suite`] offers
-//! them in batches. Only its kernels are compiled for each backend.
+//! them in batches. Only its kernels are compiled for each backend. A microcontroller
+//! verifies with [`Serial`] instead.
 
 #[cfg(feature = "alloc")]
 mod derivation;
 mod function;
 mod lanes;
 mod message;
+mod serial;
 
 use tatu_simd_util::Backend;
 use tatu_simd_util::hash::chains;
@@ -19,9 +21,11 @@ pub(crate) use function::Function;
 #[cfg(feature = "alloc")]
 pub(crate) use message::MessagePrf;
 pub(crate) use message::{AnyHash, MessageHash, Output};
+pub(crate) use serial::Serial;
 
 use crate::address::{Head, Tail};
 use lanes::Seeded;
+use serial::SeededStream;
 
 /// A request to move one value along its chain.
 pub(crate) type Walk = chains::Walk<Tail>;
@@ -43,14 +47,12 @@ pub(crate) struct Suite<F, H, const N: usize> {
     f: Seeded<F, N>,
     h: Seeded<H, N>,
     /// `H` after the public seed, for single calls.
-    stream: H,
+    stream: SeededStream<H, N>,
 }
 
 impl<F: Function, H: Function, const N: usize> Suite<F, H, N> {
     pub(crate) fn new(backend: Backend, public_seed: &[u8; N]) -> Self {
-        let mut stream = H::default();
-        stream.update(public_seed);
-        stream.update(&[0; 128][..Seeded::<H, N>::LEN - N]);
+        let stream = SeededStream::new(public_seed);
         Self { f: Seeded::new(backend, public_seed), h: Seeded::new(backend, public_seed), stream }
     }
 }
@@ -65,10 +67,6 @@ impl<F: Function, H: Function, const N: usize> Hashes<N> for Suite<F, H, N> {
     }
 
     fn single(&self, head: Head, tail: Tail, input: &[[u8; N]]) -> [u8; N] {
-        let mut stream = self.stream.clone();
-        stream.update(H::encode(head).as_ref());
-        stream.update(&tail);
-        stream.update(input.as_flattened());
-        stream.finish()
+        self.stream.hash(&head, &tail, input)
     }
 }

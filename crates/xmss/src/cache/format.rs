@@ -10,7 +10,6 @@
 //! The tag is a MAC under a key derived from the secret. A checksum would not do: a false subtree
 //! of XMSS^MT would have its root signed, and the result would verify.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use tatu_simd_util::ct::Mask;
@@ -20,7 +19,7 @@ use super::{Cache, Layer};
 use crate::address::TreeId;
 use crate::builder::BATCH;
 use crate::tree::Tree;
-use crate::{ParameterSet, SigningKey};
+use crate::{Arc, ParameterSet, SigningKey};
 
 const HEADER: &[u8] = b"TATUXMSC\x01";
 

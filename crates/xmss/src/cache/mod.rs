@@ -5,7 +5,6 @@
 
 mod format;
 
-use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -13,7 +12,7 @@ use crate::address::TreeId;
 use crate::builder::{BATCH, Builder};
 use crate::lock::Lock;
 use crate::tree::Tree;
-use crate::{Error, ParameterSet};
+use crate::{Arc, Error, ParameterSet};
 
 /// No cache is longer: the largest holds five trees of 8 MiB.
 #[cfg(feature = "std")]

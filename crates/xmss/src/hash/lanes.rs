@@ -1,13 +1,19 @@
 //! [`Hasher`] on a multi-lane hash, one call to a lane.
 
+use core::marker::PhantomData;
+use core::num::NonZeroUsize;
+
+use tatu_simd_util::hash::stream::Function;
 use tatu_simd_util::hash::{LaneHash, chains};
 
-use super::{Domain, Hasher, Stream, Walk};
+use super::{Domain, Hasher, PublicHasher, Row, Stream, Walk};
 use crate::address::{Address, KEY_AND_MASK_BYTE, STEP_BYTE};
 use crate::params::Family;
 
-pub(super) struct Lanes<H: LaneHash, const N: usize> {
+/// `F` is the same function as `H`, for one stream.
+pub(super) struct Lanes<H: LaneHash, F, const N: usize> {
     hash: H,
+    function: PhantomData<F>,
     family: Family,
     #[cfg(feature = "alloc")]
     public_seed: H::Piece,
@@ -16,16 +22,17 @@ pub(super) struct Lanes<H: LaneHash, const N: usize> {
     public_prf: H::State,
 }
 
-impl<H: LaneHash, const N: usize> Lanes<H, N> {
+impl<H: LaneHash, F: Function, const N: usize> Lanes<H, F, N> {
     /// Every input opens with a domain and a key, which take this many bytes.
     const KEYED: usize = Domain::length(N) + N;
 
     #[inline(always)]
-    pub(super) fn new(hash: H, family: Family, public_seed: &[u8]) -> Self {
-        let public_seed = hash.splat(&public_seed[..N]);
+    pub(super) fn new(hash: H, family: Family, public_seed: &[u8; N]) -> Self {
+        let public_seed = hash.splat(public_seed);
         let public_prf = Self::keyed(hash, Domain::Prf, &public_seed);
         Self {
             hash,
+            function: PhantomData,
             family,
             #[cfg(feature = "alloc")]
             public_seed,
@@ -116,13 +123,15 @@ impl<H: LaneHash, const N: usize> Lanes<H, N> {
         let hash = self.hash;
         let [mut addresses, mut lefts, mut rights] = [hash.splat(&[]); 3];
         for lane in 0..count {
-            let (left, right) = row.children(first + lane);
+            let Some((left, right)) = row.children(first + lane) else { break };
             hash.set_lane(&mut addresses, lane, &row.address(first + lane));
             hash.set_lane(&mut lefts, lane, left);
             hash.set_lane(&mut rights, lane, right);
         }
         let parents = self.parent(&addresses, &lefts, &rights);
-        self.scatter(&parents, &mut row.nodes[first..][..count]);
+        if let Some(slots) = row.nodes.get_mut(first..first + count) {
+            self.scatter(&parents, slots);
+        }
     }
 
     /// The same for so few parents that each can have three lanes, for its key and its masks.
@@ -142,38 +151,20 @@ impl<H: LaneHash, const N: usize> Lanes<H, N> {
             for which in 0..3 {
                 hash.get_lane(&keys_and_masks, 3 * i + which, &mut input[which]);
             }
-            let (left, right) = row.children(first + i);
+            let Some((left, right)) = row.children(first + i) else { break };
             for byte in 0..N {
                 input[1][byte] ^= left[byte];
                 input[2][byte] ^= right[byte];
             }
             let parent =
-                Stream::new(self.family, Domain::Node).chain(input.as_flattened()).finish();
+                Stream::<F>::new(self.family, Domain::Node).chain(input.as_flattened()).finish();
             row.nodes[first + i].copy_from_slice(&parent[..N]);
         }
     }
 }
 
-/// The arguments of [`Hasher::pair_up`]. A parent's slot is never above its children's, so
-/// parents that are computed in order overwrite only nodes that have been used.
-struct Row<'a, const N: usize> {
-    trees: usize,
-    address: &'a dyn Fn(usize, usize) -> Address,
-    nodes: &'a mut [[u8; N]],
-}
-
-impl<const N: usize> Row<'_, N> {
-    fn address(&self, parent: usize) -> Address {
-        (self.address)(parent % self.trees, parent / self.trees)
-    }
-
-    fn children(&self, parent: usize) -> (&[u8; N], &[u8; N]) {
-        let left = 2 * parent - parent % self.trees;
-        (&self.nodes[left], &self.nodes[left + self.trees])
-    }
-}
-
-impl<H: LaneHash, const N: usize> Hasher for Lanes<H, N> {
+impl<H: LaneHash, F: Function, const N: usize> Hasher for Lanes<H, F, N> {
+    #[cfg(feature = "alloc")]
     fn n(&self) -> usize {
         N
     }
@@ -218,14 +209,16 @@ impl<H: LaneHash, const N: usize> Hasher for Lanes<H, N> {
             },
         );
     }
+}
 
-    fn walk(&self, walks: &mut dyn Iterator<Item = Walk>, values: &mut [u8]) {
+impl<H: LaneHash, F: Function, const N: usize> PublicHasher for Lanes<H, F, N> {
+    fn walk(&self, walks: &mut dyn FnMut() -> Option<Walk>, values: &mut [u8]) {
         self.hash.vectorize(
             #[inline(always)]
             || {
                 chains::walk::<H, _, N>(
                     self.hash,
-                    walks,
+                    core::iter::from_fn(walks),
                     values.as_chunks_mut().0,
                     #[inline(always)]
                     |address, value| {
@@ -237,13 +230,19 @@ impl<H: LaneHash, const N: usize> Hasher for Lanes<H, N> {
         );
     }
 
-    fn pair_up(&self, trees: usize, address: &dyn Fn(usize, usize) -> Address, nodes: &mut [u8]) {
+    fn pair_up(
+        &self,
+        trees: NonZeroUsize,
+        address: &dyn Fn(usize, usize) -> Address,
+        nodes: &mut [u8],
+    ) {
         let mut row = Row { trees, address, nodes: nodes.as_chunks_mut().0 };
-        let parents = row.nodes.len() / (2 * trees) * trees;
+        let parents = row.nodes.len() / 2 / trees * trees.get();
         self.hash.vectorize(
             #[inline(always)]
             || {
-                for first in (0..parents).step_by(H::LANES) {
+                for batch in 0..parents.div_ceil(H::LANES) {
+                    let first = batch * H::LANES;
                     let count = H::LANES.min(parents - first);
                     if 3 * count <= H::LANES {
                         self.pair_few(&mut row, first, count);

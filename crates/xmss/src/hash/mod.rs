@@ -4,12 +4,20 @@
 //! works on plain bytes, `n` to a value, through [`Hasher`].
 
 mod lanes;
+mod serial;
 mod stream;
 
+use core::marker::PhantomData;
+use core::num::NonZeroUsize;
+
 use tatu_simd_util::Backend;
+use tatu_simd_util::hash::stream::Function;
+#[cfg(feature = "alloc")]
+use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake128, Shake256};
 use tatu_simd_util::hash::{HashKernel, LaneHash, chains};
 
-pub(crate) use stream::Stream;
+pub(crate) use serial::Serial;
+pub(crate) use stream::{AnyFunction, FamilyFunction, Stream};
 
 use crate::address::Address;
 use crate::params::Family;
@@ -27,6 +35,7 @@ pub(crate) enum Domain {
 
 impl Domain {
     /// The bytes that the number takes.
+    #[inline(always)]
     const fn length(n: usize) -> usize {
         if n == 24 { 4 } else { n }
     }
@@ -43,9 +52,10 @@ impl Domain {
 /// A request to move one value along its chain.
 pub(crate) type Walk = chains::Walk<Address>;
 
-/// The hash functions under one public seed.
-pub(crate) trait Hasher: Sync {
+/// The hash functions under one public seed. Those added here are for signing.
+pub(crate) trait Hasher: PublicHasher + Sync {
     /// The bytes in a value.
+    #[cfg(feature = "alloc")]
     fn n(&self) -> usize;
 
     /// How many calls cost no more than one.
@@ -64,18 +74,52 @@ pub(crate) trait Hasher: Sync {
     /// Sets value `i` to `PRF_keygen(key, public seed ‖ address(i))`.
     #[cfg(feature = "alloc")]
     fn prf_keygen(&self, key: &[u8], address: &dyn Fn(usize) -> Address, values: &mut [u8]);
+}
 
+/// The hash functions that verifying needs, under one public seed.
+pub(crate) trait PublicHasher {
     /// Applies `F` as the walks ask. A lane that ends one takes the next, so put long walks first.
-    fn walk(&self, walks: &mut dyn Iterator<Item = Walk>, values: &mut [u8]);
+    fn walk(&self, walks: &mut dyn FnMut() -> Option<Walk>, values: &mut [u8]);
 
     /// Applies `H` to one row of each of `trees` interleaved trees, in place.
     ///
     /// Node `position` of tree `tree` is value `position * trees + tree`, before and after, and
     /// `address(tree, position)` belongs to that parent. An unpaired last node is left alone.
-    fn pair_up(&self, trees: usize, address: &dyn Fn(usize, usize) -> Address, nodes: &mut [u8]);
+    fn pair_up(
+        &self,
+        trees: NonZeroUsize,
+        address: &dyn Fn(usize, usize) -> Address,
+        nodes: &mut [u8],
+    );
 }
 
+/// The arguments of [`PublicHasher::pair_up`]. A parent's slot is never above its children's, so
+/// parents that are computed in order overwrite only nodes that have been used.
+struct Row<'a, const N: usize> {
+    trees: NonZeroUsize,
+    address: &'a dyn Fn(usize, usize) -> Address,
+    nodes: &'a mut [[u8; N]],
+}
+
+impl<const N: usize> Row<'_, N> {
+    #[inline(always)]
+    fn address(&self, parent: usize) -> Address {
+        (self.address)(parent % self.trees, parent / self.trees)
+    }
+
+    /// `None` past the last parent.
+    #[inline(always)]
+    fn children(&self, parent: usize) -> Option<(&[u8; N], &[u8; N])> {
+        let left = 2 * parent - parent % self.trees;
+        Some((self.nodes.get(left)?, self.nodes.get(left + self.trees.get())?))
+    }
+}
+
+/// For [`PublicHasher::pair_up`].
+pub(crate) const ONE_TREE: NonZeroUsize = NonZeroUsize::MIN;
+
 /// Calls `work` with a hasher that lives on the stack.
+#[cfg(feature = "alloc")]
 pub(crate) fn with_hasher<R>(
     backend: Backend,
     family: Family,
@@ -92,29 +136,47 @@ pub(crate) fn with_hasher<R>(
 
 type Work<'a> = &'a mut dyn FnMut(&dyn Hasher);
 
+#[cfg(feature = "alloc")]
 fn dispatch(backend: Backend, family: Family, seed: &[u8], work: Work<'_>) {
+    macro_rules! launch {
+        ($Function:ty, $n:literal) => {
+            launch::<$Function, $n>(backend, family, seed.try_into().expect("n bytes"), work)
+        };
+    }
     match family {
-        Family::Sha256N24 => backend.sha256(Launch::<24> { family, seed, work }),
-        Family::Sha256N32 => backend.sha256(Launch::<32> { family, seed, work }),
-        Family::Sha512N64 => backend.sha512(Launch::<64> { family, seed, work }),
-        Family::Shake128N32 => backend.shake128(Launch::<32> { family, seed, work }),
-        Family::Shake256N24 => backend.shake256(Launch::<24> { family, seed, work }),
-        Family::Shake256N32 => backend.shake256(Launch::<32> { family, seed, work }),
-        Family::Shake256N64 => backend.shake256(Launch::<64> { family, seed, work }),
+        Family::Sha256N24 => launch!(Sha256, 24),
+        Family::Sha256N32 => launch!(Sha256, 32),
+        Family::Sha512N64 => launch!(Sha512, 64),
+        Family::Shake128N32 => launch!(Shake128, 32),
+        Family::Shake256N24 => launch!(Shake256, 24),
+        Family::Shake256N32 => launch!(Shake256, 32),
+        Family::Shake256N64 => launch!(Shake256, 64),
     }
 }
 
-struct Launch<'a, const N: usize> {
+/// Calls `work` with a hasher of the one family that has the function `F` and `N` bytes.
+#[inline(always)]
+pub(crate) fn launch<F: Function, const N: usize>(
+    backend: Backend,
     family: Family,
-    seed: &'a [u8],
+    seed: &[u8; N],
+    work: Work<'_>,
+) {
+    F::in_lanes(backend, Launch::<F, N> { function: PhantomData, family, seed, work });
+}
+
+struct Launch<'a, F, const N: usize> {
+    function: PhantomData<F>,
+    family: Family,
+    seed: &'a [u8; N],
     work: Work<'a>,
 }
 
-impl<const N: usize> HashKernel for Launch<'_, N> {
+impl<F: Function, const N: usize> HashKernel for Launch<'_, F, N> {
     type Output = ();
 
     #[inline(always)]
     fn run<H: LaneHash>(self, hash: H) {
-        (self.work)(&lanes::Lanes::<H, N>::new(hash, self.family, self.seed));
+        (self.work)(&lanes::Lanes::<H, F, N>::new(hash, self.family, self.seed));
     }
 }

@@ -1,54 +1,104 @@
 //! One hash input of any length.
 
-use sha2::digest::{FixedOutput, Update};
-use sha2::{Sha256, Sha512};
-use shake::{ExtendableOutput, Shake128, Shake256};
+#![allow(
+    missing_debug_implementations,
+    unreachable_pub,
+    reason = "these are public only for a sealed trait"
+)]
+
+use tatu_simd_util::hash::stream::{Function, Sha256, Sha512, Shake128, Shake256, Update};
 
 use super::Domain;
 use crate::params::{Family, MAX_N};
 
+/// The hash function of one family, or [`AnyFunction`].
+pub trait FamilyFunction: Update + Clone + Send + Sync {
+    fn of(family: Family) -> Self;
+
+    /// Ends the stream. The digest is in the first `n` bytes.
+    fn digest(&mut self) -> [u8; MAX_N];
+}
+
+impl<F: Function> FamilyFunction for F {
+    #[inline(always)]
+    fn of(_: Family) -> Self {
+        Self::default()
+    }
+
+    #[inline(always)]
+    fn digest(&mut self) -> [u8; MAX_N] {
+        self.finish_in_place()
+    }
+}
+
+/// The function of a family that is chosen at run time.
 #[derive(Clone)]
-enum Function {
+pub enum AnyFunction {
     Sha256(Sha256),
     Sha512(Sha512),
     Shake128(Shake128),
     Shake256(Shake256),
 }
 
-/// A family's hash function, after a domain's number.
-#[derive(Clone)]
-pub(crate) struct Stream {
-    function: Function,
-    n: usize,
+impl Update for AnyFunction {
+    fn update(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Sha256(hash) => hash.update(bytes),
+            Self::Sha512(hash) => hash.update(bytes),
+            Self::Shake128(hash) => hash.update(bytes),
+            Self::Shake256(hash) => hash.update(bytes),
+        }
+    }
 }
 
-impl Stream {
-    pub(crate) fn new(family: Family, domain: Domain) -> Self {
-        let function = match family {
-            Family::Sha256N24 | Family::Sha256N32 => Function::Sha256(Sha256::default()),
-            Family::Sha512N64 => Function::Sha512(Sha512::default()),
-            Family::Shake128N32 => Function::Shake128(Shake128::default()),
+impl FamilyFunction for AnyFunction {
+    fn of(family: Family) -> Self {
+        match family {
+            Family::Sha256N24 | Family::Sha256N32 => Self::Sha256(Sha256::default()),
+            Family::Sha512N64 => Self::Sha512(Sha512::default()),
+            Family::Shake128N32 => Self::Shake128(Shake128::default()),
             Family::Shake256N24 | Family::Shake256N32 | Family::Shake256N64 => {
-                Function::Shake256(Shake256::default())
+                Self::Shake256(Shake256::default())
             }
-        };
-        let n = family.n();
-        Self { function, n }.chain(&domain.encode(n)[..Domain::length(n)])
+        }
+    }
+
+    fn digest(&mut self) -> [u8; MAX_N] {
+        match self {
+            Self::Sha256(hash) => hash.finish_in_place(),
+            Self::Sha512(hash) => hash.finish_in_place(),
+            Self::Shake128(hash) => hash.finish_in_place(),
+            Self::Shake256(hash) => hash.finish_in_place(),
+        }
+    }
+}
+
+/// A family's hash function, after a domain's number.
+#[derive(Clone)]
+pub(crate) struct Stream<F = AnyFunction>(F);
+
+impl<F: FamilyFunction> Stream<F> {
+    #[inline(always)]
+    pub(crate) fn new(family: Family, domain: Domain) -> Self {
+        let (mut stream, n) = (Self(F::of(family)), family.n());
+        stream.update(&domain.encode(n)[..Domain::length(n)]);
+        stream
     }
 
     /// `H_msg`, ready for the message.
+    #[inline(always)]
     pub(crate) fn for_message(family: Family, randomizer: &[u8], root: &[u8], index: u64) -> Self {
-        let stream = Self::new(family, Domain::Message).chain(randomizer).chain(root);
-        stream.chain(&[0; MAX_N][..family.n() - 8]).chain(&index.to_be_bytes())
+        let mut stream = Self::new(family, Domain::Message);
+        stream.update(randomizer);
+        stream.update(root);
+        stream.update(&[0; MAX_N - 8][..family.n() - 8]);
+        stream.update(&index.to_be_bytes());
+        stream
     }
 
+    #[inline(always)]
     pub(crate) fn update(&mut self, bytes: &[u8]) {
-        match &mut self.function {
-            Function::Sha256(hash) => hash.update(bytes),
-            Function::Sha512(hash) => hash.update(bytes),
-            Function::Shake128(hash) => hash.update(bytes),
-            Function::Shake256(hash) => hash.update(bytes),
-        }
+        self.0.update(bytes);
     }
 
     pub(crate) fn chain(mut self, bytes: &[u8]) -> Self {
@@ -56,16 +106,9 @@ impl Stream {
         self
     }
 
-    /// The digest, in the first `n` bytes.
-    pub(crate) fn finish(self) -> [u8; MAX_N] {
-        let mut digest = [0; MAX_N];
-        let value = &mut digest[..self.n];
-        match self.function {
-            Function::Sha256(hash) => value.copy_from_slice(&hash.finalize_fixed()[..self.n]),
-            Function::Sha512(hash) => value.copy_from_slice(&hash.finalize_fixed()),
-            Function::Shake128(hash) => hash.finalize_xof_into(value),
-            Function::Shake256(hash) => hash.finalize_xof_into(value),
-        }
-        digest
+    /// Ends the stream. The digest is in the first `n` bytes.
+    #[inline(always)]
+    pub(crate) fn finish(&mut self) -> [u8; MAX_N] {
+        self.0.digest()
     }
 }
