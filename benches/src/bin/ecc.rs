@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use tatu_benches::{EccStudy, Result, exit_status, median, pool};
 
-/// Times a scalar multiplication on four curves over every multiplier, and on P-256 by every method
-/// in every coordinate system, after checking that the outputs agree. Prints Markdown tables of the
+/// Times a scalar multiplication on four curves over every multiplier, and on P-256 and K-233 by every
+/// method in every coordinate system, after checking that the outputs agree. Prints Markdown tables of the
 /// median times, in microseconds.
 #[derive(Parser)]
 #[command(bin_name = "cargo bench-ecc")]
@@ -21,7 +21,7 @@ fn main() -> ExitCode {
     let Arguments { rounds } = Arguments::parse();
     println!("Microseconds. A `*` marks more threads than cores.");
     exit_status(
-        [EccStudy::multipliers(), EccStudy::methods()]
+        [EccStudy::multipliers(), EccStudy::methods(), EccStudy::binary_methods()]
             .iter()
             .try_for_each(|study| print(study, rounds)),
     )

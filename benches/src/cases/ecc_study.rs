@@ -5,8 +5,8 @@ use std::hint::black_box;
 
 use sha2::{Digest, Sha512};
 use tatu_ecc::custom::{Curve, Point, Scalar, Table, prime_of};
-use tatu_ecc::methods::{self, Coordinates, Doublings, Method, Width};
-use tatu_ecc::{Curve as Named, P256, P384, P521, Ss1536};
+use tatu_ecc::methods::{self, Coordinates, Doublings, Method, Width, binary};
+use tatu_ecc::{Curve as Named, K233, P256, P384, P521, Ss1536};
 use tatu_modmul::threaded::{self, Threaded};
 use tatu_modmul::{Barrett, Fixed, Montgomery, Multiplier, Size};
 
@@ -15,6 +15,8 @@ use crate::Work;
 
 /// The NIST curves share a size, so that the formulas are compiled for it once.
 type Nist = Fixed<9>;
+
+const WIDTH: Width = Width::new(5).expect("a width");
 
 /// A table of timings, in each column of which all rows give the same output.
 #[derive(Debug)]
@@ -43,7 +45,15 @@ enum Way {
     Ladder,
     Joint,
     Stored,
+    // A column is a coordinate system of K-233.
+    Binary(&'static str, BinaryProduct),
 }
+
+type BinaryProduct = fn(
+    &tatu_ecc::Point<K233>,
+    &tatu_ecc::Scalar<K233>,
+    binary::Coordinates,
+) -> tatu_ecc::Point<K233>;
 
 impl EccStudy {
     /// The four curves over every multiplier, from stored doublings in Jacobian coordinates.
@@ -63,19 +73,35 @@ impl EccStudy {
 
     /// Every method in every coordinate system, on P-256 over Montgomery's multiplier.
     pub fn methods() -> Self {
-        let width = Width::new(5).expect("a width");
         let ways = [
             Way::Method("left to right", Method::LeftToRight),
             Way::Method("right to left", Method::RightToLeft),
             Way::Method("NAF", Method::Naf),
-            Way::Method("wNAF, w = 5", Method::WindowNaf(width)),
-            Way::Method("wMOF, w = 5", Method::WindowMof(width)),
+            Way::Method("wNAF, w = 5", Method::WindowNaf(WIDTH)),
+            Way::Method("wMOF, w = 5", Method::WindowMof(WIDTH)),
+            Way::Method("double-base chain", Method::DoubleBase),
+            Way::Method("multi-base chain", Method::MultiBase),
             Way::Ladder,
             Way::Joint,
             Way::Stored,
         ];
         let columns = Coordinates::ALL.iter().map(|system| format!("{system:?}")).collect();
         Self { name: "ecc-methods", columns, rows: ways.map(EccRow).into() }
+    }
+
+    /// The same on K-233. The ladder has coordinates of its own.
+    pub fn binary_methods() -> Self {
+        use binary::multiply_vartime as multiply;
+        let ways = [
+            Way::Binary("left to right", |p, k, s| multiply(p, k, Method::LeftToRight, s)),
+            Way::Binary("NAF", |p, k, s| multiply(p, k, Method::Naf, s)),
+            Way::Binary("wNAF, w = 5", |p, k, s| multiply(p, k, Method::WindowNaf(WIDTH), s)),
+            Way::Binary("halve-and-add", binary::halve_and_add_vartime),
+            Way::Binary("τ-NAF", binary::tau_naf_vartime),
+            Way::Binary("ladder on x alone", |p, k, _| binary::ladder(p, k)),
+        ];
+        let columns = binary::Coordinates::ALL.iter().map(|system| format!("{system:?}")).collect();
+        Self { name: "ecc-binary-methods", columns, rows: ways.map(EccRow).into() }
     }
 }
 
@@ -92,7 +118,7 @@ impl EccRow {
             Way::Split => "Montgomery, additions split over 2 threads *",
             Way::CustomTable => "Montgomery, constant-time `custom::Table`",
             Way::NamedTable => "tuned field, constant-time `Table`",
-            Way::Method(name, _) => name,
+            Way::Method(name, _) | Way::Binary(name, _) => name,
             Way::Ladder => "Montgomery ladder",
             Way::Joint => "JSF, two products",
             Way::Stored => "stored doublings",
@@ -114,6 +140,15 @@ impl EccRow {
         match self.0 {
             Way::Method(..) | Way::Ladder | Way::Joint | Way::Stored => {
                 sequential(montgomery::<P256, Nist>(), self.0, Coordinates::ALL[column])
+            }
+            Way::Binary(_, multiply) => {
+                let k = tatu_ecc::Scalar::<K233>::reduce(&number("k")).to_be_bytes();
+                let (base, system) =
+                    (tatu_ecc::Point::generator(), binary::Coordinates::ALL[column]);
+                Work::repeating(move || {
+                    let k = tatu_ecc::Scalar::from_be_bytes(black_box(&k)).expect("a scalar");
+                    multiply(&base, &k, system).to_uncompressed_bytes()
+                })
             }
             way => [on::<P256, Nist>, on::<P384, Nist>, on::<P521, Nist>, on::<Ss1536, Fixed<24>>]
                 [column](way),
@@ -173,7 +208,7 @@ fn sequential<Z: Size>(
             let table = Table::new(&base);
             passes(curve, move |k| table.mul(k))
         }
-        Way::Stored | Way::Multiplier(_) | Way::NamedTable => stored(curve, system),
+        _ => stored(curve, system),
     }
 }
 

@@ -19,9 +19,10 @@ const MESSAGE: &[u8] = b"a public message";
 pub(crate) fn curve<C: Curve>() {
     scalars::<C>();
     on_every_backend(&format!("{} and its protocols", C::NAME), |backend| {
-        // Valgrind hides ADX, and the portable kernel could stand in for it unseen.
+        // Valgrind hides ADX, and a portable kernel could stand in for it, or for PCLMULQDQ, unseen.
         let is_portable = matches!(Kernel::of(backend), Kernel::Portable);
         assert_eq!(is_portable, backend.name() != "avx2", "on {backend}");
+        assert_eq!(backend.carryless().is_some(), matches!(backend.name(), "ssse3" | "avx2"));
         points::<C>(backend);
         agreements::<C>(backend);
         signatures::<C>(backend);

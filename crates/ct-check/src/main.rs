@@ -57,6 +57,10 @@ const CHECKS: &[Job] = &[
     ("ecc-p384", ecc::curve::<tatu_ecc::P384>),
     ("ecc-p521", ecc::curve::<tatu_ecc::P521>),
     ("ecc-ss1536", ecc::curve::<tatu_ecc::Ss1536>),
+    ("ecc-k233", ecc::curve::<tatu_ecc::K233>),
+    ("ecc-b233", ecc::curve::<tatu_ecc::B233>),
+    ("ecc-k283", ecc::curve::<tatu_ecc::K283>),
+    ("ecc-b283", ecc::curve::<tatu_ecc::B283>),
     ("ecc-custom", custom_curves::curves),
     ("ecc-key-files", key_files::der),
 ];

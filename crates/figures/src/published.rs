@@ -79,6 +79,7 @@ pub const TABLES: &[Table] = &[
             (&["P-256", "P-384", "P-521"], &["ecdh", "sign", "verify", "verify-prepared"]),
             (&["P-256"], &["msm-64", "msm-4096"]),
             (&["SS-1536"], &["mul"]),
+            (&["K-233", "B-233", "K-283", "B-283"], &["ecdh"]),
         ],
         threaded: &["P-256/msm-4096"],
     },

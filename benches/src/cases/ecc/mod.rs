@@ -12,7 +12,9 @@ use std::hint::black_box;
 
 use sha2::{Digest, Sha512};
 use tatu_ecc::signature::{Signer, Verifier};
-use tatu_ecc::{Backend, Curve, P256, P384, P521, Point, Scalar, Ss1536, ecdsa};
+use tatu_ecc::{
+    B233, B283, Backend, Curve, K233, K283, P256, P384, P521, Point, Scalar, Ss1536, ecdsa,
+};
 
 use crate::{Case, Work};
 
@@ -26,6 +28,7 @@ pub(super) fn cases() -> Vec<Case> {
     }
     cases.extend(sums::cases());
     cases.push(supersingular());
+    cases.extend([binary::<K233>(), binary::<B233>(), binary::<K283>(), binary::<B283>()]);
     cases
 }
 
@@ -37,6 +40,16 @@ fn protocols<C: Curve>() -> [Case; 4] {
         let case = crates::with_peers::<C>(case, job);
         case.standing_for(job.operations())
     })
+}
+
+/// tatu checks that the other party's point is in the subgroup, and OpenSSL only that it is on the curve.
+fn binary<C: Curve>() -> Case {
+    let name = format!("ecc/{}/ecdh", C::NAME);
+    #[cfg_attr(not(feature = "peers"), expect(unused_mut))]
+    let mut case = Case::new(name, |backend| ours::work::<C>(Job::Ecdh, backend));
+    #[cfg(feature = "peers")]
+    case.add_peer("openssl", || openssl::work::<C>(Job::Ecdh).expect("a key"));
+    case
 }
 
 /// The point is read beforehand: tatu would check its order, and OpenSSL would not.

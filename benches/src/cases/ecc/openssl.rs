@@ -22,7 +22,8 @@ pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
     let (name, hash): (_, fn(&[u8]) -> Vec<u8>) = match C::NAME {
         "P-256" => (Nid::X9_62_PRIME256V1, |message| Sha256::digest(message).to_vec()),
         "P-384" => (Nid::SECP384R1, |message| Sha384::digest(message).to_vec()),
-        _ => (Nid::SECP521R1, |message| Sha512::digest(message).to_vec()),
+        "P-521" => (Nid::SECP521R1, |message| Sha512::digest(message).to_vec()),
+        binary => (binary_curve(binary), |message| Sha256::digest(message).to_vec()),
     };
     let Keys { secret, public, other } = Keys::new::<C>();
     let (group, mut pool) = (EcGroup::from_curve_name(name)?, BigNumContext::new()?);
@@ -36,9 +37,16 @@ pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
     };
     Ok(match job {
         Job::Ecdh => {
+            // The cofactor goes into the key beforehand, which is the cheapest way to apply it.
+            let (mut cofactor, mut order, mut factor) =
+                (BigNum::new()?, BigNum::new()?, BigNum::new()?);
+            group.cofactor(&mut cofactor, &mut pool)?;
+            group.order(&mut order, &mut pool)?;
+            factor.mod_mul(&scalar, &cofactor, &order, &mut pool)?;
+            factor.set_const_time();
             let mut agree = move || {
                 let other = EcPoint::from_bytes(&group, black_box(&other), &mut pool)?;
-                multiply(&group, &other, &scalar, &mut pool).map(|xy| xy[1..][..len].to_vec())
+                multiply(&group, &other, &factor, &mut pool).map(|xy| xy[1..=xy.len() / 2].to_vec())
             };
             Work::repeating(move || agree().expect("a point"))
         }
@@ -58,6 +66,16 @@ pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
             parse(bytes).and_then(|read| read.verify(&hash(message), &key)).unwrap_or(false)
         }),
     })
+}
+
+fn binary_curve(name: &str) -> Nid {
+    match name {
+        "K-233" => Nid::SECT233K1,
+        "B-233" => Nid::SECT233R1,
+        "K-283" => Nid::SECT283K1,
+        "B-283" => Nid::SECT283R1,
+        _ => panic!("OpenSSL has no curve {name}"),
+    }
 }
 
 /// `factor` times `base`, on the 1536-bit curve as given by its parameters.

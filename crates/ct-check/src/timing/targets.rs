@@ -9,7 +9,7 @@ use std::slice::Chunks;
 use std::time::{Duration, Instant};
 
 use tatu_ecc::signature::Signer;
-use tatu_ecc::{Curve, P256, P384, P521, Protocol, Scalar, SecretKey, ecdh, ecdsa};
+use tatu_ecc::{B283, Curve, K233, P256, P384, P521, Protocol, Scalar, SecretKey, ecdh, ecdsa};
 use tatu_lowmc::{Instance, Keys};
 use tatu_modmul::{Dynamic, Modulus, Montgomery, Multiplier};
 use tatu_simd_util::Backend;
@@ -66,6 +66,8 @@ pub(crate) fn all(backend: Backend) -> Vec<Target> {
         agreement::<P256>(backend),
         agreement::<P384>(backend),
         agreement::<P521>(backend),
+        agreement::<K233>(backend),
+        agreement::<B283>(backend),
         signing::<P256>(backend),
         key_file(),
     ];

@@ -1,31 +1,16 @@
 //! The NIST curves, both as named and as custom ones, against RustCrypto's.
 
-#![no_main]
-
-use libfuzzer_sys::fuzz_target;
 use p256::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::elliptic_curve::PrimeField;
 use p256::elliptic_curve::sec1::ToSec1Point;
 use sha2::Digest;
 use tatu_ecc::tatu_modmul::{Dynamic, Montgomery};
 use tatu_ecc::{Backend, Curve, P256, P384, P521, Point, Scalar, custom, ecdh, ecdsa};
-use tatu_fuzz::{Input, noise, write_seeds};
+use tatu_fuzz::Input;
 
-type Check = fn(Input, Backend);
+use crate::Check;
 
-const CHECKS: [[Check; 4]; 3] = [on_p256::CHECKS, on_p384::CHECKS, on_p521::CHECKS];
-
-fuzz_target!(init: write_seeds(seeds), |bytes: &[u8]| {
-    let mut input = Input(bytes);
-    let check = input.choose(CHECKS.as_flattened());
-    let backend = input.choose(&[Backend::detect(), Backend::Portable]);
-    check(input, backend);
-});
-
-fn seeds() -> Vec<Vec<u8>> {
-    let seed = |check: u8, length| [&[check, check / 4], &noise(length)[..]].concat();
-    (0..12).flat_map(|check| [seed(check, 30), seed(check, 250), seed(check, 251)]).collect()
-}
+pub(crate) const CHECKS: [[Check; 4]; 3] = [on_p256::CHECKS, on_p384::CHECKS, on_p521::CHECKS];
 
 macro_rules! checks {
     ($module:ident: $theirs:ident, $ours:ident, top byte $top:literal) => {
