@@ -45,6 +45,7 @@ macro_rules! simd {
         low_halves($a:ident, $b:ident) = $low_halves:expr;
         single_keccak($this:ident) = $Single:ty, $single_token:expr;
         $(keccak_by($carrier:ident) = $better:expr;)?
+        $(has_arm_sha3 = $has_arm_sha3:literal;)?
     ) => {
         impl $crate::sealed::Sealed for $Token {}
 
@@ -66,9 +67,10 @@ macro_rules! simd {
                 )?
                 const IN_MEMORY: bool =
                     cfg!(x86_backends) && matches!(size_of::<<$Token as $crate::Simd>::U64>(), 16 | 32);
+                const HAS_ARM_SHA3: bool = $($has_arm_sha3 ||)? false;
                 self.vectorize(
                     #[inline(always)]
-                    || $crate::hash::keccak::permute::<_, IN_MEMORY>(self, state),
+                    || $crate::hash::keccak::permute::<_, IN_MEMORY, HAS_ARM_SHA3>(self, state),
                 )
             }
 
@@ -88,10 +90,16 @@ macro_rules! simd {
                         return better.keccak_f_single(state);
                     }
                 )?
+                const HAS_ARM_SHA3: bool = $($has_arm_sha3 ||)? false;
+                // Apple's cores have those instructions in every vector unit. Neoverse N2 and V2 have
+                // them in one, and permute a single state sooner in their integer registers.
+                if HAS_ARM_SHA3 && !cfg!(target_vendor = "apple") {
+                    return $crate::Portable.keccak_f_single(state);
+                }
                 let $this = self;
                 self.vectorize(
                     #[inline(always)]
-                    || $crate::hash::keccak::permute_single::<$Single>($single_token, state),
+                    || $crate::hash::keccak::permute_single::<$Single, HAS_ARM_SHA3>($single_token, state),
                 )
             }
 

@@ -3,7 +3,12 @@
 use core::arch::aarch64::*;
 
 macro_rules! vectors {
-    ($Token:ident; single_keccak($token:ident) = $Single:ty, $single_token:expr; $($fused:tt)*) => {
+    (
+        $Token:ident;
+        single_keccak($token:ident) = $Single:ty, $single_token:expr;
+        has_arm_sha3 = $has_arm_sha3:literal;
+        $($fused:tt)*
+    ) => {
         use super::*;
         use crate::aarch64::$Token;
 
@@ -14,6 +19,7 @@ macro_rules! vectors {
             }
             low_halves(a, b) = U32x4(vuzp1q_u32(vreinterpretq_u32_u64(a), vreinterpretq_u32_u64(b)));
             single_keccak($token) = $Single, $single_token;
+            has_arm_sha3 = $has_arm_sha3;
         }
 
         vector! {
@@ -45,6 +51,7 @@ pub(crate) mod plain {
     vectors! {
         Neon;
         single_keccak(_token) = crate::portable::U64x1, crate::Portable;
+        has_arm_sha3 = false;
     }
 }
 
@@ -52,6 +59,7 @@ pub(crate) mod sha3 {
     vectors! {
         NeonSha3;
         single_keccak(token) = U64x2, token;
+        has_arm_sha3 = true;
         xor3(a, b, c) = veor3q_u64(a, b, c);
         chi(a, b, c) = vbcaxq_u64(a, c, b);
         xor_rotated_left_1(a, b) = vrax1q_u64(a, b);

@@ -95,7 +95,7 @@ impl Avx512 {
                 for i in 0..25 {
                     words[i].0 = state[i].0;
                 }
-                crate::hash::keccak::permute::<_, false>(self, &mut words);
+                crate::hash::keccak::permute::<_, false, false>(self, &mut words);
                 for i in 0..25 {
                     state[i].0 = words[i].0;
                 }
