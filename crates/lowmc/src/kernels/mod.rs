@@ -41,9 +41,7 @@ pub(crate) const BLOCKS_OF_A_THREAD: usize = 1024;
 mod worthwhile {
     /// Of 128 bit slices, against single blocks.
     pub(super) const BIT_SLICES: usize = 12;
-    /// Of 8 blocks, against single blocks.
-    pub(super) const EIGHT: usize = 3;
-    /// The same with bit matrices, where single blocks gain nothing from them.
+    /// Of 8 blocks by bit matrices, against single blocks, which gain nothing from those.
     pub(super) const EIGHT_BY_MATRICES: usize = 2;
     /// Of 16 blocks, against two passes of 8.
     pub(super) const SIXTEEN: usize = 9;
@@ -52,6 +50,11 @@ mod worthwhile {
     /// Of any wide layout, against the [`few`](super::few) kernel. The gain for each block is
     /// so small that only several full passes pay for their memory.
     pub(super) const WIDE_AGAINST_FEW: usize = 192;
+
+    /// Of 8 blocks, against single blocks, which are slow in the shortest vectors.
+    pub(super) const fn eight(vector_len: usize) -> usize {
+        if vector_len == 16 { 2 } else { 3 }
+    }
 
     /// Of two shorter vectors of byte slices: when the second is more than half full.
     pub(super) const fn two_vectors(vector_len: usize) -> usize {
@@ -290,7 +293,7 @@ impl AffineKernel for &mut Batch<'_> {
         self.take_wide::<_, 1>(affine::ByteMatrices::<S, 64>(simd), worthwhile::SIXTY_FOUR);
         if self.program.has_few {
             self.take_few(few::BitMatrices::<S, 2>(simd), worthwhile::SIXTEEN);
-            self.take_few(few::BitMatrices::<S, 1>(simd), worthwhile::EIGHT);
+            self.take_few(few::BitMatrices::<S, 1>(simd), worthwhile::eight(64));
         } else {
             self.take::<_, 2>(affine::ByteMatrices::<S, 8>(simd), worthwhile::SIXTEEN);
             self.take::<_, 1>(affine::ByteMatrices::<S, 8>(simd), worthwhile::EIGHT_BY_MATRICES);
@@ -312,15 +315,15 @@ impl ShuffleKernel for &mut Batch<'_> {
         }
         if !self.program.has_few {
             self.take::<_, 2>(eight_way::EightWay(simd), worthwhile::SIXTEEN);
-            self.take::<_, 1>(eight_way::EightWay(simd), worthwhile::EIGHT);
+            self.take::<_, 1>(eight_way::EightWay(simd), worthwhile::eight(S::Bytes::LEN));
         } else if const { S::Bytes::LEN == 64 } {
             self.take_few(few::FourLanes::<S, 2>(simd), worthwhile::SIXTEEN);
-            self.take_few(few::FourLanes::<S, 1>(simd), worthwhile::EIGHT);
+            self.take_few(few::FourLanes::<S, 1>(simd), worthwhile::eight(S::Bytes::LEN));
         } else {
             if const { S::Bytes::LEN == 32 } {
                 self.take_few(few::FourRussians::<S, 2>(simd), worthwhile::SIXTEEN);
             }
-            self.take_few(few::FourRussians::<S, 1>(simd), worthwhile::EIGHT);
+            self.take_few(few::FourRussians::<S, 1>(simd), worthwhile::eight(S::Bytes::LEN));
         }
         self.finish(simd);
     }
