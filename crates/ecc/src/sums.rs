@@ -5,7 +5,8 @@ use tatu_simd_util::Backend;
 use crate::curve_group::{FEW_TERMS, Product};
 use crate::{Curve, Point, Scalar};
 
-/// A sum is computed with its first point's backend. That of no terms is the identity.
+/// A sum is computed with its first point's backend. That of no terms is the identity. On a binary
+/// curve the terms share no work.
 impl<C: Curve> Point<C> {
     /// The sum of each point times its scalar, in constant time but for the number of terms. Every
     /// four share their doublings, which makes it about twice as fast as `*` and `+`.

@@ -8,6 +8,11 @@ use crate::numbers::{random, signed};
 
 on_every_curve!(short_sums, points_that_meet, long_sums);
 
+#[test]
+fn sums_on_a_binary_curve() {
+    short_sums::<tatu_ecc::K233>();
+}
+
 /// A point's logarithm, and the scalar to multiply the point by.
 type Term<C> = (Scalar<C>, Scalar<C>);
 

@@ -3,8 +3,10 @@
 mod model;
 
 use num_bigint::BigUint;
+use tatu_ecc::custom::{ParameterError, prime_of};
 use tatu_ecc::methods::binary::{self, BinaryCurve, Coordinates, KoblitzCurve};
 use tatu_ecc::methods::{Method, Width};
+use tatu_ecc::tatu_modmul::Fixed;
 use tatu_ecc::{Backend, Curve, Error, K233, K283, Point, Scalar, Table};
 
 use crate::model::{Affine, affine};
@@ -131,6 +133,11 @@ fn every_method_gives_the_ladders_product<C: BinaryCurve>() {
         }
         assert_eq!(&binary::halve_and_add_vartime(point, k, system), product, "{system:?}");
     });
+}
+
+#[test]
+fn a_binary_curve_is_no_custom_one() {
+    assert_eq!(prime_of::<K233, Fixed<4>>().err(), Some(ParameterError::FieldNotPrime));
 }
 
 #[test]
