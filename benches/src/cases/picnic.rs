@@ -29,7 +29,8 @@ const KECCAK_CALLS: [[(usize, usize); 2]; 12] = [
 ];
 
 pub(super) fn cases() -> Vec<Case> {
-    let jobs: [(_, fn(ParameterSet, Options) -> Work); 2] = [("sign", sign), ("verify", verify)];
+    type Job = fn(ParameterSet, Options) -> Work;
+    let jobs: [(_, Job); 2] = [("sign", sign), ("verify", verify)];
     let mut cases = Vec::new();
     for (set, calls) in ParameterSet::all().zip(KECCAK_CALLS) {
         for ((job, work), (independent, chained)) in jobs.into_iter().zip(calls) {

@@ -19,7 +19,8 @@ type Fallible<T> = Result<T, ErrorStack>;
 
 /// A job on one of the NIST curves.
 pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
-    let (name, hash): (_, fn(&[u8]) -> Vec<u8>) = match C::NAME {
+    type Hash = fn(&[u8]) -> Vec<u8>;
+    let (name, hash): (_, Hash) = match C::NAME {
         "P-256" => (Nid::X9_62_PRIME256V1, |message| Sha256::digest(message).to_vec()),
         "P-384" => (Nid::SECP384R1, |message| Sha384::digest(message).to_vec()),
         "P-521" => (Nid::SECP521R1, |message| Sha512::digest(message).to_vec()),
