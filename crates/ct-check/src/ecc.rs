@@ -5,9 +5,11 @@ use std::hint::black_box;
 use tatu_ecc::sha2::{Sha224, Sha512};
 use tatu_ecc::signature::hazmat::PrehashSigner;
 use tatu_ecc::signature::{RandomizedSigner, Signer, Verifier};
-use tatu_ecc::subtle::ConstantTimeEq;
+use tatu_ecc::subtle::{ConditionallySelectable, ConstantTimeEq};
+use tatu_ecc::unwiped::ff::{Field, PrimeField};
+use tatu_ecc::unwiped::group::{Curve as _, Group, GroupEncoding};
 use tatu_ecc::{Backend, Curve, EphemeralKey, P256, Point, Protocol, Scalar, SecretKey, Table};
-use tatu_ecc::{ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
+use tatu_ecc::{ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat, unwiped};
 use tatu_modmul::fields::Kernel;
 use tatu_simd_util::valgrind::mark_secret;
 
@@ -28,6 +30,22 @@ pub(crate) fn curve<C: Curve>() {
         signatures::<C>(backend);
         encryption::<C>(backend);
     });
+}
+
+/// What the traits of `group` and `ff` add to the operations of the wiped types.
+pub(crate) fn unwiped() {
+    let (k, zero) = (unwiped::Scalar::from(scalar::<P256>(1)), unwiped::Scalar::from(secret(0)));
+    for k in [k, zero] {
+        black_box((
+            k.invert(),
+            k.sqrt(),
+            k.is_odd(),
+            unwiped::Scalar::<P256>::from_repr(k.to_repr()),
+        ));
+        let point = unwiped::Point::mul_by_generator(&k);
+        let chosen = unwiped::Point::conditional_select(&point, &(point.double() * k), k.is_odd());
+        black_box((chosen.to_affine(), chosen.to_bytes(), chosen.ct_eq(&point)));
+    }
 }
 
 /// Leaks a shared secret, to show that a key stays marked when its public key is not, and that the
@@ -54,6 +72,12 @@ fn points<C: Curve>(backend: Backend) {
     assert!(table.mul(&k) == point && table.mul(&zero) == &identity * &k);
     let sum = &product + &point + &identity - (&point + &point);
     black_box((sum.is_identity(), sum.ct_eq(&-&point), sum.coordinates()));
+    black_box(Point::sum_of_products([
+        (&point, &k),
+        (&identity, &k),
+        (&point, &zero),
+        (&point, &k),
+    ]));
     let [_, bytes] = black_box([sum.to_compressed_bytes(), sum.to_uncompressed_bytes()]);
     // The subgroup's check is documented to depend on the point.
     if C::NAME != "SS-1536" {

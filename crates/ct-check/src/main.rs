@@ -54,6 +54,7 @@ const CHECKS: &[Job] = &[
     ("modmul-lanes", modmul::lanes),
     ("modmul-threads", modmul::threads),
     ("ecc-p256", ecc::curve::<tatu_ecc::P256>),
+    ("ecc-unwiped", ecc::unwiped),
     ("ecc-p384", ecc::curve::<tatu_ecc::P384>),
     ("ecc-p521", ecc::curve::<tatu_ecc::P521>),
     ("ecc-ss1536", ecc::curve::<tatu_ecc::Ss1536>),
