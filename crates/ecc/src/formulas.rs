@@ -44,11 +44,12 @@ pub(crate) fn rescale<T: Coordinate>([x, y]: [&T; 2], factor: &T) -> [T; 2] {
 /// 0, so is the sum's `Z`, and its `X` is `rise^2`.
 #[inline(always)]
 pub(crate) fn along_chord<T: Coordinate>([x, y, z]: [&T; 3], run: T, rise: T) -> [T; 3] {
-    let (run_squared, rise_squared) = (run.squared(), rise.squared());
-    let (run_cubed, start) = (run_squared.clone() * &run, run_squared * x);
-    let z = run * z;
-    let x = rise_squared - &run_cubed - &(start.clone() + &start);
-    let y = rise * &(start - &x) - &(run_cubed * y);
+    let (run_squared, z) = (run.squared(), run.clone() * z);
+    let (start, run_cubed) = (run_squared.clone() * x, run_squared * &run);
+    let twice_start = start.clone() + &start;
+    let x = rise.squared() - &run_cubed - &twice_start;
+    let (gap, height) = (start - &x, run_cubed * y);
+    let y = rise * &gap - &height;
     [x, y, z]
 }
 

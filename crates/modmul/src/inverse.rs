@@ -9,6 +9,8 @@
 use tatu_simd_util::ct::{Mask, barrier};
 use tatu_simd_util::wiped::{wipe, with_scratch};
 
+#[cfg(target_arch = "x86_64")]
+use crate::arch::x86::divstep::divstep;
 use crate::{Modulus, Size, division, limbs};
 
 const DIGIT: u32 = 62;
@@ -132,12 +134,9 @@ fn divsteps(twice_delta: &mut i64, mut f: u64, mut g: u64) -> [[i64; 2]; 2] {
     // Negated, so that its sign bit says whether δ > 0.
     let mut eta = twice_delta.wrapping_neg();
     let mut matrix = short_run::<16>(&mut eta, &mut f, &mut g);
-    let mut then = |next: [[i64; 2]; 2]| {
-        matrix = next.map(|row| [0, 1].map(|j| dot(row, [matrix[0][j], matrix[1][j]])));
-    };
-    then(short_run::<16>(&mut eta, &mut f, &mut g));
-    then(short_run::<15>(&mut eta, &mut f, &mut g));
-    then(short_run::<15>(&mut eta, &mut f, &mut g));
+    matrix = compose(short_run::<16>(&mut eta, &mut f, &mut g), matrix);
+    matrix = compose(short_run::<15>(&mut eta, &mut f, &mut g), matrix);
+    matrix = compose(short_run::<15>(&mut eta, &mut f, &mut g), matrix);
     *twice_delta = eta.wrapping_neg();
     matrix
 }
@@ -149,20 +148,32 @@ fn short_run<const STEPS: u32>(eta: &mut i64, f: &mut u64, g: &mut u64) -> [[i64
     let pack = |number: u64, place: u32| (number & 0xffff | 1 << (place + STEPS)) as i64;
     let (mut f_word, mut g_word) = (pack(*f, 20), pack(*g, 40));
     for _ in 0..STEPS {
-        let (is_positive, is_odd) =
-            (sign(*eta as u64), barrier((g_word & 1).wrapping_neg() as u64) as i64);
-        let swaps = is_positive & is_odd;
-        let term = (f_word ^ is_positive).wrapping_sub(is_positive) & is_odd;
-        *eta = (*eta ^ swaps).wrapping_add(barrier((-2i64).wrapping_sub(swaps) as u64) as i64);
-        f_word ^= (f_word ^ g_word) & swaps;
-        g_word = g_word.wrapping_add(term) >> 1;
+        (*eta, f_word, g_word) = divstep(*eta, f_word, g_word);
     }
-    let rows = [f_word, g_word].map(|word| {
+    let row_of = |word: i64| {
         let rounded = word.wrapping_add(1 << 39 | 1 << 19);
         [(rounded >> 20 & 0xf_ffff).wrapping_sub(1 << 19), rounded >> 40]
-    });
-    [*f, *g] = rows.map(|row| (dot(row, [*f as i64, *g as i64]) >> STEPS) as u64);
+    };
+    let (rows, before) = ([row_of(f_word), row_of(g_word)], [*f as i64, *g as i64]);
+    (*f, *g) = ((dot(rows[0], before) >> STEPS) as u64, (dot(rows[1], before) >> STEPS) as u64);
     rows
+}
+
+/// The product of two matrices. `map` would be a call, with the entries passed through memory.
+#[inline(always)]
+fn compose([top, bottom]: [[i64; 2]; 2], [[a, b], [c, d]]: [[i64; 2]; 2]) -> [[i64; 2]; 2] {
+    [[dot(top, [a, c]), dot(top, [b, d])], [dot(bottom, [a, c]), dot(bottom, [b, d])]]
+}
+
+/// One step, where `eta` is `-2δ`.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn divstep(eta: i64, f: i64, g: i64) -> (i64, i64, i64) {
+    let (is_positive, is_odd) = (sign(eta as u64), barrier((g & 1).wrapping_neg() as u64) as i64);
+    let swaps = is_positive & is_odd;
+    let term = (f ^ is_positive).wrapping_sub(is_positive) & is_odd;
+    let eta = (eta ^ swaps).wrapping_add(barrier((-2i64).wrapping_sub(swaps) as u64) as i64);
+    (eta, f ^ ((f ^ g) & swaps), g.wrapping_add(term) >> 1)
 }
 
 #[inline(always)]

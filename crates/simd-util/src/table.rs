@@ -39,6 +39,16 @@ pub fn scan(backend: Backend, shape: impl Shape, table: &[u64], index: u64, entr
     backend.amid_serial_work().run(Scan { shape, table, index, entry });
 }
 
+/// A mask costs more than reading a vector. So an entry is chosen from each group of this many by
+/// masks that all groups share, and then a group is. It is a power of two.
+const GROUP: usize = 8;
+
+/// All ones in every lane if the two are equal, and else zeros.
+#[inline(always)]
+fn mask<S: Simd>(simd: S, public: usize, secret: u64) -> S::U64 {
+    S::U64::splat(simd, Mask::equal(public as u64, secret).select(u64::MAX, 0))
+}
+
 struct Scan<'a, T> {
     shape: T,
     table: &'a [u64],
@@ -92,19 +102,32 @@ impl<T: Shape> Scan<'_, T> {
     fn in_columns<S: Simd, const VECTORS: usize>(self, simd: S) {
         let (limbs, lanes) = (self.shape.entry_len(), S::U64::LANES);
         let table = &self.table[..self.shape.entries() * limbs];
+        let mut is_place = [S::U64::splat(simd, 0); GROUP];
+        for place in 0..GROUP {
+            is_place[place] = mask(simd, place, self.index & (GROUP as u64 - 1));
+        }
         for column in 0..limbs.div_ceil(VECTORS * lanes) {
             // A vector that would pass the entry's end overlaps the one before.
             let mut starts = [0; VECTORS];
             for vector in 0..VECTORS {
                 starts[vector] = ((column * VECTORS + vector) * lanes).min(limbs - lanes);
             }
-            let mut found = [S::U64::splat(simd, 0); VECTORS];
-            for i in 0..self.shape.entries() {
-                let mask = Mask::equal(i as u64, self.index).select(u64::MAX, 0);
-                let (mask, candidate) = (S::U64::splat(simd, mask), &table[i * limbs..][..limbs]);
+            let zeros = [S::U64::splat(simd, 0); VECTORS];
+            let mut found = zeros;
+            for (number, group) in table.chunks(GROUP * limbs).enumerate() {
+                let mut chosen = zeros;
+                for place in 0..GROUP {
+                    let Some(candidate) = group.get(place * limbs..(place + 1) * limbs) else {
+                        break;
+                    };
+                    for vector in 0..VECTORS {
+                        let part = S::U64::load(simd, &candidate[starts[vector]..]);
+                        chosen[vector] = chosen[vector] | (part & is_place[place]);
+                    }
+                }
+                let is_group = mask(simd, number, self.index >> GROUP.ilog2());
                 for vector in 0..VECTORS {
-                    let part = S::U64::load(simd, &candidate[starts[vector]..]);
-                    found[vector] = found[vector] | (part & mask);
+                    found[vector] = found[vector] | (chosen[vector] & is_group);
                 }
             }
             for vector in 0..VECTORS {

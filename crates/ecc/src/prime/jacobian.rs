@@ -121,13 +121,15 @@ impl<F: Field, R: Rows> Jacobian<F, R> {
     #[inline(never)]
     pub(crate) fn double(&mut self, count: usize) {
         let Self { mut x, mut y, mut z } = *self;
+        // In this order, each chain of sums has beside it a product that does not wait for it.
         for _ in 0..count {
-            let (z_squared, y_squared) = (z.square(), y.square());
-            z = y * z;
-            let (third, xyy) = ((x - z_squared) * (x + z_squared), x * y_squared);
-            let y_fourth = y_squared.square();
+            let z_squared = z.square();
+            let (difference, sum, y_squared) = (x - z_squared, x + z_squared, y.square());
+            let (third, xyy) = (difference * sum, x * y_squared);
             let slope = third + third.half();
+            z = y * z;
             x = slope.square() - (xyy + xyy);
+            let y_fourth = y_squared.square();
             y = slope * (xyy - x) - y_fourth;
         }
         *self = Self { x, y, z };

@@ -13,6 +13,13 @@ impl Prime<4> for Prime256 {
 
     #[inline(always)]
     fn product<R: Rows>(rows: R, a: &[u64; 4], b: Option<&[u64; 4]>) -> [u64; 4] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(adx) = rows.adx() {
+            return match b {
+                Some(b) => adx.multiply_256(a, b),
+                None => adx.square_256(a),
+            };
+        }
         match b {
             Some(b) => Self::multiply(rows, a, b),
             None => Self::square(rows, a),

@@ -1,6 +1,8 @@
 //! Rows with `mulx`, `adcx` and `adox`. The product leaves the flags alone, so the low halves are
 //! added along the carry flag and the high halves along the overflow flag, at the same time.
 
+pub(crate) mod divstep;
+mod p256;
 mod p384;
 mod p521;
 mod window;
