@@ -122,6 +122,12 @@ pub trait Rows: Copy {
         multiply_add(a, b, 0, 0)
     }
 
+    /// `sum + a * b`, for limbs in two's complement.
+    #[inline(always)]
+    fn add_signed_product(self, sum: i128, a: u64, b: u64) -> i128 {
+        sum.wrapping_add(i128::from(a as i64).wrapping_mul((b as i64).into()))
+    }
+
     /// Copies `source` over `limbs` if `mask` is all ones, and leaves them if it is 0.
     #[inline(always)]
     fn assign_if(self, mask: u64, limbs: &mut [u64], source: &[u64]) {

@@ -6,7 +6,7 @@
 
 use core::array::from_fn;
 
-use super::{Field, Rows, debug_assert_operands, power_of_two, unvectorised};
+use super::{Field, Portable, Rows, debug_assert_operands, power_of_two, unvectorised};
 use crate::{inverse, limbs};
 
 const WIDTH: usize = 58;
@@ -94,23 +94,23 @@ impl Field for P521 {
     }
 
     #[inline(always)]
-    fn multiply<R: Rows>(_rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+    fn multiply<R: Rows>(rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
         debug_assert_operands::<Self>(a, Some(b));
         #[cfg(target_arch = "x86_64")]
-        if let Some(adx) = _rows.adx() {
+        if let Some(adx) = rows.adx() {
             return unvectorised(adx.multiply_521(a, b));
         }
-        unvectorised(multiply(a, b))
+        unvectorised(multiply(rows, a, b))
     }
 
     #[inline(always)]
-    fn square<R: Rows>(_rows: R, a: &[u64; 9]) -> [u64; 9] {
+    fn square<R: Rows>(rows: R, a: &[u64; 9]) -> [u64; 9] {
         debug_assert_operands::<Self>(a, None);
         #[cfg(target_arch = "x86_64")]
-        if let Some(adx) = _rows.adx() {
+        if let Some(adx) = rows.adx() {
             return unvectorised(adx.square_521(a));
         }
-        unvectorised(square(a))
+        unvectorised(square(rows, a))
     }
 
     #[inline(never)]
@@ -122,20 +122,20 @@ impl Field for P521 {
 /// In 45 limb products (Granger and Scott): `a_i·b_j + a_j·b_i` is
 /// `a_i·b_i + a_j·b_j + (a_j - a_i)(b_i - b_j)`, and a column has each index just once.
 #[inline(never)]
-fn multiply(a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
-    let diagonal: [i128; 9] = from_fn(|i| signed_product(a[i], b[i]));
+fn multiply<R: Rows>(rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
+    let diagonal: [i128; 9] = from_fn(|i| Portable.add_signed_product(0, a[i], b[i]));
     // In column `k`, the indices above `k` pass the top, and count twice.
     let mut rest = diagonal.into_iter().fold(0, i128::wrapping_add) << 1;
     carried(
         #[inline(always)]
-        |k| {
+        |k, carry| {
             rest = rest.wrapping_sub(diagonal[k]);
-            let mut sum = rest;
+            let mut sum = rest.wrapping_add(carry);
             for i in 0..9 {
                 let (j, passes) = partner(i, k);
                 if i < j {
                     let right = b[i].wrapping_sub(b[j]) << passes;
-                    sum = sum.wrapping_add(signed_product(a[j].wrapping_sub(a[i]), right));
+                    sum = rows.add_signed_product(sum, a[j].wrapping_sub(a[i]), right);
                 }
             }
             sum
@@ -144,16 +144,14 @@ fn multiply(a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
 }
 
 #[inline(never)]
-fn square(a: &[u64; 9]) -> [u64; 9] {
+fn square<R: Rows>(rows: R, a: &[u64; 9]) -> [u64; 9] {
     carried(
         #[inline(always)]
-        |k| {
-            let mut sum = 0i128;
+        |k, mut sum| {
             for i in 0..9 {
                 let (j, passes) = partner(i, k);
                 if i <= j {
-                    sum =
-                        sum.wrapping_add(signed_product(a[i] << u32::from(i < j), a[j] << passes));
+                    sum = rows.add_signed_product(sum, a[i] << u32::from(i < j), a[j] << passes);
                 }
             }
             sum
@@ -167,19 +165,14 @@ fn partner(i: usize, k: usize) -> (usize, u32) {
     if i <= k { (k - i, 0) } else { (9 + k - i, 1) }
 }
 
+/// The limbs of a product, from `column`, which adds one to a carry. A column is worth 17 limb
+/// products at most, so at magnitude 7 it stays below `2^126`.
 #[inline(always)]
-fn signed_product(a: u64, b: u64) -> i128 {
-    i128::from(a as i64).wrapping_mul((b as i64).into())
-}
-
-/// The limbs of a product, from its columns. One is worth 17 limb products at most, so at magnitude
-/// 7 it stays below `2^126`.
-#[inline(always)]
-fn carried(mut column: impl FnMut(usize) -> i128) -> [u64; 9] {
+fn carried(mut column: impl FnMut(usize, i128) -> i128) -> [u64; 9] {
     let (mut limbs, mut carry) = ([0; 9], 0);
     macro_rules! columns {
         ($($k:literal)+) => {$(
-            let sum = column($k).wrapping_add(carry);
+            let sum = column($k, carry);
             (limbs[$k], carry) = (sum as u64 & MASK, sum >> WIDTH);
         )+};
     }

@@ -138,6 +138,23 @@ impl Rows for Umulh {
         by_length!(N, row, Portable.short_row(product, limbs, factor))
     }
 
+    /// The block is not marked `pure`, so that the compiler keeps these in order. Left to itself, it
+    /// starts all of P-521's 45 products at once, and spills them.
+    #[inline(always)]
+    fn add_signed_product(self, sum: i128, a: u64, b: u64) -> i128 {
+        let (mut low, mut high) = (sum as u64, (sum >> 64) as i64);
+        // SAFETY: these are base instructions on registers.
+        unsafe {
+            asm!(
+                "mul {x}, {a}, {b}", "smulh {y}, {a}, {b}", "adds {low}, {low}, {x}", "adc {high}, {high}, {y}",
+                low = inout(reg) low, high = inout(reg) high, a = in(reg) a, b = in(reg) b,
+                x = out(reg) _, y = out(reg) _,
+                options(nomem, nostack),
+            );
+        }
+        i128::from(high) << 64 | i128::from(low)
+    }
+
     #[inline(always)]
     fn sum<const N: usize>(self, mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
         macro_rules! chain {
