@@ -59,7 +59,8 @@ impl DigitKernel for Product<'_> {
 
     #[inline(always)]
     fn run<D: Digits>(self, digits: D) {
-        let (simd, width) = (digits.simd(), self.radix.width);
+        let simd = digits.simd();
+        let width = if D::IS_SPLIT { SPLIT_WIDTH } else { self.radix.width };
         let a: &mut [Block<D>] = Lanes::<D>::view_mut(simd, self.a).as_chunks_mut().0;
         let blocks = a.len();
         let quotient = &mut Lanes::<D>::view_mut(simd, self.quotient).as_chunks_mut().0[..blocks];
@@ -126,11 +127,21 @@ impl<D: Digits> Columns<D> {
     #[inline(always)]
     fn add_tiles(&mut self, a: &[Block<D>], b: &[Block<D>]) {
         let b = &b[..a.len()];
+        // A column would wait for seven additions in turn, so high halves are summed apart.
+        let mut highs = [Lanes::<D>::splat(self.digits.simd(), 0); 2 * BLOCK - 1];
         for index in 0..a.len() {
             let (a, b) = (&a[index], &b[a.len() - 1 - index]);
             each_digit!(i, {
-                each_digit!(j, { self.add_product(i + j, a[i], b[j]) });
+                each_digit!(j, {
+                    self.sums[i + j] = self.digits.add_low(self.sums[i + j], a[i], b[j]);
+                    highs[i + j] = self.digits.add_high(highs[i + j], a[i], b[j]);
+                });
             });
+        }
+        if D::IS_SPLIT {
+            for i in 0..highs.len() {
+                self.sums[i + 1] = self.sums[i + 1].wrapping_add(highs[i]);
+            }
         }
     }
 
@@ -190,10 +201,21 @@ impl<D: Digits> Columns<D> {
     ) {
         let zero = Lanes::<D>::splat(self.digits.simd(), 0);
         each_digit!(i, {
-            let digit = self.digits.add_low(zero, self.sums[i], *mu) & mask;
+            let digit = self.digits.add_low(zero, self.sums[i], *mu);
+            let digit = if D::IS_SPLIT { digit } else { digit & mask };
             quotient[i] = digit;
-            each_digit!(j, { self.add_product(i + j, digit, modulus[j]) });
-            self.carry_from(i);
+            if D::IS_SPLIT {
+                // Clearing a column rounds it up, so its carry need not wait for the digit.
+                let carry = self.sums[i].wrapping_add(mask).shift_right(SPLIT_WIDTH);
+                let high = self.digits.add_high(carry, digit, modulus[0]);
+                self.add_product(i + 3, digit, modulus[3]);
+                self.add_product(i + 2, digit, modulus[2]);
+                self.add_product(i + 1, digit, modulus[1]);
+                self.sums[i + 1] = self.sums[i + 1].wrapping_add(high);
+            } else {
+                each_digit!(j, { self.add_product(i + j, digit, modulus[j]) });
+                self.carry_from(i);
+            }
         });
     }
 
