@@ -102,6 +102,7 @@ pub(crate) fn difference_of(difference: &mut [u64], a: &[u64], b: &[u64]) -> boo
 }
 
 /// `distance = |a - b|`, where `b` may be shorter. Says whether `b` is the larger.
+#[inline]
 pub(crate) fn distance(distance: &mut [u64], a: &[u64], b: &[u64]) -> Mask {
     let is_negative = mask(difference_of(distance, a, b));
     negate_if(is_negative, distance);

@@ -9,8 +9,8 @@ use crate::{limbs, schoolbook};
 // nothing, the sums of a split weigh more.
 const SPLIT_PRODUCT: usize = if cfg!(tatu_umaal) { 48 } else { 32 };
 const SPLIT_SQUARE: usize = 64;
-const SPLIT_LOW: usize = 80;
-const SPLIT_IN_THREE: usize = 240;
+const SPLIT_LOW: usize = 64;
+const SPLIT_IN_THREE: usize = 300;
 
 /// The work space for a whole product whose shorter operand has `n` limbs, or for a square.
 /// Operands of different lengths need [`unbalanced_scratch_len`].
@@ -80,8 +80,8 @@ impl Kernel {
     ) {
         let length = product.len();
         let (a, b) = (&a[..a.len().min(length)], &b[..b.len().min(length)]);
-        // A whole product of the low three quarters, and two small corners (Mulders).
-        let cut = length - length / 4;
+        // A whole product of the low halves, and two corners.
+        let cut = length.div_ceil(2);
         if length < SPLIT_LOW || a.len().min(b.len()) < cut {
             return with_rows!(self, |rows| schoolbook::multiply_low(rows, product, a, b));
         }
@@ -95,15 +95,17 @@ impl Kernel {
     }
 
     fn split(self, product: &mut [u64], a: &[u64], b: Option<&[u64]>, scratch: &mut [u64]) {
-        if a.len() < SPLIT_IN_THREE {
-            self.karatsuba(product, a, b, scratch);
-        } else {
-            self.toom(product, a, b, scratch);
+        match a.len() {
+            // The last split of every usual size. With its length known, the sums are straight code.
+            32 => self.karatsuba(&mut product[..64], &a[..32], b.map(|b| &b[..32]), scratch),
+            ..SPLIT_IN_THREE => self.karatsuba(product, a, b, scratch),
+            _ => self.toom(product, a, b, scratch),
         }
     }
 
     /// `a * b`, or `a * a` if there is no `b`. The middle term is
     /// `a0·b0 + a1·b1 - (a0 - a1)(b0 - b1)`.
+    #[inline(always)]
     fn karatsuba(self, product: &mut [u64], a: &[u64], b: Option<&[u64]>, scratch: &mut [u64]) {
         let half = a.len().div_ceil(2);
         let (differences, scratch) = scratch.split_at_mut(2 * half);

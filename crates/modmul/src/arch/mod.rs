@@ -110,7 +110,15 @@ pub trait Rows: Copy {
         strip: &[u64; STRIP],
         factors: &[u64],
     ) -> [u64; STRIP] {
-        for (sum, &factor) in sum[..factors.len()].iter_mut().zip(factors) {
+        // A slide fills the CPU's adders, so even the loop's counting shows. It is done once in eight.
+        let (runs, sum) = sum[..factors.len()].as_chunks_mut::<8>();
+        let (factor_runs, factors) = factors.as_chunks::<8>();
+        for (run, factors) in runs.iter_mut().zip(factor_runs) {
+            for i in 0..8 {
+                run[i] = self.slide::<STRIP>(&mut window, strip, factors[i], run[i]);
+            }
+        }
+        for (sum, &factor) in sum.iter_mut().zip(factors) {
             *sum = self.slide::<STRIP>(&mut window, strip, factor, *sum);
         }
         window
