@@ -74,6 +74,14 @@ pub trait CurveGroup: Subgroup + Sized {
         scalar: &Plain<Self>,
     ) -> Self::Projective;
 
+    fn multiply_affine(
+        backend: Backend,
+        point: &Self::Affine,
+        scalar: &Plain<Self>,
+    ) -> Self::Projective {
+        Self::multiply(backend, &Self::lift(point), scalar)
+    }
+
     fn fill_table(backend: Backend, point: &Self::Affine, table: &mut [u64]);
 
     /// From a table that was filled, or the generator's.

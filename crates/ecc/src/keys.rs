@@ -147,7 +147,7 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
     /// `scalar` times this key.
     pub(crate) fn mul(&self, scalar: &Scalar<C>, backend: Backend) -> Point<C> {
         let projective = scalar.with_plain(|scalar| match self.table.limbs() {
-            [] => C::multiply(backend, &C::lift(&self.affine), scalar),
+            [] => C::multiply_affine(backend, &self.affine, scalar),
             table => C::multiply_table(backend, table, scalar),
         });
         Point { projective, backend }

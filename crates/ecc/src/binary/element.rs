@@ -137,12 +137,20 @@ impl<F: Field, K: Carryless> Element<F, K> {
     /// The sum of the powers `4^i`, for `i` up to `(m - 1) / 2`. If the element has no trace, that is
     /// a `w` for which `w^2 + w` is the element.
     pub(crate) fn half_trace(self) -> Self {
+        self.sum_of_conjugates::<2>()
+    }
+
+    /// The sum of the powers `2^(STRIDE·i)`, for `i` up to `(m - 1) / 2`.
+    pub(crate) fn sum_of_conjugates<const STRIDE: usize>(self) -> Self {
         self.token.vectorize(
             #[inline(always)]
             || {
                 let mut sum = self;
                 for _ in 0..F::DEGREE / 2 {
-                    sum = sum.inline_square().inline_square() + self;
+                    for _ in 0..STRIDE {
+                        sum = sum.inline_square();
+                    }
+                    sum = sum + self;
                 }
                 sum
             },

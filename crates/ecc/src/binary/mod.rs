@@ -102,9 +102,12 @@ macro_rules! curves {
             }
 
             fn multiply(backend: Backend, point: &[Limbs; 3], scalar: &Plain<Self>) -> [Limbs; 3] {
+                Self::multiply_affine(backend, &Self::normalize(backend, point), scalar)
+            }
+
+            fn multiply_affine(backend: Backend, point: &[Limbs; 2], scalar: &Plain<Self>) -> [Limbs; 3] {
                 with_carryless!(backend, |token| {
-                    let point = LopezDahab::<Base, _>::load(token, point).normalize();
-                    ladder::multiply(&point, Self::EQUATION, scalar, Order::BITS).stored()
+                    ladder::multiply(&Affine::<Base, _>::load(token, point), Self::EQUATION, scalar, Order::BITS).stored()
                 })
             }
 
@@ -124,9 +127,7 @@ macro_rules! curves {
 
             // The ladder has no doublings to share, so on these curves verifying does link the table.
             fn combine_vartime(backend: Backend, point: &[Limbs; 2], [first, second]: [&Plain<Self>; 2]) -> [Limbs; 3] {
-                let product = with_carryless!(backend, |token| {
-                    ladder::multiply(&Affine::<Base, _>::load(token, point), Self::EQUATION, second, Order::BITS).stored()
-                });
+                let product = Self::multiply_affine(backend, point, second);
                 Self::add(backend, &Self::multiply_table(backend, ROWS, first), &product)
             }
 

@@ -58,11 +58,14 @@ fn check<F: Field, K: Carryless>(
 ) -> Result<[Limbs; 2], Error> {
     let (Affine { x, y }, one) = (point, Element::one(point.x.token));
     let excess = y * (y + x) + x.square() * (x + equation.times_a(one)) + equation.times_b(one);
+    // `x·x^(2^k)` has the trace of `x·x^(2^(m - k))`, and one of `k` and `m - k` is even. So the
+    // first conjugates stand in for the half-trace's even ones, and take half as many squares.
+    let has_odd_order = has_odd_order(&point, equation, Element::sum_of_conjugates::<1>);
     // These two reveal whether the coordinates are those of a point of the curve, and of the subgroup.
     // The result says so anyway, and both are true of every point that is kept.
     if !(fits & excess.is_zero()).declassify() {
         Err(Error::NotOnCurve)
-    } else if !has_odd_order(&point, equation, Element::half_trace).declassify() {
+    } else if !has_odd_order.declassify() {
         Err(Error::NotInSubgroup)
     } else {
         Ok(point.stored())
