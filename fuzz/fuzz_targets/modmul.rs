@@ -104,13 +104,17 @@ impl Case {
 
     /// Each operation has its own modulus and operands. Exponents are repeated until the lanes pay.
     fn check_batch(&self) {
-        let moduli = Vec::from_iter((0..self.threads).map(|i| &self.modulus ^ BigUint::from(4 * i)));
+        let moduli =
+            Vec::from_iter((0..self.threads).map(|i| &self.modulus ^ BigUint::from(4 * i)));
         let ring = |modulus| {
             let modulus = Modulus::<Dynamic>::from_biguint(modulus).ok()?;
             Montgomery::new(modulus.with_backend(self.backend)).ok()
         };
         let rings = Vec::from_iter(moduli.iter().filter_map(ring));
-        let [x, y] = self.operands.each_ref().map(|bytes| Vec::from_iter(rings.iter().map(|ring| ring.reduce(bytes))));
+        let [x, y] = self
+            .operands
+            .each_ref()
+            .map(|bytes| Vec::from_iter(rings.iter().map(|ring| ring.reduce(bytes))));
         let repeats = if self.modulus.bits() > 2560 { 3 } else { 12 };
         let exponents = Vec::from_iter((0..rings.len()).map(|i| {
             Vec::from_iter(self.exponent.repeat(repeats).iter().map(|byte| byte ^ i as u8))
@@ -119,10 +123,14 @@ impl Case {
         let powers = batch::pow(&x, &exponents, options).unwrap();
         let results = [batch::mul(&x, &y, options).unwrap(), batch::square(&x, options), powers];
         for (i, ring) in rings.iter().enumerate() {
-            let (a, b, modulus) = (x[i].to_biguint(), y[i].to_biguint(), ring.modulus().to_biguint());
+            let (a, b, modulus) =
+                (x[i].to_biguint(), y[i].to_biguint(), ring.modulus().to_biguint());
             let power = a.modpow(&BigUint::from_bytes_be(&exponents[i]), &modulus);
             for (found, expected) in results.iter().zip([&a * b, &a * &a, power]) {
-                assert!(found[i] == ring.residue_from_biguint(&(expected % &modulus)).unwrap(), "lane {i}");
+                assert!(
+                    found[i] == ring.residue_from_biguint(&(expected % &modulus)).unwrap(),
+                    "lane {i}"
+                );
             }
         }
     }
