@@ -31,6 +31,7 @@ fn main() {
     modmul_methods(&mut criterion);
     ecc_study(&mut criterion, &EccStudy::multipliers());
     ecc_study(&mut criterion, &EccStudy::methods());
+    ecc_study(&mut criterion, &EccStudy::binary_methods());
     criterion.final_summary();
 }
 
