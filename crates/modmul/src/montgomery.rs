@@ -59,7 +59,9 @@ impl<Z: Size> Montgomery<Z> {
         if across::wins(self.modulus.backend, a.len(), 1) {
             return across::multiply(self.modulus.backend, self.constants(), a, b);
         }
-        with_scratch(self.scratch_len(), |scratch| {
+        // Clearing and wiping work space that a short square never uses would cost it 2%.
+        let is_whole = b.is_none() && a.len() < product::SPLIT_SQUARE;
+        with_scratch(if is_whole { 2 * a.len() } else { self.scratch_len() }, |scratch| {
             let (unreduced, top) = self.unreduced_product(a, b, scratch);
             limbs::reduce_once_into(a, unreduced, top, self.modulus.limbs());
         });

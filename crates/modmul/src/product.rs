@@ -8,7 +8,7 @@ use crate::{limbs, schoolbook};
 // The fewest limbs for which splitting pays, as measured with ADX. Beside `umaal`, which adds for
 // nothing, the sums of a split weigh more.
 const SPLIT_PRODUCT: usize = if cfg!(tatu_umaal) { 48 } else { 32 };
-const SPLIT_SQUARE: usize = 64;
+pub(crate) const SPLIT_SQUARE: usize = 64;
 const SPLIT_LOW: usize = 64;
 const SPLIT_IN_THREE: usize = 300;
 
