@@ -32,7 +32,8 @@ use crate::{Kernel, Portable, Simd};
 /// Windows and FreeBSD, `neon` is the best, unless the build has `-C target-feature=+sha2,+sha3`.
 ///
 /// The backend governs [`Kernel`]s and the multi-lane hashes. From `avx2` on, `tatu-modmul` also
-/// uses ADX if the CPU has it, and with `avx512-gfni` IFMA. From `ssse3` and `neon-sha2` on,
+/// uses ADX if the CPU has it, and with `avx512-gfni` IFMA. On 32-bit Arm it uses `umaal`
+/// on every backend, if the target has it. From `ssse3` and `neon-sha2` on,
 /// `tatu-ecc`'s binary curves use PCLMULQDQ and PMULL. Hashes of a single stream come from
 /// RustCrypto, which picks its instructions by itself.
 ///

@@ -54,6 +54,10 @@ fn each_backend_has_its_kernel() {
         let modulus = Modulus::<Dynamic>::from_be_bytes(&[101]).unwrap().with_backend(backend);
         assert_eq!(modulus.kernel_name(), expected, "on {backend}");
     }
+    // Only the caller knows whether the build script should have found `umaal`.
+    if let Ok(expected) = std::env::var("TATU_EXPECT_UMAAL") {
+        assert_eq!(cfg!(tatu_umaal).to_string(), expected);
+    }
     // No backend's name tells whether an emulated CPU has ADX.
     if let Ok(expected) = std::env::var("TATU_EXPECT_ADX") {
         assert_eq!(tatu_modmul::Backend::detect().has_adx().to_string(), expected);
