@@ -48,6 +48,11 @@ pub trait CurveGroup: Subgroup + Sized {
 
     fn invert_scalar(scalar: &Element<Self::Order>) -> Element<Self::Order>;
 
+    /// Verifying takes the `vartime` inversions alone, which on a 32-bit CPU are far smaller.
+    fn invert_scalar_vartime(scalar: &Element<Self::Order>) -> Element<Self::Order> {
+        Self::invert_scalar(scalar)
+    }
+
     fn generator() -> Self::Affine;
 
     /// A program that only verifies must not reach this, so that the linker drops the table.
@@ -57,6 +62,10 @@ pub trait CurveGroup: Subgroup + Sized {
 
     /// The identity comes out as `(0, 0)`.
     fn normalize(backend: Backend, point: &Self::Projective) -> Self::Affine;
+
+    fn normalize_vartime(backend: Backend, point: &Self::Projective) -> Self::Affine {
+        Self::normalize(backend, point)
+    }
 
     fn is_identity(point: &Self::Projective) -> Mask;
 

@@ -41,6 +41,7 @@ impl<'a> Form<'a> {
 }
 
 /// Reads any point of the subgroup but the identity.
+#[inline(never)]
 pub(crate) fn decode<C: Curve>(bytes: &[u8]) -> Result<C::Affine, Error> {
     match Form::parse(bytes, size_of::<C::FieldBytes>())? {
         Form::Identity => Err(Error::Identity),

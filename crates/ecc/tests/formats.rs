@@ -243,6 +243,28 @@ fn signatures_of_every_length_round_trip<C: NistCurve>() {
         vec![0x30, 6, 2, 1, 1, 4, 1, 1],
     ] {
         assert_eq!(Signature::<C>::from_padded_der(&bad), Err(Error::SignatureEncoding));
+        assert_eq!(Signature::<C>::from_der(&bad), Err(Error::SignatureEncoding));
+    }
+}
+
+/// The lenient reader and the writer are the crate `der`'s, so they share no code with the strict one.
+#[test]
+fn strict_der_takes_only_what_is_written() {
+    type Signed = Signature<P521>;
+    // The pair's length is 127, 128 and more on the way, where its header changes its form.
+    for (r, s) in [(1, 1), (2, 3), (61, 61), (61, 62), (65, 65)] {
+        let good = Signed::from_integers(&vec![0x7f; r], &vec![0x80; s]).unwrap().to_der().to_vec();
+        for place in 0..=good.len() {
+            for byte in [0, 1, 2, 0x30, 0x7f, 0x80, 0x81, 0x82, 0xff] {
+                let (before, after) = good.split_at(place);
+                let changed = [before, &[byte], after.get(1..).unwrap_or_default()].concat();
+                for bytes in [before, &changed, &[before, &[byte], after].concat()] {
+                    let lenient = Signed::from_padded_der(bytes).ok();
+                    let expected = lenient.filter(|signature| *signature.to_der() == *bytes);
+                    assert_eq!(Signed::from_der(bytes).ok(), expected, "{bytes:02x?}");
+                }
+            }
+        }
     }
 }
 

@@ -128,6 +128,7 @@ fn arithmetic<F: Form, R: Rows>(rows: R) {
         expect("a half", x.half(), a * ((&p + 1u8) >> 1), 8);
         expect("a square", x.square(), a * a, 2);
         expect("an inverse", x.invert(), a.modinv(&p).unwrap_or_default(), 2);
+        expect("a public inverse", x.invert_vartime(), a.modinv(&p).unwrap_or_default(), 2);
         expect("a plain number", Element::from_plain(&limbs_of::<F>(a)).on(rows), a.clone(), 2);
         largest.iter().for_each(|(y, b)| expect("a product", *x * *y, a * b, 2));
     }

@@ -9,6 +9,27 @@ use crate::{Curve, Encoded, Error};
 /// On P-521: a header of 3 bytes, and two integers of 66 with headers of 2.
 const LONGEST: usize = 3 + 2 * (2 + 66);
 
+/// The two numbers, if every length and integer has its shortest form and neither is negative. The
+/// crate `der` would add 3 KB to a bootloader for this.
+fn strict_integers(bytes: &[u8]) -> Option<[&[u8]; 2]> {
+    const SEQUENCE: u8 = 0x30;
+    const INTEGER: u8 = 2;
+
+    fn integer(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let [INTEGER, length @ 0..=0x7f, rest @ ..] = bytes else { return None };
+        let (number, rest) = rest.split_at_checked((*length).into())?;
+        matches!(number, [1..=0x7f, ..] | [0, 0x80..=0xff, ..]).then_some((number, rest))
+    }
+    let (length, pair) = match bytes {
+        [SEQUENCE, length @ 0..=0x7f, pair @ ..] => (length, pair),
+        [SEQUENCE, 0x81, length @ 0x80..=0xff, pair @ ..] => (length, pair),
+        _ => return None,
+    };
+    let (r, rest) = integer(pair)?;
+    let (s, rest) = integer(rest)?;
+    (pair.len() == usize::from(*length) && rest.is_empty()).then_some([r, s])
+}
+
 impl<C: Curve> Signature<C> {
     /// Reads DER, as in X.509 and TLS and from OpenSSL. It is strict: the only bytes that it takes
     /// for a signature are those of [`Self::to_der`].
@@ -22,9 +43,10 @@ impl<C: Curve> Signature<C> {
     /// assert_eq!(*signature.to_der(), der);
     /// # Ok::<(), tatu_ecc::Error>(())
     /// ```
+    #[inline(never)]
     pub fn from_der(bytes: &[u8]) -> Result<Self, Error> {
-        let signature = Self::from_padded_der(bytes)?;
-        (*signature.to_der() == *bytes).then_some(signature).ok_or(Error::SignatureEncoding)
+        let [r, s] = strict_integers(bytes).ok_or(Error::SignatureEncoding)?;
+        Self::from_integers(r, s)
     }
 
     /// [`Self::from_der`], but the integers may have needless leading zeros, as from tokens and

@@ -135,7 +135,8 @@ impl<C: Curve> SigningKey<C> {
     /// `None` if the nonce is no good.
     pub(crate) fn sign_with(&self, nonce: &Scalar<C>, e: &Scalar<C>) -> Option<Signature<C>> {
         // These reveal `r` and `s`, which are the signature. The nonce and its inverse stay secret.
-        let r = declassify(x_as_scalar(&self.public_key().mul_generator(nonce))?);
+        let point = self.public_key().mul_generator(nonce).to_affine().ok()?;
+        let r = declassify(x_as_scalar::<C>(&point));
         let s = declassify((&r * &self.scalar + e) * nonce.inverse()?);
         Some(Signature { r: r.nonzero().ok()?, s: s.nonzero().ok()? })
     }
@@ -145,22 +146,33 @@ impl<C: Curve> VerifyingKey<C> {
     /// Verifies a signature on a message's hash, of 16 bytes or more. Compute that yourself: for a
     /// "hash" of their choice, anyone can make a signature.
     pub fn verify_hash(&self, hash: &[u8], signature: &Signature<C>) -> Result<(), Error> {
-        let (e, Signature { r, s }) = (scalar_of_hash::<C>(hash)?, signature);
-        let inverse = s.inverse().ok_or(Error::InvalidSignature)?;
-        let point = self.combine_vartime(&(e * &inverse), &(r * &inverse));
-        has_x_vartime(&point, r).then_some(()).ok_or(Error::InvalidSignature)
+        let [u1, u2] = &multipliers(hash, signature)?;
+        let point = self.combine_vartime(u1, u2);
+        has_x_vartime(&point, &signature.r).then_some(()).ok_or(Error::InvalidSignature)
     }
 }
 
-/// `None` for the identity.
-fn x_as_scalar<C: Curve>(point: &Point<C>) -> Option<Scalar<C>> {
-    Some(Scalar::reduce(sec1::x::<C>(&point.to_affine().ok()?).as_ref()))
+/// The standard's `u1` and `u2`. Each step of verifying has a frame of its own, so that none lies on
+/// a microcontroller's stack under the multiplication.
+#[inline(never)]
+fn multipliers<C: Curve>(
+    hash: &[u8],
+    Signature { r, s }: &Signature<C>,
+) -> Result<[Scalar<C>; 2], Error> {
+    let (e, inverse) = (scalar_of_hash::<C>(hash)?, C::invert_scalar_vartime(&s.0));
+    Ok([Scalar(e.0 * inverse), Scalar(r.0 * inverse)])
 }
 
-/// Whether the point's `x` is `r` modulo the order.
+fn x_as_scalar<C: Curve>(point: &C::Affine) -> Scalar<C> {
+    Scalar::reduce(sec1::x::<C>(point).as_ref())
+}
+
+/// Whether the point's `x` is `r` modulo the order. The identity has none.
+#[inline(never)]
 fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
     // On the NIST prime curves `x` is below `n` but for one point in 2^128 or more. So comparing it
-    // with `r` itself, which takes no inversion, settles every real valid signature.
+    // with `r` itself, which takes no inversion, settles every real valid signature. The identity is
+    // normalised to an `x` of 0, which `r` never is.
     C::plainly_has_x_vartime(&point.projective, r.to_be_bytes().as_ref())
-        || x_as_scalar(point).as_ref() == Some(r)
+        || x_as_scalar::<C>(&C::normalize_vartime(point.backend, &point.projective)) == *r
 }

@@ -12,6 +12,8 @@ use super::{Signature, SigningKey, VerifyingKey, scalar_of_hash};
 use crate::signatures::signature_traits;
 use crate::{Curve, Encoded, Error, Sha2};
 
+/// Its own frame keeps the hash's state from lying on the stack under a multiplication.
+#[inline(never)]
 fn hash_parts<H: Sha2>(message: &[&[u8]]) -> Output<H> {
     message.iter().fold(<H as Digest>::new(), Digest::chain_update).finalize()
 }

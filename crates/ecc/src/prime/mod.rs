@@ -72,6 +72,10 @@ macro_rules! curves {
                 scalar.invert()
             }
 
+            fn invert_scalar_vartime(scalar: &Element<Order>) -> Element<Order> {
+                scalar.invert_vartime()
+            }
+
             fn generator() -> Affine<Base> {
                 Affine::read(Portable, &ODD_MULTIPLES.0, 0)
             }
@@ -86,6 +90,10 @@ macro_rules! curves {
 
             fn normalize(backend: Backend, point: &Jacobian<Base>) -> Affine<Base> {
                 with_rows!(Kernel::of(backend), |rows| point.on(rows).normalize().stored())
+            }
+
+            fn normalize_vartime(_: Backend, point: &Jacobian<Base>) -> Affine<Base> {
+                point.without_z().scaled(&point.z.invert_vartime())
             }
 
             fn is_identity(point: &Jacobian<Base>) -> Mask {

@@ -14,19 +14,25 @@ use crate::digits::ROW;
 pub(super) fn multiples<F: Field, R: Rows>(point: &Jacobian<F, R>, row: &mut [Entry<F>; ROW]) {
     let (twice, point) = double_and_match(point);
     let [first, rest @ ..] = row;
-    *first = progression::<F, R, { ROW - 1 }>(rest, &twice, point).to_entry();
+    *first = progression::<F, R, { ROW - 1 }>(rest, &twice, point, Element::invert).to_entry();
 }
 
-/// Fills `row` with `P`, `3P`, …, `15P`.
-pub(super) fn odd_multiples<F: Field, R: Rows>(
+/// How many odd multiples a public point gets. A 32-bit CPU has little stack to spare.
+pub(super) const ODD_ROW: usize = if usize::BITS < 64 { 4 } else { 8 };
+
+/// Fills `row` with `P`, `3P`, `5P` and so on.
+#[inline(never)]
+pub(super) fn odd_multiples_vartime<F: Field, R: Rows>(
     point: &Jacobian<F, R>,
-    row: &mut [Entry<F>; ROW / 2],
+    row: &mut [Entry<F>; ODD_ROW],
 ) {
     let (twice, point) = double_and_match(point);
-    progression(row, &Jacobian { x: point.x, y: point.y, z: twice.z }, twice.without_z());
+    let first = Jacobian { x: point.x, y: point.y, z: twice.z };
+    progression(row, &first, twice.without_z(), Element::invert_vartime);
 }
 
 /// Twice the point, and the point with that `Z`, which is its own times `Y`.
+#[inline(never)]
 fn double_and_match<F: Field, R: Rows>(point: &Jacobian<F, R>) -> (Jacobian<F, R>, Affine<F, R>) {
     let mut twice = *point;
     twice.double(1);
@@ -39,6 +45,7 @@ fn progression<F: Field, R: Rows, const N: usize>(
     terms: &mut [Entry<F>; N],
     first: &Jacobian<F, R>,
     mut step: Affine<F, R>,
+    invert: impl FnOnce(Element<F, R>) -> Element<F, R>,
 ) -> Affine<F, R> {
     let (rows, mut z) = (first.z.rows, first.z);
     let mut factors = [Element::ONE.on(rows); N];
@@ -55,7 +62,7 @@ fn progression<F: Field, R: Rows, const N: usize>(
         let x = rise_squared - start - end;
         terms[i] = Affine { x, y: rise * (start - x) - step.y }.to_entry();
     }
-    let mut inverse = z.invert();
+    let mut inverse = invert(z);
     let step = step.scaled(&inverse);
     for (term, factor) in terms.iter_mut().zip(&factors).rev() {
         let this = inverse;

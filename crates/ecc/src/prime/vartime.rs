@@ -5,10 +5,10 @@ use core::array::from_fn;
 use tatu_modmul::fields::{Field, Limbs, Rows};
 
 use super::jacobian::{Affine, Jacobian};
-use super::progression;
+use super::progression::{ODD_ROW, odd_multiples_vartime};
 use super::windows::width_of;
 use crate::curve_group::Plain;
-use crate::digits::{Digit, Number, ROW, sliding_digits_vartime, windows};
+use crate::digits::{Digit, Number, sliding_digits_vartime, windows};
 use crate::named::Parameters;
 
 /// The terms that share their doublings. Their multiples lie on the stack.
@@ -20,8 +20,8 @@ pub(super) fn combine<C: Parameters, R: Rows>(
     point: &Affine<C::Base, R>,
     [first, second]: [&Plain<C>; 2],
 ) -> Jacobian<C::Base, R> {
-    let mut of_point = [[C::Base::ZERO; 2]; ROW / 2];
-    progression::odd_multiples(&point.to_jacobian(), &mut of_point);
+    let mut of_point = [[C::Base::ZERO; 2]; ODD_ROW];
+    odd_multiples_vartime(&point.to_jacobian(), &mut of_point);
     let of_point = Limbs::flatten(of_point.as_flattened());
     interleave::<C, R, 2>(point.x.rows, [(odd_multiples_of_generator, first), (of_point, second)])
 }
@@ -31,12 +31,12 @@ pub(super) fn sum_of_products<C: Parameters, R: Rows>(
     terms: &[(Jacobian<C::Base>, Plain<C>)],
 ) -> Jacobian<C::Base, R> {
     let (mut sum, zero) = (Jacobian::IDENTITY.on(rows), C::Order::ZERO);
-    let mut room = [[[C::Base::ZERO; 2]; ROW / 2]; TERMS_AT_ONCE];
+    let mut room = [[[C::Base::ZERO; 2]; ODD_ROW]; TERMS_AT_ONCE];
     for terms in terms.chunks(TERMS_AT_ONCE) {
         let mut scalars = [&zero; TERMS_AT_ONCE];
         for (i, (point, scalar)) in terms.iter().enumerate() {
             if !point.is_identity_vartime() {
-                progression::odd_multiples(&point.on(rows), &mut room[i]);
+                odd_multiples_vartime(&point.on(rows), &mut room[i]);
                 scalars[i] = scalar;
             }
         }

@@ -63,6 +63,34 @@ pub(super) fn halve<const N: usize>(a: &[u64; N], prime: &[u64; N]) -> [u64; N] 
     even
 }
 
+/// `numerator / a` by the binary form of Euclid's algorithm, or 0 if `a` is 0. It leaks `a`, and takes
+/// a twentieth of the flash of divsteps.
+#[inline(never)]
+pub(super) fn divide_vartime<const N: usize>(
+    numerator: &[u64; N],
+    a: &[u64; N],
+    prime: &[u64; N],
+) -> [u64; N] {
+    // Each pair is a number and its product by the quotient. `odd` ends at their common divisor, 1.
+    let (mut shrinking, mut odd) = (&mut [*a, *numerator], &mut [*prime, [0; N]]);
+    while shrinking[0] != [0; N] {
+        if shrinking[0][0] & 1 == 1 {
+            if limbs::is_below_vartime(&shrinking[0], &odd[0]) {
+                core::mem::swap(&mut shrinking, &mut odd);
+            }
+            limbs::sub(&mut shrinking[0], &odd[0]);
+            if limbs::sub(&mut shrinking[1], &odd[1]) {
+                add_if(true, &mut shrinking[1], prime);
+            }
+        }
+        let [number, product] = &mut *shrinking;
+        limbs::halve(number, 0);
+        let top = product[0] & 1 == 1 && add_if(true, product, prime);
+        limbs::halve(product, top.into());
+    }
+    odd[1]
+}
+
 /// `a += b` if the secret `condition` holds. Returns the carry.
 #[inline(never)]
 fn add_if<const N: usize>(condition: bool, a: &mut [u64; N], b: &[u64; N]) -> bool {
@@ -71,4 +99,26 @@ fn add_if<const N: usize>(condition: bool, a: &mut [u64; N], b: &[u64; N]) -> bo
         (a[i], carry) = add_carrying(a[i], condition.select(b[i], 0), carry);
     }
     carry
+}
+
+/// Only 32-bit targets reach this through a field.
+#[cfg(test)]
+mod tests {
+    use super::divide_vartime;
+    use crate::fields::{Element, Field, P256};
+
+    #[test]
+    fn a_quotient_equals_that_by_divsteps() {
+        let (one, mut other) = (Element::<P256>::ONE, Element::from_plain(&[7, 0, 0, 0]));
+        let edges =
+            [Element::ZERO, one, -one, one.half(), Element::from_plain(&[0, 0, 0, 1 << 63])];
+        let powers = core::iter::repeat_with(|| {
+            other = other.square() + one;
+            other
+        });
+        for a in edges.into_iter().chain(powers.take(100)) {
+            let quotient = divide_vartime(&[3, 0, 0, 0], &a.to_plain(), &P256::PRIME);
+            assert_eq!(quotient, ((one + one + one) * a.invert()).to_plain());
+        }
+    }
 }

@@ -94,6 +94,11 @@ impl<F: Field, R: Rows> Element<F, R> {
         self.with(F::invert(self.rows, &self.limbs))
     }
 
+    /// The same for a public number.
+    pub fn invert_vartime(self) -> Self {
+        self.with(F::invert_vartime(self.rows, &self.limbs))
+    }
+
     /// A square root, if there is one and the prime is 3 modulo 4: the power `(p + 1) / 4`.
     pub fn root_candidate(self) -> Self {
         // That exponent is one more than the prime without its two low bits.

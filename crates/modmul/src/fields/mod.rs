@@ -39,7 +39,8 @@ impl<const N: usize> Limbs for [u64; N] {
     }
 }
 
-/// The arithmetic of one field, on limbs in a form of its own. All of it is constant-time.
+/// The arithmetic of one field, on limbs in a form of its own. All of it is constant-time,
+/// unless it is named `vartime`.
 ///
 /// A field may leave sums unreduced. Call a product's *magnitude* 1, and let magnitudes add up in
 /// sums and differences: every operand must have a magnitude of 7 at most. Debug builds assert it.
@@ -87,6 +88,12 @@ pub trait Field: Copy + Send + Sync + 'static {
 
     /// The inverse of 0 comes out as 0.
     fn invert<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs;
+
+    /// The same for a public `a`, where that takes less code.
+    #[inline(always)]
+    fn invert_vartime<R: Rows>(rows: R, a: &Self::Limbs) -> Self::Limbs {
+        Self::invert(rows, a)
+    }
 }
 
 /// In a debug build, panics unless the operands keep to the bound of [`Field`].

@@ -143,6 +143,14 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
     fn invert<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
         Self::multiply(rows, &inverse::invert_fixed(a, &P::VALUE, Self::BITS), &Self::RADIX_CUBED)
     }
+
+    #[inline(always)]
+    fn invert_vartime<R: Rows>(rows: R, a: &[u64; N]) -> [u64; N] {
+        if compact::IS_USED {
+            return compact::divide_vartime(&Self::RADIX_SQUARED, a, &P::VALUE);
+        }
+        Self::invert(rows, a)
+    }
 }
 
 /// The prime if `mask` is all ones, and 0 if it is 0.
