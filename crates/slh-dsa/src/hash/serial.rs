@@ -46,7 +46,8 @@ impl<F: Function, H: Function, const N: usize> Hashes<N> for Serial<F, H, N> {
             let Some(value) = values.get_mut(slot) else { return };
             for _ in 0..usize::from(steps) {
                 *value = self.f.hash(&head, &tail, core::slice::from_ref(value));
-                tail[address::STEP_BYTE] += 1;
+                // A FORS leaf takes one step, and this byte of its position may be 255.
+                tail[address::STEP_BYTE] = tail[address::STEP_BYTE].wrapping_add(1);
             }
         }
     }
