@@ -24,7 +24,7 @@ pub const TABLES: &[Table] = &[
     Table {
         group: "slh-dsa",
         rows: &[(
-            &["SHA2-128s", "SHA2-128f", "SHA2-256f", "SHAKE-128f"],
+            &["SHA2-128s", "SHA2-128f", "SHA2-256f", "SHAKE-128s", "SHAKE-128f"],
             &["keygen", "sign", "verify"],
         )],
         threaded: &["SHA2-128s/sign"],

@@ -48,6 +48,13 @@ pub trait Vector:
     /// Adds lane by lane, dropping carries.
     fn wrapping_add(self, other: Self) -> Self;
 
+    /// The same value. Where it pays, the optimiser cannot regroup a sum across this.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
+
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
 

@@ -38,8 +38,11 @@ pub(super) fn scheduled<V: Vector<Word: Sha2Word>>([w16, w15, w7, w2]: [V; 4]) -
 #[inline(always)]
 pub(super) fn round<V: Vector<Word: Sha2Word>>(working: &mut [V; 8], input: V) {
     let [a, b, c, d, e, f, g, h] = *working;
-    let t1 = h.wrapping_add(input).wrapping_add(e.choose(f, g)).wrapping_add(big_sigma(1, e));
-    let t2 = big_sigma(0, a).wrapping_add(a.majority(b, c));
+    // The terms are added in the order in which they are ready. The optimiser's own order makes each
+    // round wait longer for the last, which costs a fifth where a vector addition takes two cycles.
+    let t1 = h.wrapping_add(input).pinned().wrapping_add(e.choose(f, g)).pinned();
+    let t1 = t1.wrapping_add(big_sigma(1, e)).pinned();
+    let t2 = big_sigma(0, a).wrapping_add(a.majority(b, c)).pinned();
     *working = [t1.wrapping_add(t2), a, b, c, d.wrapping_add(t1), e, f, g];
 }
 

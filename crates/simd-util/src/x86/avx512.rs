@@ -1,5 +1,6 @@
 //! 512-bit vectors.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 use super::{Avx512, avx2};
@@ -12,6 +13,16 @@ const XOR3: i32 = A ^ B ^ C;
 const CHI: i32 = A ^ (!B & C);
 const CHOOSE: i32 = (A & B) | (!A & C);
 const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
+
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn pinned(mut vector: __m512i) -> __m512i {
+    // SAFETY: there is no instruction.
+    unsafe {
+        asm!("/* {} */", inout(zmm_reg) vector, options(pure, nomem, nostack, preserves_flags));
+    }
+    vector
+}
 
 simd! {
     Avx512 {
@@ -31,6 +42,7 @@ vector! {
     bitwise = _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512;
     splat(word) = _mm512_set1_epi32(word as i32);
     wrapping_add(a, b) = _mm512_add_epi32(a, b);
+    pinned(a) = pinned(a);
     and_not(a, b) = _mm512_andnot_si512(b, a);
     shift_left(a; bits) = _mm512_sll_epi32(a, _mm_cvtsi32_si128(bits as i32));
     shift_right(a; bits) = _mm512_srl_epi32(a, _mm_cvtsi32_si128(bits as i32));
@@ -45,6 +57,7 @@ vector! {
     bitwise = _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512;
     splat(word) = _mm512_set1_epi64(word as i64);
     wrapping_add(a, b) = _mm512_add_epi64(a, b);
+    pinned(a) = pinned(a);
     and_not(a, b) = _mm512_andnot_si512(b, a);
     shift_left(a; bits) = _mm512_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
     shift_right(a; bits) = _mm512_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
