@@ -120,7 +120,7 @@ fn version(copy: &[u8]) -> Option<u32> {
 }
 
 fn read_copy(copy: &[u8]) -> Option<State> {
-    let (at, path) = path_field(&copy[..BODY_LEN])?;
+    let (at, path) = path_field(copy.get(..BODY_LEN)?)?;
     let public = match (version(copy)?, &copy[46..at - 1]) {
         (1, secret) => hazmat::import_secret(secret).ok()?.verifying_key().clone(),
         (2, [scheme, rest @ ..]) => {
