@@ -146,7 +146,7 @@ pub(crate) fn decrypt<T>(
     let opened = attempt(text).or_else(|| (line.len() > text.len()).then(|| attempt(line))?);
     opened.map(|opened| (opened, passphrase)).ok_or_else(|| {
         Failure::at(key, "wrong passphrase, or the encrypted key is damaged")
-            .advise("Check the passphrase. The key is unchanged.")
+            .advise("Check the passphrase, spaces included. The key is unchanged.")
     })
 }
 
