@@ -7,6 +7,7 @@ use pkcs8::PrivateKeyInfoRef;
 use spki::der::asn1::{AnyRef, OctetStringRef};
 use spki::der::{self, Decode, Reader};
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier};
+use tatu_simd_util::ct::Mask;
 use zeroize::Zeroizing;
 
 use crate::hazmat::{Derivation, key_from_seeds};
@@ -244,10 +245,15 @@ fn wolfboot_set(bytes: &[u8]) -> Option<ParameterSet> {
         let n = set.hash_len();
         let Some(secret_len) = bytes.len().checked_sub(set.public_key_len()) else { return false };
         let (secret, public) = bytes.split_at(secret_len);
-        public.starts_with(&set.oid().to_be_bytes())
-            && secret
-                .get(set.index_len() + 2 * n..)
-                .is_some_and(|rest| rest.starts_with(&public[OID_LEN..]))
+        let Some(root_and_seed) = secret.get(set.index_len() + 2 * n..set.index_len() + 4 * n)
+        else {
+            return false;
+        };
+        // In another layout, secret seeds may lie where the public key is looked for.
+        let expected = set.oid().to_be_bytes().into_iter().chain(root_and_seed.iter().copied());
+        let difference = expected.zip(public).fold(0, |all, (a, b)| all | (a ^ b));
+        // This reveals which layout the file has. No seeds match a public key by chance.
+        Mask::equal(difference.into(), 0).declassify()
     })
 }
 
