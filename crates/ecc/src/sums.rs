@@ -9,7 +9,7 @@ use crate::{Curve, Point, Scalar};
 /// curve the terms share no work.
 impl<C: Curve> Point<C> {
     /// The sum of each point times its scalar, in constant time but for the number of terms. Every
-    /// four share their doublings, which makes it about twice as fast as `*` and `+`.
+    /// four share their doublings, which are most of the work of `*`.
     ///
     /// ```
     /// use tatu_ecc::{P256, Point, Scalar};
