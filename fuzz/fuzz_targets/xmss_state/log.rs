@@ -46,6 +46,14 @@ pub(crate) fn check(mut input: Input) {
     assert_eq!(obstacle.is_none(), may_sign, "{obstacle:?} after {mark:?}");
     assert_eq!(store.reserve(1).ok(), may_sign.then_some(next..next + 1));
 
+    let before = fs::read(&log_path).unwrap();
+    assert!(before.starts_with(&text), "a log is only appended to");
+    assert_eq!(
+        before.len() > text.len(),
+        may_sign,
+        "a reservation is logged, and a refusal is not"
+    );
+
     let (logged, is_closed) = mark.unwrap_or_default();
     let lowest = logged.max(next + u64::from(may_sign));
     let advanced = store.advance(to, None);
@@ -53,11 +61,11 @@ pub(crate) fn check(mut input: Input) {
     assert_eq!(advanced.is_ok(), to >= lowest && !is_closed && !is_a_key, "{advanced:?}");
     let after = fs::read(&log_path).unwrap();
     if advanced.is_ok() {
-        assert!(after.starts_with(&text), "a log is only appended to");
+        assert!(after.starts_with(&before), "a log is only appended to");
         assert_eq!(last_mark(&identity, &after), Some((to, false)));
         assert_eq!(store.reserve(1).unwrap(), to..to + 1);
     } else {
-        assert!(after == text, "a refusal changed the log");
+        assert!(after == before, "a refusal changed the log");
     }
 }
 
