@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
+use tatu_simd_util::stack::wiped_after;
 use tatu_simd_util::valgrind::declassify;
 use zeroize::Zeroizing;
 
@@ -84,11 +85,21 @@ impl Secret {
     }
 }
 
+/// The widest kernels keep about 16 KiB of lanes, and one lane far less. A signer's check of its own
+/// signature adds 5 KiB where `n` is at most 32.
+const STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 32 << 10 } else { 8 << 10 };
+
 /// Runs `work`, and then overwrites the stack on which the hashes left seeds and chain values.
 pub(crate) fn with_wiped_stack<R>(work: impl FnOnce() -> R) -> R {
-    // The widest kernels keep about 16 KiB of lanes; one lane needs far less.
-    const BYTES: usize = if cfg!(target_pointer_width = "64") { 32 << 10 } else { 4 << 10 };
-    tatu_simd_util::stack::wiped_after::<BYTES, R>(work)
+    wiped_after::<STACK_BYTES, R>(work)
+}
+
+/// The same for `work` that may check a signature, which takes 17 KiB where `n` is 64.
+pub(crate) fn with_wiped_stack_for<R>(family: Family, work: impl FnOnce() -> R) -> R {
+    match family.n() {
+        MAX_N => wiped_after::<{ STACK_BYTES + (16 << 10) }, R>(work),
+        _ => with_wiped_stack(work),
+    }
 }
 
 fn counter(value: u64) -> [u8; 32] {

@@ -11,7 +11,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use crate::builder::Builder;
 use crate::cache::{Cache, Change, SharedCache};
 use crate::hash::{Stream, with_hasher};
-use crate::secret::{Derivation, Secret, with_wiped_stack};
+use crate::secret::{Derivation, Secret, with_wiped_stack, with_wiped_stack_for};
 use crate::{Error, Options, ParameterSet, Signature, VerifyingKey};
 
 /// A secret key. It has no index, so it signs only through a [`Signer`](crate::Signer); and it
@@ -148,7 +148,7 @@ fn with_builder<R>(
     options: &Options,
     work: impl FnOnce(&Builder<'_>) -> R,
 ) -> R {
-    with_wiped_stack(|| {
+    with_wiped_stack_for(set.family, || {
         with_hasher(options.backend, set.family, public_seed, |hasher| {
             work(&Builder { set, secret, hasher, options })
         })

@@ -35,7 +35,9 @@ fn in_memory() {
 fn from_the_stack() {
     for backend in tatu_testkit::backends() {
         let options = Options::new().backend(backend);
-        for name in [SMALL, "XMSSMT-SHAKE256_20/4_256"] {
+        for name in
+            [SMALL, "XMSSMT-SHA2_20/4_512", "XMSSMT-SHAKE256_20/4_256", "XMSSMT-SHAKE_20/4_512"]
+        {
             let (key, seeds) = (test_key(name, &options), seeds(name.parse().unwrap()));
             let make =
                 || key_from_seeds(name.parse().unwrap(), &seeds, Default::default(), &options);
