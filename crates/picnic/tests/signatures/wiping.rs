@@ -1,5 +1,6 @@
 //! Keys, seeds and shares are wiped, on the heap and on the stack.
 
+use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::panic::catch_unwind;
 use std::sync::OnceLock;
@@ -108,10 +109,10 @@ fn the_threads_of_a_pool_are_left_clean() {
         })
     });
     for stack in stacks {
-        // Addresses and counts have zeros in every word.
-        let is_random = |word: &&[u8; 8]| !word.contains(&0) && word[0] != word[1];
-        let random_words = stack.as_rchunks().1.iter().filter(is_random).count();
-        assert!(random_words < 32, "{random_words} words");
+        // Addresses and counts, of 32 bits or of 64, begin with only a few different bytes.
+        let words = stack.as_rchunks().1.iter().map(|word| u64::from_ne_bytes(*word));
+        let top_bytes = BTreeSet::from_iter(words.map(|word| word >> 56));
+        assert!(top_bytes.len() < 32, "words begin with {top_bytes:x?}");
     }
 }
 
