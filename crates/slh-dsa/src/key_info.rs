@@ -4,6 +4,7 @@
 #[cfg(feature = "alloc")]
 use pkcs8::{
     EncodePrivateKey, KeyError, PrivateKeyInfoRef, SecretDocument,
+    der::Decode,
     der::asn1::{BitStringRef, OctetStringRef},
     spki::{AlgorithmIdentifierOwned, DynSignatureAlgorithmIdentifier, EncodePublicKey},
 };
@@ -117,10 +118,16 @@ impl<P: Parameters> DynSignatureAlgorithmIdentifier for VerifyingKey<P> {
 #[cfg(feature = "alloc")]
 impl<P: Parameters> SigningKey<P> {
     /// Like `TryFrom`, for a key that works as `options` say, and with an error that names the cause.
-    /// The root is checked, and so is the separate public key if there is one.
+    /// The root is checked, and so is the separate public key if there is one. The key may be inside a
+    /// second OCTET STRING, as Bouncy Castle 1.79 writes it.
     pub fn from_key_info(info: PrivateKeyInfoRef<'_>, options: Options) -> Result<Self, Error> {
-        let (set, mode) = set_and_mode(info.algorithm)?;
-        let key = Self::from_bytes_with(set, info.private_key.as_bytes(), options)?;
+        let (set, mode) = set_and_mode::<P>(info.algorithm)?;
+        let mut bytes = info.private_key.as_bytes();
+        // The length decides, so that the first bytes of a plain secret key are never parsed.
+        if bytes.len() > 4 * set.parameter_set().seed_len() {
+            bytes = <&OctetStringRef>::from_der(bytes).map_or(bytes, OctetStringRef::as_bytes);
+        }
+        let key = Self::from_bytes_with(set, bytes, options)?;
         match info.public_key.map(|public| public.as_bytes()) {
             Some(public) if public != Some(key.verifying_key().as_bytes()) => {
                 Err(Error::KeyMismatch)

@@ -86,6 +86,12 @@ impl<P: Parameters> SigningKey<P> {
         Self { public: self.public.restricted_to(mode), ..self }
     }
 
+    /// The same key for every kind of [`Message`]. See [`VerifyingKey::unrestricted`].
+    #[must_use]
+    pub fn unrestricted(self) -> Self {
+        Self { public: self.public.unrestricted(), ..self }
+    }
+
     /// Signs `message` with fresh bytes of `rng`, as the standard does by default. A generator that
     /// repeats itself does no more harm than [`sign_deterministic`](Self::sign_deterministic).
     pub fn sign_hedged<R: TryCryptoRng + ?Sized>(

@@ -69,6 +69,23 @@ impl<P: Parameters> VerifyingKey<P> {
         Self { mode: Some(mode), ..self }
     }
 
+    /// The same key for every kind of [`Message`], whichever OID it was read with.
+    ///
+    /// FIPS 205 keeps the modes apart inside the signature, and some programs make pre-hash signatures
+    /// with a key that has the pure OID. In certificates, RFC 9909 forbids that.
+    ///
+    /// ```
+    /// use tatu_slh_dsa::{Mode, Sha2_128f, VerifyingKey};
+    ///
+    /// let key = VerifyingKey::from_bytes(Sha2_128f, &[7; 32])?.restricted_to(Mode::Pure);
+    /// assert_eq!(key.unrestricted().mode(), None);
+    /// # Ok::<(), tatu_slh_dsa::Error>(())
+    /// ```
+    #[must_use]
+    pub fn unrestricted(self) -> Self {
+        Self { mode: None, ..self }
+    }
+
     /// Checks that `signature` is this key's signature of `message`.
     pub fn verify_message(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Error> {
         self.start(message, signature)?.finish()

@@ -39,6 +39,18 @@ fn keys_are_their_raw_bytes_under_an_oid() {
 }
 
 #[test]
+fn a_secret_key_may_be_inside_a_second_octet_string() {
+    let key = key(SET, Options::new());
+    let read = |header: &str| {
+        let secret = hex::encode(key.to_bytes());
+        let der = hex::decode(format!("3054020100{ALGORITHM}150442{header}{secret}")).unwrap();
+        <SigningKey>::from_pkcs8_der(&der).map(|read| read.to_bytes())
+    };
+    assert_eq!(read("0440"), Ok(key.to_bytes()));
+    assert!(read("0340").is_err() && read("043f").is_err());
+}
+
+#[test]
 fn every_set_and_mode_has_its_oid() {
     for (mode, first) in [(Mode::Pure, 20), (Mode::PreHash, 35)] {
         for (arc, set) in (first..).zip(ParameterSet::all()) {
@@ -68,6 +80,8 @@ fn a_key_with_an_oid_serves_that_mode_alone() {
             [MESSAGE, own, foreign, internal_message(TEXT)].into_iter().enumerate()
         {
             let signature = free.sign_deterministic(message).unwrap();
+            let freed = key.clone().unrestricted();
+            assert_eq!(freed.sign_deterministic(message).as_ref(), Ok(&signature));
             let expected = if number == allowed { Ok(()) } else { Err(Error::WrongMode) };
             assert_eq!(key.verifying_key().verify_message(message, &signature), expected);
             assert_eq!(key.sign_deterministic(message), expected.map(|()| signature));
