@@ -3,37 +3,10 @@
 /// For the module's `SigningKey`, `VerifyingKey` and `Signature`, which may take a hash as well.
 macro_rules! signature_traits {
     ($($hash:ident: $bound:ident)?) => {
-        impl<C: Curve $(, $hash: $bound)?> signature::Signer<Signature<C $(, $hash)?>> for SigningKey<C> {
-            fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<C $(, $hash)?>> {
-                self.try_multipart_sign(&[message])
-            }
-        }
-
-        impl<C: Curve $(, $hash: $bound)?> signature::RandomizedSigner<Signature<C $(, $hash)?>> for SigningKey<C> {
-            fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
-                &self,
-                rng: &mut R,
-                message: &[u8],
-            ) -> signature::Result<Signature<C $(, $hash)?>> {
-                self.try_multipart_sign_with_rng(rng, &[message])
-            }
-        }
-
-        impl<C: Curve $(, $hash: $bound)?> signature::Verifier<Signature<C $(, $hash)?>> for VerifyingKey<C> {
-            fn verify(&self, message: &[u8], signature: &Signature<C $(, $hash)?>) -> signature::Result<()> {
-                self.multipart_verify(&[message], signature)
-            }
-        }
-
-        impl<C: Curve> signature::KeypairRef for SigningKey<C> {
-            type VerifyingKey = VerifyingKey<C>;
-        }
-
-        impl<C: Curve> AsRef<VerifyingKey<C>> for SigningKey<C> {
-            fn as_ref(&self) -> &VerifyingKey<C> {
-                self.public_key()
-            }
-        }
+        tatu_common::forward!(impl[C: Curve $(, $hash: $bound)?] Signer<Signature<C $(, $hash)?>> for SigningKey<C>);
+        tatu_common::forward!(impl[C: Curve $(, $hash: $bound)?] RandomizedSigner<Signature<C $(, $hash)?>> for SigningKey<C>);
+        tatu_common::forward!(impl[C: Curve $(, $hash: $bound)?] Verifier<Signature<C $(, $hash)?>> for VerifyingKey<C>);
+        tatu_common::forward!(impl[C: Curve] KeypairRef for SigningKey<C> { public_key() -> VerifyingKey<C> });
 
         impl<C: Curve $(, $hash: $bound)?> signature::SignatureEncoding for Signature<C $(, $hash)?> {
             type Repr = Encoded;

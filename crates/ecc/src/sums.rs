@@ -60,13 +60,16 @@ impl<C: Curve> Point<C> {
     pub fn sum_of_products_parallel_vartime<'a>(
         terms: impl IntoIterator<Item = (&'a Self, &'a Scalar<C>)>,
     ) -> Self {
-        use rayon::prelude::*;
+        use tatu_common::{Executor, guard};
 
         Self::sum_at_once(terms.into_iter(), |backend, terms| {
-            let share = terms.len().div_ceil(rayon::current_num_threads()).max(FEW_TERMS);
-            let sums =
-                terms.par_chunks(share).map(|some| C::sum_of_products_vartime(backend, some));
-            sums.reduce(|| C::IDENTITY, |a, b| C::add(backend, &a, &b))
+            let executor = Executor::new().parallel();
+            let shares = terms.chunks(terms.len().div_ceil(executor.threads()).max(FEW_TERMS));
+            let mut sums = alloc::vec![C::IDENTITY; shares.len()];
+            executor.for_each(guard::PUBLIC, shares.zip(&mut sums), |(share, sum)| {
+                *sum = C::sum_of_products_vartime(backend, share);
+            });
+            sums.into_iter().reduce(|a, b| C::add(backend, &a, &b)).unwrap_or(C::IDENTITY)
         })
     }
 

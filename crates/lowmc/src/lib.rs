@@ -90,7 +90,6 @@ mod keyed;
 mod matrix;
 mod memory;
 mod named;
-mod options;
 mod parameters;
 mod sbox;
 #[doc(hidden)]
@@ -101,8 +100,22 @@ pub use instance::{Instance, Keys};
 pub use keyed::Cipher;
 pub use matrix::Matrix;
 pub use named::*;
-pub use options::Options;
 pub use parameters::Parameters;
 pub use sbox::sbox;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use {cipher, zeroize};
+
+/// Which instructions and threads do the work. The default is the fastest backend, on the calling
+/// thread. No option changes a result.
+///
+/// With the feature `rayon`, `parallel` shares batches of more than 1024 blocks among the threads of
+/// the caller's pool.
+///
+/// ```
+/// use tatu_lowmc::{Backend, Keys, Lowmc128_128_20, Options};
+///
+/// let options = Options::new().backend(Backend::Portable);
+/// Lowmc128_128_20::instance().encrypt_with(Keys::One(&[1; 16]), &mut [0; 16], options)?;
+/// # Ok::<(), tatu_lowmc::Error>(())
+/// ```
+pub type Options = tatu_common::Options;

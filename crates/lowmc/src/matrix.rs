@@ -4,10 +4,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
-use tatu_simd_util::stack::wiped_after;
+use tatu_common::guard;
 
 use crate::instance::check_string;
-use crate::kernels::STACK_OF_ONE_BLOCK;
 use crate::{Error, Parameters};
 
 /// Rows are padded to these, so that adding two is a few vector operations.
@@ -65,7 +64,7 @@ impl Matrix {
     pub fn multiply(&self, vector: &[u8]) -> Result<Vec<u8>, Error> {
         check_string(vector, self.columns)?;
         let mut product = vec![0; self.rows().div_ceil(8)];
-        wiped_after::<STACK_OF_ONE_BLOCK, _>(|| {
+        guard::ONE_BLOCK.run(|| {
             let mut words = [[0; 8]; Parameters::LIMIT / 64];
             words.as_flattened_mut()[..vector.len()].copy_from_slice(vector);
             for row in 0..self.rows() {

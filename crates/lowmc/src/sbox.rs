@@ -2,10 +2,9 @@
 
 use core::ops::{BitAnd, BitXor};
 
-use tatu_simd_util::stack::wiped_after;
+use tatu_common::guard;
 
 use crate::instance::check_string;
-use crate::kernels::STACK_OF_ONE_BLOCK;
 use crate::{Error, Parameters};
 
 /// LowMC's S-box, which takes three AND gates. `T` can be a `bool`, a word that holds many bits side
@@ -47,7 +46,7 @@ impl Parameters {
     /// ```
     pub fn substitute(self, block: &mut [u8]) -> Result<(), Error> {
         check_string(block, self.block_bits())?;
-        wiped_after::<STACK_OF_ONE_BLOCK, _>(|| {
+        guard::ONE_BLOCK.run(|| {
             for first in (0..3 * self.sboxes()).step_by(3) {
                 let places = [first, first + 1, first + 2].map(|bit| (bit / 8, 7 - bit % 8));
                 let input = places.map(|(byte, shift)| block[byte] >> shift & 1);

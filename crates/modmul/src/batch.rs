@@ -29,9 +29,7 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-#[cfg(feature = "rayon")]
-use rayon::prelude::*;
-use tatu_simd_util::stack::wiped_after;
+use tatu_common::{Executor, guard};
 
 use crate::lanes::side_by_side::{Lane, Operation, operate};
 use crate::lanes::{MOST_LIMBS, Shape, Unit};
@@ -39,32 +37,12 @@ use crate::multiplier::Products;
 use crate::power::Exponent;
 use crate::{Backend, Error, Montgomery, Multiplier, Residue, Size};
 
-/// Deeper than the frames of the lanes' kernels, which spill their columns.
-const GUARDED_BYTES: usize = if cfg!(debug_assertions) { 32 << 10 } else { 8 << 10 };
-
-/// How a batch does its work. No option changes a result. The default is the calling thread.
+/// Where a batch does its work. No option changes a result.
 ///
-/// The [module's page](self) has an example.
-#[derive(Clone, Copy, Debug, Default)]
-#[must_use]
-#[non_exhaustive]
-pub struct Options {
-    #[cfg(feature = "rayon")]
-    is_parallel: bool,
-}
-
-impl Options {
-    /// The default options.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Shares the batch among the threads of the caller's rayon pool, a vector's worth at a time.
-    #[cfg(feature = "rayon")]
-    pub fn parallel(self) -> Self {
-        Self { is_parallel: true }
-    }
-}
+/// The default is the calling thread. With the feature `rayon`, `Options::new().parallel()` shares the
+/// batch among the threads of the caller's pool, one vector of operations at a time. The
+/// [module's page](self) has an example.
+pub type Options = Executor;
 
 /// Each base to the power of its big-endian exponent, as by [`Residue::pow`].
 ///
@@ -168,13 +146,9 @@ fn work_through(
                 ring.raise(lane.ring.backend, lane.value, Exponent::Secret(lane.exponent));
             }
         },
-        _ => wiped_after::<GUARDED_BYTES, _>(|| operate(group[0].ring.backend, operation, group)),
+        _ => operate(group[0].ring.backend, operation, group),
     };
-    match options {
-        #[cfg(feature = "rayon")]
-        Options { is_parallel: true } => groups.into_par_iter().for_each(work),
-        _ => groups.into_iter().for_each(work),
-    }
+    guard::BATCH.run(|| options.for_each(guard::BATCH, groups, work));
 }
 
 /// How many of the first operations to do side by side, or 1 if the first is faster by itself.

@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let key = SigningKey::generate(IFast3, &mut SysRng)?;
     let mut signing = key.sign_stream(&mut SysRng)?;
     io::copy(&mut message(), &mut signing)?;
-    let (public, signature) = (key.verifying_key().as_bytes(), signing.try_finish()?.to_vec());
+    let (public, signature) = (key.verifying_key().as_bytes(), signing.finish()?.to_vec());
 
     let verifier = VerifyingKey::from_bytes(IFast3, public)?;
     let mut verification = verifier.verify_stream(&signature)?;

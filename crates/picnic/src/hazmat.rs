@@ -11,8 +11,9 @@
 //! # Ok::<(), tatu_picnic::Error>(())
 //! ```
 
+use tatu_common::guard;
+
 use crate::lanes::number;
-use crate::options::guarded;
 use crate::proof::Statement;
 use crate::{Error, Options, Parameters, Signature, SigningKey};
 
@@ -27,7 +28,7 @@ pub fn key_from_seeds<P: Parameters>(
     if seeds.len() != 2 * len {
         return Err(Error::SeedLength { expected: 2 * len, found: seeds.len() });
     }
-    Ok(guarded(|| SigningKey::from_parts(set, &seeds[..len], &seeds[len..], options)))
+    Ok(guard::PROOF.run(|| SigningKey::from_parts(set, &seeds[..len], &seeds[len..], options)))
 }
 
 /// Like [`SigningKey::from_bytes_with`], but it takes picnic3 keys too.
@@ -36,7 +37,7 @@ pub fn key_from_bytes<P: Parameters>(
     bytes: &[u8],
     options: Options,
 ) -> Result<SigningKey<P>, Error> {
-    guarded(|| SigningKey::decode(set, bytes, options))
+    guard::PROOF.run(|| SigningKey::decode(set, bytes, options))
 }
 
 /// Signs with randomness from the key and the message alone.
@@ -46,7 +47,7 @@ pub fn key_from_bytes<P: Parameters>(
 pub fn sign_deterministic<P: Parameters>(key: &SigningKey<P>, message: &[u8]) -> Signature<P> {
     let statement = key.verifying_key().statement();
     let Statement { shape, ciphertext, plaintext, .. } = statement;
-    guarded(|| {
+    guard::PROOF.run(|| {
         let input = [&key.key, message, ciphertext, plaintext, &number(shape.lowmc.block_bits())];
         key.sign_from(statement.shake().start(&input).finish(), &[message])
     })

@@ -46,25 +46,52 @@ mod error;
 mod gates;
 mod hash;
 pub mod hazmat;
-#[cfg(feature = "std")]
-mod io;
 mod kkw;
 mod lanes;
-mod options;
 mod params;
 mod passes;
 mod proof;
-mod signed;
+mod signature_format;
 mod signing_key;
 mod verifying_key;
 mod zkbpp;
 
 pub use error::Error;
-pub use options::Options;
 pub use params::{ParameterSet, Parameters, types::*};
 pub use passes::{FirstPass, SecondPass};
-pub use signed::Signature;
 pub use signing_key::SigningKey;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
 pub use {rand_core, signature, zeroize};
+
+/// Which instructions and threads do the work. The default is the fastest backend, on the calling
+/// thread. No option changes a result.
+///
+/// With the feature `rayon`, `parallel` shares the repetitions, 32 at a time, among the threads of the
+/// caller's pool. The challenge is one serial hash, which limits the gain, most of all in the UR sets.
+///
+/// ```
+/// use tatu_picnic::{Backend, L1Fs, Options, SigningKey};
+///
+/// let options = Options::new().backend(Backend::Portable);
+/// let key = SigningKey::generate_with(L1Fs, &mut getrandom::SysRng, options)?;
+/// # Ok::<(), tatu_picnic::Error>(())
+/// ```
+pub type Options = tatu_common::Options;
+
+/// A detached signature. It dereferences to its bytes, which are all that
+/// [`VerifyingKey::verify_message`] needs.
+///
+/// `try_from` checks the length and the padding. They must be right for `P`, or for any set if `P` is
+/// [`ParameterSet`].
+///
+/// ```
+/// use tatu_picnic::signature::Signer;
+/// use tatu_picnic::{L1Fs, L1Ur, Signature, SigningKey};
+///
+/// let bytes = SigningKey::generate(L1Fs, &mut getrandom::SysRng)?.sign(b"hello").to_vec();
+/// assert!(Signature::<L1Fs>::try_from(&bytes[..]).is_ok());
+/// assert!(Signature::<L1Ur>::try_from(&bytes[..]).is_err());
+/// # Ok::<(), tatu_picnic::Error>(())
+/// ```
+pub type Signature<P = ParameterSet> = tatu_common::Signature<P>;

@@ -75,10 +75,7 @@ pub(crate) const fn padding_after(bits: usize) -> u8 {
 
 mod sealed {
     #[doc(hidden)]
-    pub trait Sealed {
-        /// The one set that a unit type stands for.
-        const FIXED: Option<super::ParameterSet> = None;
-    }
+    pub trait Sealed: tatu_common::SignatureFormat {}
 }
 
 /// A parameter set: a unit type such as [`L1Fs`](crate::L1Fs), or a [`ParameterSet`].
@@ -136,9 +133,7 @@ macro_rules! parameter_sets {
                 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
                 pub struct $Set;
 
-                impl Sealed for $Set {
-                    const FIXED: Option<ParameterSet> = Some(ParameterSet::$Set);
-                }
+                impl Sealed for $Set {}
 
                 impl Parameters for $Set {
                     fn parameter_set(self) -> ParameterSet {

@@ -5,11 +5,11 @@
 
 use core::fmt;
 
+use tatu_common::guard;
 use tatu_simd_util::sponge::Sponge;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use crate::hash::{Digest, digest};
-use crate::options::guarded;
 use crate::proof::Prover;
 use crate::{Error, ParameterSet, Parameters, Signature, SigningKey};
 
@@ -49,7 +49,7 @@ impl<'a, P: Parameters> FirstPass<'a, P> {
     /// of any length.
     pub fn second_pass(self) -> SecondPass<'a, P> {
         let Self { key, fresh, message } = self;
-        guarded(|| {
+        guard::PROOF.run(|| {
             let first_reading = digest(message);
             let (prover, challenge) = key.commit(key.hedge(&fresh, &first_reading));
             SecondPass { key, prover, challenge, first_reading, message: key.message_hash(&[]) }
@@ -77,7 +77,7 @@ impl<P: Parameters> SecondPass<'_, P> {
     /// Gives the signature, or [`Error::MessageChanged`] if the passes differed. So not even a forked
     /// process can finish for another message, which would reveal the key.
     pub fn finish(self) -> Result<Signature<P>, Error> {
-        guarded(|| {
+        guard::PROOF.run(|| {
             if digest(self.message) != self.first_reading {
                 return Err(Error::MessageChanged);
             }
@@ -97,3 +97,8 @@ impl<P: Parameters> fmt::Debug for SecondPass<'_, P> {
         f.debug_tuple("SecondPass").field(self.key).finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "std")]
+tatu_common::forward!(impl[P: Parameters] Write for FirstPass<'_, P>);
+#[cfg(feature = "std")]
+tatu_common::forward!(impl[P: Parameters] Write for SecondPass<'_, P>);

@@ -1,19 +1,18 @@
 //! Secret keys, and where a signature's randomness comes from.
 
 use alloc::vec::Vec;
-use core::fmt;
-use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
-use signature::{MultipartSigner, RandomizedMultipartSigner, RandomizedSigner, Signer};
+use signature::{MultipartSigner, RandomizedMultipartSigner};
+use tatu_common::guard;
+use tatu_common::random::secret_bytes;
 use tatu_lowmc::shares::Trace;
 use tatu_simd_util::sponge::{Sponge, Stream};
 use tatu_simd_util::valgrind::{declassify, mark_public};
 use tatu_simd_util::wiped::WipedBuffer;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::Zeroizing;
 
 use crate::hash::{Digest, digest};
-use crate::options::guarded;
 use crate::params::MAX_DIGEST_LEN;
 use crate::proof::{Prover, Witness};
 use crate::{Error, FirstPass, Options, ParameterSet, Parameters, Signature, VerifyingKey};
@@ -22,9 +21,9 @@ use crate::{Error, FirstPass, Options, ParameterSet, Parameters, Signature, Veri
 ///
 /// The [crate's front page](crate) has an example. Signing is *hedged*: a signature's randomness is
 /// derived from the set, the key, fresh bytes and the message. So neither a generator that repeats
-/// itself, nor one key's use in two sets, gives the key away. [`Signer`] has no generator, and takes
+/// itself, nor one key's use in two sets, gives the key away. [`Signer`](signature::Signer) has no generator, and takes
 /// zeros for the fresh bytes. Fresh ones also make faults harder to exploit, so prefer
-/// [`sign_hedged`](Self::sign_hedged) or [`RandomizedSigner`].
+/// [`sign_hedged`](Self::sign_hedged) or [`RandomizedSigner`](signature::RandomizedSigner).
 ///
 /// The picnic3 sets are refused with [`Error::VerifyOnly`].
 #[derive(Clone)]
@@ -47,9 +46,12 @@ impl<P: Parameters> SigningKey<P> {
         options: Options,
     ) -> Result<Self, Error> {
         check_may_sign(set.parameter_set())?;
-        guarded(|| {
+        guard::PROOF.run(|| {
             let len = set.parameter_set().shape().block_len();
-            let (key, plaintext) = (draw(rng, len)?, draw(rng, len)?);
+            let (key, plaintext) = (
+                secret_bytes(rng, len).ok_or(Error::Rng)?,
+                secret_bytes(rng, len).ok_or(Error::Rng)?,
+            );
             Ok(Self::from_parts(set, &key, &plaintext, options))
         })
     }
@@ -62,7 +64,7 @@ impl<P: Parameters> SigningKey<P> {
     /// Like [`from_bytes`](Self::from_bytes), for a key that works as `options` say.
     pub fn from_bytes_with(set: P, bytes: &[u8], options: Options) -> Result<Self, Error> {
         check_may_sign(set.parameter_set())?;
-        guarded(|| Self::decode(set, bytes, options))
+        guard::PROOF.run(|| Self::decode(set, bytes, options))
     }
 
     /// The encoded key: the set's id, the LowMC key, the ciphertext and the plaintext.
@@ -82,7 +84,9 @@ impl<P: Parameters> SigningKey<P> {
         rng: &mut R,
         message: &[u8],
     ) -> Result<Signature<P>, Error> {
-        guarded(|| self.sign_parts(&draw(rng, self.fresh_len())?, &[message]))
+        guard::PROOF.run(|| {
+            self.sign_parts(&secret_bytes(rng, self.fresh_len()).ok_or(Error::Rng)?, &[message])
+        })
     }
 
     /// Starts to sign a message that arrives in parts, and can be read twice.
@@ -91,7 +95,7 @@ impl<P: Parameters> SigningKey<P> {
         rng: &mut R,
     ) -> Result<FirstPass<'_, P>, Error> {
         check_may_sign(self.public.parameter_set())?;
-        let fresh = guarded(|| draw(rng, self.fresh_len()))?;
+        let fresh = guard::PROOF.run(|| secret_bytes(rng, self.fresh_len()).ok_or(Error::Rng))?;
         Ok(FirstPass { key: self, fresh, message: self.message_hash(&[]) })
     }
 
@@ -146,7 +150,7 @@ impl<P: Parameters> SigningKey<P> {
     }
 
     pub(crate) fn respond(&self, prover: Prover, challenge: Sponge) -> Signature<P> {
-        Signature(prover.respond(self.public.statement(), challenge), PhantomData)
+        Signature::from_signer(prover.respond(self.public.statement(), challenge))
     }
 
     /// As many fresh bytes as the specification advises.
@@ -172,15 +176,9 @@ fn check_may_sign(set: ParameterSet) -> Result<(), Error> {
     if set.is_verify_only() { Err(Error::VerifyOnly) } else { Ok(()) }
 }
 
-fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, len: usize) -> Result<WipedBuffer<u8>, Error> {
-    let mut bytes = WipedBuffer::zeroed(len);
-    rng.try_fill_bytes(&mut bytes).or(Err(Error::Rng))?;
-    Ok(bytes)
-}
-
 impl<P: Parameters> MultipartSigner<Signature<P>> for SigningKey<P> {
     fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature<P>> {
-        Ok(guarded(|| self.sign_parts(&[0; MAX_DIGEST_LEN][..self.fresh_len()], parts))?)
+        Ok(guard::PROOF.run(|| self.sign_parts(&[0; MAX_DIGEST_LEN][..self.fresh_len()], parts))?)
     }
 }
 
@@ -190,43 +188,15 @@ impl<P: Parameters> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> {
         rng: &mut R,
         parts: &[&[u8]],
     ) -> signature::Result<Signature<P>> {
-        Ok(guarded(|| self.sign_parts(&draw(rng, self.fresh_len())?, parts))?)
+        Ok(guard::PROOF.run(|| {
+            self.sign_parts(&secret_bytes(rng, self.fresh_len()).ok_or(Error::Rng)?, parts)
+        })?)
     }
 }
 
-impl<P: Parameters> Signer<Signature<P>> for SigningKey<P> {
-    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
-        self.try_multipart_sign(&[message])
-    }
-}
-
-impl<P: Parameters> RandomizedSigner<Signature<P>> for SigningKey<P> {
-    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        message: &[u8],
-    ) -> signature::Result<Signature<P>> {
-        self.try_multipart_sign_with_rng(rng, &[message])
-    }
-}
-
-impl<P: Parameters> signature::KeypairRef for SigningKey<P> {
-    type VerifyingKey = VerifyingKey<P>;
-}
-
-impl<P: Parameters> AsRef<VerifyingKey<P>> for SigningKey<P> {
-    fn as_ref(&self) -> &VerifyingKey<P> {
-        self.verifying_key()
-    }
-}
-
-impl<P: Parameters> ZeroizeOnDrop for SigningKey<P> {}
-
-impl<P: Parameters> fmt::Debug for SigningKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Signer<Signature<P>> for SigningKey<P>);
+tatu_common::forward!(impl[P: Parameters] RandomizedSigner<Signature<P>> for SigningKey<P>);
+tatu_common::signing_key_traits!([P: Parameters] SigningKey<P>, with the public key VerifyingKey<P>);
 
 #[cfg(test)]
 mod tests {

@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 use core::fmt;
-use core::hash::{Hash, Hasher};
 
 use tatu_simd_util::sponge::Sponge;
 
@@ -75,38 +74,9 @@ impl<P: Parameters> VerifyingKey<P> {
     }
 }
 
-/// The bytes start with the set's id, so they are all there is to compare.
-impl<P: Parameters> PartialEq for VerifyingKey<P> {
-    fn eq(&self, other: &Self) -> bool {
-        self.bytes == other.bytes
-    }
-}
+tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by parameter_set);
 
-impl<P: Parameters> Eq for VerifyingKey<P> {}
-
-impl<P: Parameters> Hash for VerifyingKey<P> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_bytes().hash(state);
-    }
-}
-
-impl<P: Parameters> AsRef<[u8]> for VerifyingKey<P> {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl<P: Parameters> fmt::Debug for VerifyingKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "VerifyingKey({}, {:02x?})", self.parameter_set(), self.bytes)
-    }
-}
-
-impl<P: Parameters> signature::Verifier<Signature<P>> for VerifyingKey<P> {
-    fn verify(&self, message: &[u8], signature: &Signature<P>) -> signature::Result<()> {
-        Ok(self.verify_message(message, signature)?)
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Verifier<Signature<P>> for VerifyingKey<P>);
 
 impl<P: Parameters> signature::MultipartVerifier<Signature<P>> for VerifyingKey<P> {
     fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature<P>) -> signature::Result<()> {
@@ -141,3 +111,6 @@ impl fmt::Debug for Verification<'_> {
         f.debug_struct("Verification").finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "std")]
+tatu_common::forward!(impl[] Write for Verification<'_>);

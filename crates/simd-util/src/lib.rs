@@ -63,8 +63,6 @@ mod simd;
 #[doc(hidden)]
 pub mod sponge;
 #[doc(hidden)]
-pub mod stack;
-#[doc(hidden)]
 pub mod table;
 #[doc(hidden)]
 pub mod valgrind;

@@ -1,55 +1,17 @@
-//! The wiped buffer and the entry guard, with controls in which nothing wipes.
+//! The memory that wipes itself, on the stack and on the heap.
 
 use std::hint::black_box;
 use std::panic::{catch_unwind, resume_unwind};
 
-use tatu_simd_util::stack::wiped_after;
 use tatu_simd_util::wiped::with_scratch;
-use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
+use tatu_testkit::stack::{left_by, shows};
 
 const SECRET: &[u8; 32] = b"nobody knows where the tatu digs";
-/// Where `spill` puts the secret: below all that unwinding overwrites by itself.
+/// This puts the secret below all that unwinding overwrites by itself.
 const DEPTH: usize = 32 << 10;
-
-#[inline(never)]
-fn spill(then: fn()) {
-    let mut frame = [[0; 32]; DEPTH / 32];
-    frame[..16].fill(*black_box(SECRET));
-    black_box(&mut frame);
-    then();
-}
 
 fn unwind() {
     resume_unwind(Box::new(()));
-}
-
-#[test]
-fn the_guard_wipes_on_return() {
-    assert!(shows(SECRET, &left_by(|| spill(|| ()))));
-    assert_stack_wiped(&[SECRET], || wiped_after::<{ 2 * DEPTH }, _>(|| spill(|| ())));
-}
-
-#[test]
-fn the_guard_wipes_on_unwinding() {
-    let left_by_unwinding = |work: fn()| left_by(|| assert!(catch_unwind(work).is_err()));
-    assert!(shows(SECRET, &left_by_unwinding(|| spill(unwind))));
-    let guarded = || wiped_after::<{ 2 * DEPTH }, _>(|| spill(unwind));
-    assert!(!shows(SECRET, &left_by_unwinding(guarded)));
-}
-
-#[test]
-#[should_panic = "bytes were left"]
-fn a_shallow_guard_is_caught_without_naming_the_secret() {
-    assert_stack_wiped(&[], || wiped_after::<{ DEPTH / 2 }, _>(|| spill(|| ())));
-}
-
-#[test]
-#[should_panic = "secret 0 was left"]
-fn a_secret_above_the_guard_is_caught() {
-    assert_stack_wiped(&[SECRET], || {
-        black_box(&mut [*black_box(SECRET); 8]);
-        wiped_after::<{ 2 * DEPTH }, _>(|| spill(|| ()));
-    });
 }
 
 #[test]

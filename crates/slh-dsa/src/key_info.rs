@@ -10,9 +10,9 @@ use pkcs8::{
 };
 use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 
-use crate::{Error, Options, ParameterSet, Parameters, VerifyingKey};
 #[cfg(feature = "alloc")]
-use crate::{SigningKey, signer::with_wiped_stack};
+use crate::SigningKey;
+use crate::{Error, Options, ParameterSet, Parameters, VerifyingKey};
 
 const NIST_SIGNATURES: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
 
@@ -156,7 +156,7 @@ impl<P: Parameters> EncodePrivateKey for SigningKey<P> {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
         let algorithm =
             AlgorithmIdentifierRef { oid: self.verifying_key().oid(), parameters: None };
-        with_wiped_stack(|| {
+        tatu_common::guard::HASH_TREES.run(|| {
             PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(&self.to_bytes())?).try_into()
         })
     }

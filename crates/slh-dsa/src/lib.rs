@@ -56,7 +56,6 @@ mod xmss;
 mod error;
 mod key_info;
 mod message;
-mod options;
 mod params;
 mod verifying_key;
 
@@ -64,8 +63,6 @@ mod verifying_key;
 mod forest;
 #[cfg(feature = "alloc")]
 pub mod hazmat;
-#[cfg(feature = "alloc")]
-mod signed;
 #[cfg(feature = "alloc")]
 mod signer;
 #[cfg(feature = "alloc")]
@@ -76,15 +73,52 @@ mod two_passes;
 pub use error::Error;
 pub use key_info::Mode;
 pub use message::{Message, PreHash};
-pub use options::Options;
 pub use params::{ParameterSet, Parameters, types::*};
 pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
 #[cfg(feature = "alloc")]
 pub use {
     pkcs8,
-    signed::Signature,
     signing_key::SigningKey,
     two_passes::{FirstPass, SecondPass},
 };
 pub use {rand_core, signature, spki, zeroize};
+
+/// Which instructions and threads do the work. The default is the fastest backend, on the calling
+/// thread. No option changes a result.
+///
+/// With the feature `rayon`, `parallel` shares key generation and signing among the threads of the
+/// caller's pool. Verifying stays on the calling thread. So does key generation in an `f` set, whose one
+/// small tree only just fills the lanes.
+///
+/// With the feature `alloc`, `keep_top_tree` makes a secret key keep its top layer's tree. That saves about
+/// a tenth of each signature's work in an `s` set, and a twentieth in an `f` set. It takes this memory:
+///
+/// | sets | memory |
+/// |---|---|
+/// | 128s, 256s | 17 KiB |
+/// | 192s | 25 KiB |
+/// | 128f, 192f, 256f | 2 KiB at most |
+///
+/// ```
+/// use tatu_slh_dsa::{Options, Sha2_128f, SigningKey};
+///
+/// let options = Options::new().keep_top_tree();
+/// let key = SigningKey::generate_with(Sha2_128f, &mut getrandom::SysRng, options)?;
+/// # Ok::<(), tatu_slh_dsa::Error>(())
+/// ```
+pub type Options = tatu_common::Options<tatu_common::TopTree>;
+
+/// A detached signature. It dereferences to its bytes, which are all that verifying needs.
+///
+/// `try_from` checks only the length. That must be the length of `P`'s signatures, or of any set's if
+/// `P` is [`ParameterSet`].
+///
+/// ```
+/// use tatu_slh_dsa::{Sha2_128f, Sha2_128s, Signature};
+///
+/// assert!(Signature::<Sha2_128s>::try_from(&[0; 7856][..]).is_ok());
+/// assert!(Signature::<Sha2_128f>::try_from(&[0; 7856][..]).is_err());
+/// ```
+#[cfg(feature = "alloc")]
+pub type Signature<P = ParameterSet> = tatu_common::Signature<P>;

@@ -5,6 +5,7 @@ use alloc::boxed::Box;
 use core::fmt::{self, Debug};
 use core::str::FromStr;
 
+use tatu_common::{SignatureFormat, UnknownLength};
 use tatu_simd_util::Backend;
 use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake256};
 
@@ -57,7 +58,7 @@ mod sealed {
     /// All of a set's code is reached from here. So the linker keeps only that of the types which a
     /// program names, and the signing half only if the program signs.
     #[doc(hidden)]
-    pub trait Sealed: Sized {
+    pub trait Sealed: SignatureFormat + Sized {
         type MessageHash: MessageHash;
 
         /// `set`, unless this type stands for another.
@@ -146,6 +147,12 @@ macro_rules! parameter_sets {
             }
         }
 
+        impl SignatureFormat for ParameterSet {
+            fn check_signature(bytes: &[u8]) -> signature::Result<()> {
+                UnknownLength::check(bytes, Self::all().map(Self::signature_len))
+            }
+        }
+
         impl Sealed for ParameterSet {
             type MessageHash = AnyHash;
 
@@ -180,6 +187,12 @@ macro_rules! parameter_sets {
                 #[inline(always)]
                 fn parameter_set(self) -> ParameterSet {
                     ParameterSet::$Set
+                }
+            }
+
+            impl SignatureFormat for types::$Set {
+                fn check_signature(bytes: &[u8]) -> signature::Result<()> {
+                    UnknownLength::check(bytes, [ParameterSet::$Set.signature_len()])
                 }
             }
 

@@ -1,20 +1,20 @@
 //! Secret keys, and where a signature's randomness comes from.
 
 use alloc::vec::Vec;
-use core::fmt;
-use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
 use sha2::digest::Update;
 use signature::RandomizedMultipartSigner;
+use tatu_common::guard;
+use tatu_common::random::secret_bytes;
 use tatu_simd_util::valgrind::mark_public;
 use tatu_simd_util::wiped::WipedBuffer;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::Zeroizing;
 
 use crate::forest::Forest;
 use crate::hash::{MessageHash, MessagePrf};
 use crate::params::Sealed;
-use crate::signer::{Signer, with_wiped_stack};
+use crate::signer::Signer;
 use crate::{
     Error, FirstPass, Message, Mode, Options, ParameterSet, Parameters, Signature, VerifyingKey,
     hypertree, internal,
@@ -134,7 +134,7 @@ impl<P: Parameters> SigningKey<P> {
 
     /// Algorithm 18, `slh_keygen_internal`, on `3 * n` bytes.
     pub(crate) fn from_seeds(set: P, seeds: &[u8], options: Options) -> Result<Self, Error> {
-        with_wiped_stack(|| {
+        guard::HASH_TREES.run(|| {
             let (secrets, public_seed) = seeds.split_at(2 * set.parameter_set().seed_len());
             let mut public = public_seed.to_vec();
             // It is `PK.seed`, the first half of the public key.
@@ -146,7 +146,7 @@ impl<P: Parameters> SigningKey<P> {
             Ok(Self {
                 public: VerifyingKey::from_bytes_with(set, &public, options)?,
                 secrets: secrets.into(),
-                top_tree: options.keeps_top_tree.then_some(top_tree),
+                top_tree: options.keeps_top_tree().then_some(top_tree),
             })
         })
     }
@@ -159,7 +159,7 @@ impl<P: Parameters> SigningKey<P> {
         rest: &[&[u8]],
     ) -> Result<Signature<P>, Error> {
         self.public.check_mode(message)?;
-        Ok(with_wiped_stack(|| {
+        Ok(guard::HASH_TREES.run(|| {
             let randomizer =
                 self.randomizer(rest.iter().fold(self.prf(randomness, message), Update::chain));
             let hash = self.public.message_hash(&randomizer, message);
@@ -191,7 +191,7 @@ impl<P: Parameters> SigningKey<P> {
         let bytes = with_signer(public.set, public.options, &self.secrets, public_seed, |signer| {
             internal::sign(signer, self.top_tree.as_ref(), randomizer, &digest)
         });
-        Signature(bytes, PhantomData)
+        Signature::from_signer(bytes)
     }
 
     fn fresh_randomness<R: TryCryptoRng + ?Sized>(
@@ -211,23 +211,16 @@ fn with_signer<P: Parameters, R>(
 ) -> R {
     let (shape, hashes) =
         (set.parameter_set().shape(), set.signing_hashes(options.backend, public_seed));
-    work(&Signer { shape, hashes: &*hashes.0, secret_seed: &secrets[..shape.n], options })
+    work(&Signer {
+        shape,
+        hashes: &*hashes.0,
+        secret_seed: &secrets[..shape.n],
+        executor: options.executor,
+    })
 }
 
 fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, length: usize) -> Result<WipedBuffer<u8>, Error> {
-    let mut bytes = WipedBuffer::zeroed(length);
-    with_wiped_stack(|| rng.try_fill_bytes(&mut bytes).map_err(|_| Error::Rng))?;
-    Ok(bytes)
-}
-
-impl<P: Parameters> AsRef<VerifyingKey<P>> for SigningKey<P> {
-    fn as_ref(&self) -> &VerifyingKey<P> {
-        &self.public
-    }
-}
-
-impl<P: Parameters> signature::KeypairRef for SigningKey<P> {
-    type VerifyingKey = VerifyingKey<P>;
+    guard::HASH_TREES.run(|| secret_bytes(rng, length)).ok_or(Error::Rng)
 }
 
 impl<P: Parameters> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> {
@@ -243,16 +236,6 @@ impl<P: Parameters> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> {
     }
 }
 
-impl<P: Parameters> signature::RandomizedSigner<Signature<P>> for SigningKey<P> {
-    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        message: &[u8],
-    ) -> signature::Result<Signature<P>> {
-        self.try_multipart_sign_with_rng(rng, &[message])
-    }
-}
-
 #[cfg(all(feature = "std", any(unix, windows)))]
 impl<P: Parameters> signature::MultipartSigner<Signature<P>> for SigningKey<P> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature<P>> {
@@ -261,16 +244,6 @@ impl<P: Parameters> signature::MultipartSigner<Signature<P>> for SigningKey<P> {
 }
 
 #[cfg(all(feature = "std", any(unix, windows)))]
-impl<P: Parameters> signature::Signer<Signature<P>> for SigningKey<P> {
-    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
-        self.try_multipart_sign_with_rng(&mut getrandom::SysRng, &[message])
-    }
-}
-
-impl<P: Parameters> ZeroizeOnDrop for SigningKey<P> {}
-
-impl<P: Parameters> fmt::Debug for SigningKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Signer<Signature<P>> for SigningKey<P>);
+tatu_common::forward!(impl[P: Parameters] RandomizedSigner<Signature<P>> for SigningKey<P>);
+tatu_common::signing_key_traits!([P: Parameters] SigningKey<P>, with the public key VerifyingKey<P>);

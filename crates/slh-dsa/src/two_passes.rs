@@ -9,8 +9,8 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use sha2::digest::Update;
+use tatu_common::guard;
 
-use crate::signer::with_wiped_stack;
 use crate::signing_key::Prf;
 use crate::{Error, Message, ParameterSet, Parameters, Signature, SigningKey};
 
@@ -50,19 +50,20 @@ impl<'a, P: Parameters> FirstPass<'a, P> {
     ) -> Result<Self, Error> {
         let opening = Message::new(&[]).with_context(context)?;
         key.verifying_key().check_mode(opening)?;
-        let prfs = with_wiped_stack(|| [(); 2].map(|()| Box::new(key.prf(randomness, opening))));
+        let prfs =
+            guard::HASH_TREES.run(|| [(); 2].map(|()| Box::new(key.prf(randomness, opening))));
         Ok(Self { key, context: context.to_vec(), prfs })
     }
 
     /// Takes the next part of the message.
     pub fn update(&mut self, part: &[u8]) {
-        with_wiped_stack(|| self.prfs[0].update(part));
+        guard::HASH_TREES.run(|| self.prfs[0].update(part));
     }
 
     /// Ends this pass. The second must be given the same bytes, in parts of any length.
     pub fn second_pass(self) -> SecondPass<'a, P> {
         let Self { key, context, prfs: [first, prf] } = self;
-        let randomizer = with_wiped_stack(|| key.randomizer(Prf::<P>::clone(&first)));
+        let randomizer = guard::HASH_TREES.run(|| key.randomizer(Prf::<P>::clone(&first)));
         let opening = Message::new(&[]).with_context(&context).expect("the context was checked");
         let hash = key.verifying_key().message_hash(&randomizer, opening);
         SecondPass { key, randomizer, prf, hash }
@@ -81,14 +82,14 @@ pub struct SecondPass<'a, P: Parameters = ParameterSet> {
 impl<P: Parameters> SecondPass<'_, P> {
     /// Takes the next part of the message.
     pub fn update(&mut self, part: &[u8]) {
-        with_wiped_stack(|| self.prf.update(part));
+        guard::HASH_TREES.run(|| self.prf.update(part));
         self.hash.update(part);
     }
 
     /// Computes the signature, or gives [`Error::MessageChanged`] if the passes differed.
     pub fn finish(self) -> Result<Signature<P>, Error> {
         let Self { key, randomizer, prf, hash } = self;
-        with_wiped_stack(|| {
+        guard::HASH_TREES.run(|| {
             if key.randomizer(Prf::<P>::clone(&prf)) != randomizer {
                 return Err(Error::MessageChanged);
             }
@@ -106,16 +107,7 @@ macro_rules! pass_traits {
         }
 
         #[cfg(feature = "std")]
-        impl<P: Parameters> std::io::Write for $Pass<'_, P> {
-            fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-                self.update(part);
-                Ok(part.len())
-            }
-
-            fn flush(&mut self) -> std::io::Result<()> {
-                Ok(())
-            }
-        }
+        tatu_common::forward!(impl[P: Parameters] Write for $Pass<'_, P>);
     };
 }
 

@@ -156,40 +156,10 @@ impl<P: Parameters> VerifyingKey<P> {
     }
 }
 
-/// Keys are equal if their `SubjectPublicKeyInfo` is.
-impl<P: Parameters> PartialEq for VerifyingKey<P> {
-    fn eq(&self, other: &Self) -> bool {
-        self.oid() == other.oid() && self.bytes == other.bytes
-    }
-}
+// Keys are equal if their `SubjectPublicKeyInfo` is.
+tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by oid);
 
-impl<P: Parameters> Eq for VerifyingKey<P> {}
-
-impl<P: Parameters> core::hash::Hash for VerifyingKey<P> {
-    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
-        core::hash::Hash::hash(self.as_bytes(), state);
-    }
-}
-
-impl<P: Parameters> AsRef<[u8]> for VerifyingKey<P> {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl<P: Parameters> fmt::Debug for VerifyingKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "VerifyingKey({}, ", self.parameter_set())?;
-        self.as_bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
-        f.write_str(")")
-    }
-}
-
-impl<P: Parameters, S: AsRef<[u8]>> signature::Verifier<S> for VerifyingKey<P> {
-    fn verify(&self, message: &[u8], signature: &S) -> signature::Result<()> {
-        signature::MultipartVerifier::multipart_verify(self, &[message], signature)
-    }
-}
+tatu_common::forward!(impl[P: Parameters, S: AsRef<[u8]>] Verifier<S> for VerifyingKey<P>);
 
 impl<P: Parameters, S: AsRef<[u8]>> signature::MultipartVerifier<S> for VerifyingKey<P> {
     fn multipart_verify(&self, message: &[&[u8]], signature: &S) -> signature::Result<()> {
@@ -243,13 +213,4 @@ impl<P: Parameters> fmt::Debug for Verification<'_, P> {
 }
 
 #[cfg(feature = "std")]
-impl<P: Parameters> std::io::Write for Verification<'_, P> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Write for Verification<'_, P>);

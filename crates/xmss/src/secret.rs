@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
-use tatu_simd_util::stack::wiped_after;
+use tatu_common::guard;
 use tatu_simd_util::valgrind::declassify;
 use zeroize::Zeroizing;
 
@@ -85,19 +85,15 @@ impl Secret {
     }
 }
 
-/// The widest kernels keep about 16 KiB of lanes, and one lane far less. A signer's check of its own
-/// signature adds 5 KiB where `n` is at most 32.
-const STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 32 << 10 } else { 8 << 10 };
-
 /// Runs `work`, and then overwrites the stack on which the hashes left seeds and chain values.
 pub(crate) fn with_wiped_stack<R>(work: impl FnOnce() -> R) -> R {
-    wiped_after::<STACK_BYTES, R>(work)
+    guard::HASH_TREES.run(work)
 }
 
 /// The same for `work` that may check a signature, which takes 17 KiB where `n` is 64.
 pub(crate) fn with_wiped_stack_for<R>(family: Family, work: impl FnOnce() -> R) -> R {
     match family.n() {
-        MAX_N => wiped_after::<{ STACK_BYTES + (16 << 10) }, R>(work),
+        MAX_N => guard::WIDE_HASH_TREES.run(work),
         _ => with_wiped_stack(work),
     }
 }

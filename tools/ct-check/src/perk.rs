@@ -42,7 +42,7 @@ pub(crate) fn sign_other_ways() {
     check_signing(SMALLEST, "streamed", Options::new(), |key| {
         let mut signing = key.sign_stream(&mut SecretRng(1)).expect("randomness");
         signing.update(MESSAGE);
-        publish(signing.finish().as_bytes());
+        publish(signing.finish().expect("the same process").as_bytes());
     });
     check_signing(SMALLEST, "deterministic", Options::new(), |key| {
         publish(&tatu_perk::signature::Signer::sign(key, MESSAGE));

@@ -1,6 +1,8 @@
 //! Support for the workspace's tests: vectors, a seeded generator, backends, and checks of wiping.
 
 pub mod bristol;
+#[cfg(unix)]
+pub mod fork;
 pub mod heap;
 mod rng;
 pub mod stack;

@@ -12,9 +12,9 @@ pub(crate) mod received;
 mod rows;
 mod windows;
 
+use tatu_common::guard;
 use tatu_modmul::fields::{self, Field as _, write_be_bytes};
 use tatu_simd_util::ct::Mask;
-use tatu_simd_util::stack::wiped_after;
 use tatu_simd_util::{Backend, with_carryless};
 
 use crate::curve_group::{CurveGroup, Plain, PrimeEquation};
@@ -24,9 +24,6 @@ use element::Element;
 use lopez_dahab::{Affine, LopezDahab};
 use named::{Parameters, with_binary_curves};
 use polynomials::{Field, Limbs};
-
-/// The stack that a guard wipes. The tests check that no operation goes deeper.
-const STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 16 << 10 } else { 10 << 10 };
 
 /// A table from the build script.
 macro_rules! built {
@@ -64,7 +61,7 @@ macro_rules! curves {
 
             #[inline(always)]
             fn guarded<R>(operation: impl FnOnce() -> R) -> R {
-                wiped_after::<STACK_BYTES, R>(operation)
+                guard::BINARY_CURVE.run(operation)
             }
 
             fn invert_scalar(scalar: &fields::Element<Order>) -> fields::Element<Order> {

@@ -53,15 +53,19 @@ impl<'c, M: Multiplier> Doublings<'c, M> {
     where
         M: Sync,
     {
-        use rayon::prelude::*;
+        use tatu_common::{Executor, guard};
 
         use super::chains::RunningSum;
 
         let terms = self.terms_vartime(scalar);
-        let share = terms.len().div_ceil(rayon::current_num_threads()).max(1);
+        let executor = Executor::new().parallel();
+        let shares = terms.chunks(terms.len().div_ceil(executor.threads()).max(1));
         with_system!(coordinates, |S| {
-            let sums = terms.par_chunks(share).map(|terms| self.sum_vartime::<S<M>>(terms));
-            let total = sums.reduce_with(|mut total, next| {
+            let mut sums = Vec::from_iter(shares.clone().map(|_| None));
+            executor.for_each(guard::PUBLIC, shares.zip(&mut sums), |(share, sum)| {
+                *sum = Some(self.sum_vartime::<S<M>>(share));
+            });
+            let total = sums.into_iter().flatten().reduce(|mut total, next| {
                 total.add_vartime(&next);
                 total
             });

@@ -9,19 +9,16 @@ mod vartime;
 mod windows;
 
 pub(crate) use jacobian::{Affine, Jacobian};
+use tatu_common::guard::{Guard, prime_curve_depth};
 use tatu_modmul::fields::{Element, Field, Kernel, Portable};
 use tatu_modmul::with_rows;
 use tatu_simd_util::Backend;
 use tatu_simd_util::ct::Mask;
-use tatu_simd_util::stack::wiped_after;
 
 use crate::curve_group::{CurveGroup, Plain, PrimeEquation, Product};
 use crate::digits::WINDOW;
 use crate::named::{Parameters, with_prime_curves};
 use crate::{Curve, Error};
-
-/// The stack that a guard wipes whatever the curve. A microcontroller has little to spare.
-const FIXED_STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 6 << 10 } else { 2 << 10 };
 
 #[repr(align(64))]
 struct CacheAligned<T: ?Sized>(T);
@@ -39,10 +36,6 @@ macro_rules! curves {
 
         type Base = <$curve as Parameters>::Base;
         type Order = <$curve as crate::named::Subgroup>::Order;
-
-        /// Hashes take a fixed part of the stack, and a multiplication's terms and sums the rest. The
-        /// tests check that no operation goes deeper.
-        const STACK_BYTES: usize = FIXED_STACK_BYTES + 256 * size_of::<<Base as Field>::Limbs>();
 
         static ROWS: &CacheAligned<[u64]> = built!($curve, ".rows.rs");
         static ODD_MULTIPLES: &CacheAligned<[u64]> = built!($curve, ".odd.rs");
@@ -65,7 +58,7 @@ macro_rules! curves {
 
             #[inline(always)]
             fn guarded<R>(operation: impl FnOnce() -> R) -> R {
-                wiped_after::<STACK_BYTES, R>(operation)
+                Guard::<{ prime_curve_depth(size_of::<<Base as Field>::Limbs>()) }>.run(operation)
             }
 
             fn invert_scalar(scalar: &Element<Order>) -> Element<Order> {

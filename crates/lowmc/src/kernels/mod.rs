@@ -19,20 +19,14 @@ mod tiles;
 mod transpose;
 
 use once_cell::race::OnceBox;
+use tatu_common::guard;
 use tatu_simd_util::Backend;
 use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel};
-use tatu_simd_util::stack::wiped_after;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use crate::Options;
 use crate::circuit::{Circuit, Step};
 use machine::{Layout, Tables};
-
-/// The bytes of stack that the entry guard wipes. One block takes so little time that it has its own
-/// depth. Builds with debug assertions are optimised less, and have deeper frames.
-pub(crate) const STACK_OF_ONE_BLOCK: usize =
-    if cfg!(debug_assertions) { 16 << 10 } else { 2 << 10 };
-const STACK_OF_BATCH: usize = if cfg!(debug_assertions) { 32 << 10 } else { 8 << 10 };
 
 /// A share of a parallel job: about 10 µs at the least, against 1 µs for handing it to a thread.
 pub(crate) const BLOCKS_OF_A_THREAD: usize = 1024;
@@ -140,9 +134,7 @@ impl Program {
 
     /// The filled slots of `key`.
     pub(crate) fn schedule(&self, backend: Backend, key: &[u8]) -> WipedBuffer<u8> {
-        wiped_after::<STACK_OF_ONE_BLOCK, _>(|| {
-            self.slots_after(backend, &self.circuit.steps[..1], key, &[])
-        })
+        guard::ONE_BLOCK.run(|| self.slots_after(backend, &self.circuit.steps[..1], key, &[]))
     }
 
     /// The slots of one key and block after `steps`. An empty key or block stands for zeros.
@@ -163,35 +155,20 @@ impl Program {
 
     #[inline]
     pub(crate) fn run(&self, options: Options, job: Job<'_>) {
-        #[cfg(feature = "rayon")]
-        if options.is_parallel {
-            use rayon::prelude::*;
-            let map = self.circuit.map;
-            return job
-                .blocks
-                .par_chunks_mut(BLOCKS_OF_A_THREAD * map.block_len)
-                .enumerate()
-                .for_each(|(part, blocks)| {
-                    self.run_here(
-                        options.backend,
-                        Job {
-                            keys: job.keys.skip(part * BLOCKS_OF_A_THREAD * map.key_len),
-                            blocks,
-                        },
-                    );
-                });
-        }
-        self.run_here(options.backend, job);
-    }
-
-    #[inline]
-    fn run_here(&self, backend: Backend, job: Job<'_>) {
-        let left = job.blocks.len() / self.circuit.map.block_len;
+        let (backend, map) = (options.backend, &self.circuit.map);
+        let left = job.blocks.len() / map.block_len;
         let mut batch = Batch { program: self, job, left };
         if left == 1 {
-            wiped_after::<STACK_OF_ONE_BLOCK, _>(|| batch.run_on(backend));
+            guard::ONE_BLOCK.run(|| batch.run_on(backend));
+        } else if left <= BLOCKS_OF_A_THREAD || options.executor.threads() == 1 {
+            guard::BATCH.run(|| batch.run_on(backend));
         } else {
-            wiped_after::<STACK_OF_BATCH, _>(|| batch.run_on(backend));
+            // There are several threads and several shares, so only the pool's threads see the key.
+            let shares = (0..left.div_ceil(BLOCKS_OF_A_THREAD)).map(|_| {
+                let left = batch.left.min(BLOCKS_OF_A_THREAD);
+                Batch { program: self, job: batch.split_off(left), left }
+            });
+            options.executor.for_each(guard::BATCH, shares, |mut share| share.run_on(backend));
         }
     }
 }

@@ -104,7 +104,7 @@ impl<Z: Size> Threaded<Z> {
         };
         if n >= crossover
             && !(modulus.is_odd() && across::wins(modulus.backend, n, 1))
-            && rayon::current_num_threads() > 1
+            && rayon_core::current_num_threads() > 1
             && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
         {
             return Self::new(modulus, threaded, 2).expect(SUITS);

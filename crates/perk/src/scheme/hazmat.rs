@@ -9,7 +9,8 @@
 //! # Ok::<(), tatu_perk::Error>(())
 //! ```
 
-use super::guard::guarded;
+use tatu_common::guard;
+
 use super::{Error, Options, Parameters, Signature, SigningKey};
 
 /// The key of `seeds`, which are the public seed and then the secret one.
@@ -20,7 +21,8 @@ pub fn key_from_seeds<P: Parameters>(
 ) -> Result<SigningKey<P>, Error> {
     let seed_len = set.parameter_set().seed_len();
     check_length(seeds, 2 * seed_len)?;
-    guarded(|| SigningKey::from_seeds(set, &seeds[..seed_len], &seeds[seed_len..], options))
+    guard::PROOF
+        .run(|| SigningKey::from_seeds(set, &seeds[..seed_len], &seeds[seed_len..], options))
 }
 
 /// Signs with `randomness`, which is the master seed and then the salt.
@@ -32,7 +34,7 @@ pub fn sign_with_randomness<P: Parameters>(
     message: &[u8],
 ) -> Result<Signature<P>, Error> {
     check_length(randomness, key.randomness_len())?;
-    Ok(guarded(|| key.sign_with(randomness, &[message])))
+    Ok(guard::PROOF.run(|| key.sign_with(randomness, &[message])))
 }
 
 fn check_length(bytes: &[u8], expected: usize) -> Result<(), Error> {

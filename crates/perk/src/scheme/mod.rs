@@ -23,9 +23,7 @@ mod challenge;
 mod encoding;
 mod error;
 mod field;
-mod guard;
 pub mod hazmat;
-mod options;
 mod params;
 mod parties;
 mod permutation;
@@ -33,7 +31,6 @@ mod pipeline;
 mod prover;
 mod rank;
 mod round;
-mod signed;
 mod signing;
 mod signing_key;
 mod sponge;
@@ -42,9 +39,36 @@ mod verifier;
 mod verifying_key;
 
 pub use error::Error;
-pub use options::Options;
 pub use params::{ParameterSet, Parameters, Version, v1_0, v1_1::*};
-pub use signed::Signature;
 pub use signing::Signing;
 pub use signing_key::SigningKey;
 pub use verifying_key::{Verification, VerifyingKey};
+
+/// Which instructions and threads do the work. The default is the fastest backend, on the calling
+/// thread. No option changes a result.
+///
+/// With the feature `rayon`, `parallel` shares the rounds among the threads of the caller's pool. About
+/// half of the work is one serial hash, so more than two or three threads gain nothing.
+///
+/// ```
+/// use tatu_perk::{Backend, IFast3, Options, SigningKey};
+///
+/// let options = Options::new().backend(Backend::Portable);
+/// let key = SigningKey::generate_with(IFast3, &mut getrandom::SysRng, options)?;
+/// # Ok::<(), tatu_perk::Error>(())
+/// ```
+pub type Options = tatu_common::Options;
+
+/// A detached signature. It dereferences to its bytes, which are all that [`VerifyingKey::verify`]
+/// needs.
+///
+/// `try_from` checks only the length. That must be the length of `P`'s signatures, or of any set's if
+/// `P` is [`ParameterSet`].
+///
+/// ```
+/// use tatu_perk::{IFast3, IShort3, Signature};
+///
+/// assert!(Signature::<IFast3>::try_from(&[0; 8345][..]).is_ok());
+/// assert!(Signature::<IShort3>::try_from(&[0; 8345][..]).is_err());
+/// ```
+pub type Signature<P = ParameterSet> = tatu_common::Signature<P>;

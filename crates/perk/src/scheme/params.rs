@@ -3,6 +3,8 @@
 use core::fmt::{self, Debug};
 use core::str::FromStr;
 
+use tatu_common::{SignatureFormat, UnknownLength};
+
 use super::Error;
 
 /// The most entries of any permutation.
@@ -80,15 +82,12 @@ impl Shape {
 
 mod sealed {
     #[doc(hidden)]
-    pub trait Sealed {
-        /// The one set that a unit type stands for.
-        const FIXED: Option<super::ParameterSet> = None;
-    }
+    pub trait Sealed: tatu_common::SignatureFormat {}
 }
 
 /// A parameter set: a unit type such as [`IFast3`](crate::IFast3), or a [`ParameterSet`].
 ///
-/// It is sealed. The items of `Sealed` are internal, and may change.
+/// It is sealed.
 ///
 /// The [crate's front page](crate) has an example of each.
 pub trait Parameters: sealed::Sealed + Copy + Debug + Eq + Send + Sync + 'static {
@@ -102,8 +101,12 @@ macro_rules! unit_type {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         pub struct $Type;
 
-        impl super::sealed::Sealed for $Type {
-            const FIXED: Option<super::ParameterSet> = Some(super::ParameterSet::$variant);
+        impl super::sealed::Sealed for $Type {}
+
+        impl super::SignatureFormat for $Type {
+            fn check_signature(bytes: &[u8]) -> signature::Result<()> {
+                super::UnknownLength::check(bytes, [super::ParameterSet::$variant.signature_len()])
+            }
         }
 
         impl super::Parameters for $Type {
@@ -217,6 +220,12 @@ impl ParameterSet {
 }
 
 impl sealed::Sealed for ParameterSet {}
+
+impl SignatureFormat for ParameterSet {
+    fn check_signature(bytes: &[u8]) -> signature::Result<()> {
+        UnknownLength::check(bytes, Self::all().map(Self::signature_len))
+    }
+}
 
 impl Parameters for ParameterSet {
     fn parameter_set(self) -> Self {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Options;
+use tatu_common::Executor;
 
 /// Takes each result in turn.
 pub(super) type Consumer<'a, T> = &'a mut (dyn FnMut(&T) + Send);
@@ -17,15 +17,15 @@ pub(super) enum Afterwards {
 /// Maps `inputs` through `produce`, shows the results to each consumer in order, and returns those
 /// that are kept. Put the slowest consumer first.
 pub(super) fn run<I, T: Send + Sync>(
-    #[cfg_attr(not(feature = "rayon"), expect(unused_variables))] options: Options,
+    #[cfg_attr(not(feature = "rayon"), expect(unused_variables))] executor: Executor,
     inputs: impl ExactSizeIterator<Item = I> + Send,
     produce: impl Fn(I) -> T + Sync,
     mut consumers: Vec<Consumer<'_, T>>,
     afterwards: Afterwards,
 ) -> Vec<T> {
     #[cfg(feature = "rayon")]
-    if options.is_parallel && rayon::current_num_threads() > 1 {
-        return threaded::run(inputs, produce, consumers, afterwards);
+    if executor.threads() > 1 {
+        return threaded::run(executor, inputs, produce, consumers, afterwards);
     }
     let results = inputs
         .map(produce)
@@ -39,9 +39,11 @@ pub(super) fn run<I, T: Send + Sync>(
 mod threaded {
     use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+    use tatu_common::{Executor, guard};
+
     use super::{Afterwards, Consumer};
 
-    struct Board<'a, Inputs, T> {
+    struct Queue<'a, Inputs, T> {
         inputs: std::iter::Enumerate<Inputs>,
         results: Vec<Option<Arc<T>>>,
         /// Each consumer, unless a worker has it, and how many results it has been given.
@@ -49,6 +51,7 @@ mod threaded {
     }
 
     pub(super) fn run<I, T: Send + Sync>(
+        executor: Executor,
         inputs: impl ExactSizeIterator<Item = I> + Send,
         produce: impl Fn(I) -> T + Sync,
         consumers: Vec<Consumer<'_, T>>,
@@ -56,26 +59,21 @@ mod threaded {
     ) -> Vec<T> {
         let count = inputs.len();
         let consumers = consumers.into_iter().map(|consumer| (Some(consumer), 0)).collect();
-        let board =
-            Mutex::new(Board { inputs: inputs.enumerate(), results: vec![None; count], consumers });
-        rayon::scope(|scope| {
-            for _ in 1..rayon::current_num_threads().min(count) {
-                scope.spawn(|_| work(&board, &produce, afterwards));
-            }
-            work(&board, &produce, afterwards);
-        });
-        let results = std::mem::take(&mut lock(&board).results);
+        let queue =
+            Mutex::new(Queue { inputs: inputs.enumerate(), results: vec![None; count], consumers });
+        executor.run_workers(guard::PROOF, count, &|| work(&queue, &produce, afterwards));
+        let results = std::mem::take(&mut lock(&queue).results);
         results.into_iter().flatten().filter_map(Arc::into_inner).collect()
     }
 
     fn work<I, T>(
-        shared: &Mutex<Board<'_, impl Iterator<Item = I>, T>>,
+        shared: &Mutex<Queue<'_, impl Iterator<Item = I>, T>>,
         produce: &impl Fn(I) -> T,
         afterwards: Afterwards,
     ) {
-        let mut board = lock(shared);
+        let mut queue = lock(shared);
         loop {
-            let Board { results, consumers, .. } = &mut *board;
+            let Queue { results, consumers, .. } = &mut *queue;
             let ready = consumers.iter_mut().enumerate().find_map(|(which, (consumer, next))| {
                 let result = results.get(*next)?.clone()?;
                 let job = (which, consumer.take()?, result, *next);
@@ -88,23 +86,23 @@ mod threaded {
                 {
                     results[position] = None;
                 }
-                drop(board);
+                drop(queue);
                 consume(&result);
                 drop(result);
-                board = lock(shared);
-                board.consumers[which].0 = Some(consume);
-            } else if let Some((position, input)) = board.inputs.next() {
-                drop(board);
+                queue = lock(shared);
+                queue.consumers[which].0 = Some(consume);
+            } else if let Some((position, input)) = queue.inputs.next() {
+                drop(queue);
                 let result = Arc::new(produce(input));
-                board = lock(shared);
-                board.results[position] = Some(result);
+                queue = lock(shared);
+                queue.results[position] = Some(result);
             } else {
                 return;
             }
         }
     }
 
-    fn lock<B>(board: &Mutex<B>) -> MutexGuard<'_, B> {
-        board.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock<B>(queue: &Mutex<B>) -> MutexGuard<'_, B> {
+        queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

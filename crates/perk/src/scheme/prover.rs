@@ -3,20 +3,19 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use tatu_common::Executor;
 use tatu_simd_util::valgrind::mark_public;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use super::chain::{self, Entries};
 use super::encoding::Proof;
-#[cfg(feature = "rayon")]
-use super::guard::guarded;
 use super::params::MAX_N;
 use super::permutation::{self, Permutation};
 use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
-use super::{Options, challenge, field};
+use super::{challenge, field};
 
 /// The secret permutation π.
 pub(super) struct Witness<'a> {
@@ -26,7 +25,7 @@ pub(super) struct Witness<'a> {
 
 pub(super) struct Prover<'a> {
     pub(super) context: Context<'a>,
-    pub(super) options: Options,
+    pub(super) executor: Executor,
     pub(super) statement: &'a Statement,
     pub(super) witness: Witness<'a>,
 }
@@ -47,9 +46,9 @@ impl Prover<'_> {
         // Sign 5 and 6: the commitments, and their hash h1.
         let mut first = prefix.clone();
         let rounds = pipeline::run(
-            self.options,
+            self.executor,
             roots.chunks_exact(shape.seed_len).enumerate(),
-            |(number, root)| self.as_job(|| self.commit(number, root)),
+            |(number, root)| self.commit(number, root),
             vec![&mut |committed: &Committed| first.absorb(&committed.0.commitments)],
             Afterwards::Keep,
         );
@@ -59,9 +58,9 @@ impl Prover<'_> {
         let coefficients = challenge::coefficients(shape, backend, h1);
         let mut second = prefix.chain(h1);
         let mut rounds = pipeline::run(
-            self.options,
+            self.executor,
             rounds.into_iter().zip(coefficients.chunks_exact(shape.t)),
-            |(committed, coefficients)| self.as_job(|| self.respond(committed, coefficients)),
+            |(committed, coefficients)| self.respond(committed, coefficients),
             vec![&mut |round: &Round| second.absorb(round.outputs().as_flattened())],
             Afterwards::Keep,
         );
@@ -88,15 +87,6 @@ impl Prover<'_> {
         mark_public(&mut openings[..]);
         mark_public(&mut permutations[..]);
         Proof { salt, h1, h2, openings: &openings, vectors, permutations }.encode(shape)
-    }
-
-    /// A job may run on a thread of the pool, whose stack the operation's own guard does not reach.
-    fn as_job<R>(&self, work: impl FnOnce() -> R) -> R {
-        #[cfg(feature = "rayon")]
-        if self.options.is_parallel {
-            return guarded(work);
-        }
-        work()
     }
 
     /// Sign 5, for one round.

@@ -8,9 +8,10 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use tatu_common::fork::Process;
+use tatu_common::guard;
 use tatu_simd_util::wiped::WipedBuffer;
 
-use super::guard::guarded;
 use super::sponge::{Sponge, Tag};
 use super::{Error, ParameterSet, Parameters, Signature, SigningKey};
 
@@ -23,7 +24,7 @@ use super::{Error, ParameterSet, Parameters, Signature, SigningKey};
 /// let key = tatu_perk::SigningKey::generate(tatu_perk::IFast5, &mut SysRng)?;
 /// let mut signing = key.sign_stream(&mut SysRng)?;
 /// std::io::copy(&mut &b"a long file"[..], &mut signing)?;
-/// let signature = signing.finish();
+/// let signature = signing.finish()?;
 ///
 /// let mut verification = key.verifying_key().verify_stream(&signature)?;
 /// verification.update(b"a long");
@@ -38,13 +39,13 @@ pub struct Signing<'a, P: Parameters = ParameterSet> {
     randomness: WipedBuffer<u8>,
     salt: Vec<u8>,
     prefix: Sponge,
-    process: u32,
+    process: Process,
 }
 
 impl<'a, P: Parameters> Signing<'a, P> {
     pub(super) fn new(key: &'a SigningKey<P>, randomness: WipedBuffer<u8>) -> Self {
         let (_, salt) = key.split(&randomness);
-        Self { key, randomness, prefix: key.salted_hash(&salt), salt, process: process() }
+        Self { key, randomness, prefix: key.salted_hash(&salt), salt, process: Process::current() }
     }
 
     /// Takes the next part of the message.
@@ -54,48 +55,19 @@ impl<'a, P: Parameters> Signing<'a, P> {
 
     /// Computes the signature.
     ///
-    /// # Panics
-    ///
-    /// Where [`try_finish`](Self::try_finish) fails.
-    #[track_caller]
-    pub fn finish(self) -> Signature<P> {
-        match self.try_finish() {
-            Ok(signature) => signature,
-            Err(error) => panic!("{error}"),
-        }
-    }
-
-    /// Computes the signature, or fails with [`Error::Forked`] in a process that was forked after
-    /// the signature began. Telling that takes the feature `std`.
-    ///
-    /// ```
-    /// use getrandom::SysRng;
-    ///
-    /// let key = tatu_perk::SigningKey::generate(tatu_perk::IFast3, &mut SysRng)?;
-    /// let mut signing = key.sign_stream(&mut SysRng)?;
-    /// signing.update(b"hello");
-    /// key.verifying_key().verify(b"hello", &signing.try_finish()?)?;
-    /// # Ok::<(), tatu_perk::Error>(())
-    /// ```
-    pub fn try_finish(self) -> Result<Signature<P>, Error> {
-        if process() != self.process {
+    /// Fails with [`Error::Forked`] in a process that was forked after the signature began. That check
+    /// needs the feature `std`.
+    pub fn finish(self) -> Result<Signature<P>, Error> {
+        if !self.process.is_current() {
             return Err(Error::Forked);
         }
-        Ok(guarded(|| {
+        Ok(guard::PROOF.run(|| {
             let digest_len = self.key.verifying_key().parameter_set().shape().digest_len();
             let digest = Tag::Hedge.digest(self.prefix.clone());
             let bound = self.key.hedge(&self.randomness, Some(&[&digest[..digest_len]]));
             self.key.prove(self.key.split(&bound).0, &self.salt, self.prefix.clone())
         }))
     }
-}
-
-/// Tells a forked process from its parent, where there is forking.
-fn process() -> u32 {
-    #[cfg(all(feature = "std", unix))]
-    return std::process::id();
-    #[cfg(not(all(feature = "std", unix)))]
-    0
 }
 
 impl<P: Parameters> fmt::Debug for Signing<'_, P> {
@@ -105,29 +77,4 @@ impl<P: Parameters> fmt::Debug for Signing<'_, P> {
 }
 
 #[cfg(feature = "std")]
-impl<P: Parameters> std::io::Write for Signing<'_, P> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use tatu_testkit::TestRng;
-
-    use super::*;
-
-    #[test]
-    fn only_the_process_that_began_a_signature_finishes_it() {
-        let mut rng = TestRng::new("fork");
-        let key = SigningKey::generate(ParameterSet::IFast3, &mut rng).unwrap();
-        let inherited = Signing { process: !process(), ..key.sign_stream(&mut rng).unwrap() };
-        assert_eq!(inherited.try_finish(), Err(Error::Forked));
-        assert!(key.sign_stream(&mut rng).unwrap().try_finish().is_ok());
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Write for Signing<'_, P>);

@@ -2,21 +2,21 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt;
-use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
 use signature::{MultipartSigner, RandomizedMultipartSigner};
+use tatu_common::guard;
+use tatu_common::random::secret_bytes;
 use tatu_simd_util::valgrind::mark_public;
 use tatu_simd_util::wiped::WipedBuffer;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::Zeroizing;
 
-use super::guard::guarded;
 use super::params::MAX_SEED_LEN;
 use super::prover::{Prover, Witness};
 use super::round::Context;
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
+use super::verifying_key::for_kernels;
 use super::{
     Error, Options, ParameterSet, Parameters, Signature, Signing, VerifyingKey, bits, permutation,
 };
@@ -46,9 +46,12 @@ impl<P: Parameters> SigningKey<P> {
         options: Options,
     ) -> Result<Self, Error> {
         let seed_len = set.parameter_set().seed_len();
-        guarded(|| {
+        guard::PROOF.run(|| {
             // KeyGen 1, in the order of the official code, which the known answers follow.
-            let (public_seed, secret_seed) = (draw(rng, seed_len)?, draw(rng, seed_len)?);
+            let (public_seed, secret_seed) = (
+                secret_bytes(rng, seed_len).ok_or(Error::Rng)?,
+                secret_bytes(rng, seed_len).ok_or(Error::Rng)?,
+            );
             Self::from_seeds(set, &public_seed, &secret_seed, options)
         })
     }
@@ -68,8 +71,8 @@ impl<P: Parameters> SigningKey<P> {
         let mut public = bytes[seed_len..].to_vec();
         // This reveals the half of the bytes that is the public key.
         mark_public(&mut public[..]);
-        let key =
-            guarded(|| Self::from_seeds(set, &public[..seed_len], &bytes[..seed_len], options))?;
+        let key = guard::PROOF
+            .run(|| Self::from_seeds(set, &public[..seed_len], &bytes[..seed_len], options))?;
         (key.public.bytes == public).then_some(key).ok_or(Error::KeyMismatch)
     }
 
@@ -90,7 +93,12 @@ impl<P: Parameters> SigningKey<P> {
         rng: &mut R,
         message: &[u8],
     ) -> Result<Signature<P>, Error> {
-        guarded(|| Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, &[message])))
+        guard::PROOF.run(|| {
+            Ok(self.sign_hedged(
+                &secret_bytes(rng, self.randomness_len()).ok_or(Error::Rng)?,
+                &[message],
+            ))
+        })
     }
 
     /// Starts to sign a message that arrives in parts, and is read only once.
@@ -101,7 +109,12 @@ impl<P: Parameters> SigningKey<P> {
         &self,
         rng: &mut R,
     ) -> Result<Signing<'_, P>, Error> {
-        guarded(|| Ok(Signing::new(self, self.hedge(&draw(rng, self.randomness_len())?, None))))
+        guard::PROOF.run(|| {
+            Ok(Signing::new(
+                self,
+                self.hedge(&secret_bytes(rng, self.randomness_len()).ok_or(Error::Rng)?, None),
+            ))
+        })
     }
 
     /// KeyGen 2 to 4, which are also Sign 1 and 2. The caller has the guard.
@@ -111,7 +124,8 @@ impl<P: Parameters> SigningKey<P> {
         seed: &[u8],
         options: Options,
     ) -> Result<Self, Error> {
-        let (shape, backend) = (set.parameter_set().shape(), options.kernels());
+        let options = for_kernels(options);
+        let (shape, backend) = (set.parameter_set().shape(), options.backend);
         let mut bytes = public_seed.to_vec();
         // This reveals `pk_seed`, which is part of the public key.
         mark_public(&mut bytes[..]);
@@ -151,18 +165,18 @@ impl<P: Parameters> SigningKey<P> {
     /// The start of both challenges' hashes, which the message follows.
     pub(super) fn salted_hash(&self, salt: &[u8]) -> Sponge {
         let hash = self.public.parameter_set().shape().hash();
-        Sponge::new(self.public.options.kernels(), hash).chain(salt)
+        Sponge::new(self.public.options.backend, hash).chain(salt)
     }
 
     /// The rest of Sign, where `prefix` has absorbed the salt and the message.
     pub(super) fn prove(&self, master_seed: &[u8], salt: &[u8], prefix: Sponge) -> Signature<P> {
         let VerifyingKey { set, options, bytes, statement } = &self.public;
         let shape = set.parameter_set().shape();
-        let context = Context { shape, backend: options.kernels(), salt };
+        let context = Context { shape, backend: options.backend, salt };
         let (permutation, inverse) = self.permutations.split_at(shape.n);
         let witness = Witness { permutation, inverse };
-        let prover = Prover { context, options: *options, statement, witness };
-        Signature(prover.prove(master_seed, prefix.chain(bytes)), PhantomData)
+        let prover = Prover { context, executor: options.executor, statement, witness };
+        Signature::from_signer(prover.prove(master_seed, prefix.chain(bytes)))
     }
 
     /// Signs with `randomness` as the master seed and the salt.
@@ -182,7 +196,7 @@ impl<P: Parameters> SigningKey<P> {
         let shape = self.public.parameter_set().shape();
         let kind = [shape.n, shape.depth(), shape.version as usize, message.is_some().into()];
         let mut randomness = WipedBuffer::zeroed(self.randomness_len());
-        let mut sponge = Sponge::new(self.public.options.kernels(), shape.xof());
+        let mut sponge = Sponge::new(self.public.options.backend, shape.xof());
         let kind = kind.map(|field| field as u8);
         let head = [b"tatu PERK hedge", &kind[..], &self.seed, &self.public.bytes, fresh];
         head.iter().chain(message.unwrap_or_default()).for_each(|part| sponge.absorb(part));
@@ -191,25 +205,10 @@ impl<P: Parameters> SigningKey<P> {
     }
 }
 
-fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R, length: usize) -> Result<WipedBuffer<u8>, Error> {
-    let mut bytes = WipedBuffer::zeroed(length);
-    rng.try_fill_bytes(&mut bytes).map_err(|_| Error::Rng)?;
-    Ok(bytes)
-}
-
-impl<P: Parameters> AsRef<VerifyingKey<P>> for SigningKey<P> {
-    fn as_ref(&self) -> &VerifyingKey<P> {
-        &self.public
-    }
-}
-
-impl<P: Parameters> signature::KeypairRef for SigningKey<P> {
-    type VerifyingKey = VerifyingKey<P>;
-}
-
 impl<P: Parameters> MultipartSigner<Signature<P>> for SigningKey<P> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature<P>> {
-        Ok(guarded(|| self.sign_hedged(&[0; 3 * MAX_SEED_LEN][..self.randomness_len()], message)))
+        Ok(guard::PROOF
+            .run(|| self.sign_hedged(&[0; 3 * MAX_SEED_LEN][..self.randomness_len()], message)))
     }
 }
 
@@ -219,30 +218,13 @@ impl<P: Parameters> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> {
         rng: &mut R,
         message: &[&[u8]],
     ) -> signature::Result<Signature<P>> {
-        guarded(|| Ok(self.sign_hedged(&draw(rng, self.randomness_len())?, message)))
+        guard::PROOF.run(|| {
+            Ok(self
+                .sign_hedged(&secret_bytes(rng, self.randomness_len()).ok_or(Error::Rng)?, message))
+        })
     }
 }
 
-impl<P: Parameters> signature::Signer<Signature<P>> for SigningKey<P> {
-    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
-        self.try_multipart_sign(&[message])
-    }
-}
-
-impl<P: Parameters> signature::RandomizedSigner<Signature<P>> for SigningKey<P> {
-    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        message: &[u8],
-    ) -> signature::Result<Signature<P>> {
-        self.try_multipart_sign_with_rng(rng, &[message])
-    }
-}
-
-impl<P: Parameters> ZeroizeOnDrop for SigningKey<P> {}
-
-impl<P: Parameters> fmt::Debug for SigningKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Signer<Signature<P>> for SigningKey<P>);
+tatu_common::forward!(impl[P: Parameters] RandomizedSigner<Signature<P>> for SigningKey<P>);
+tatu_common::signing_key_traits!([P: Parameters] SigningKey<P>, with the public key VerifyingKey<P>);

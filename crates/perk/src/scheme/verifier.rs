@@ -3,8 +3,10 @@
 
 use alloc::vec;
 
+use tatu_common::Executor;
 use tatu_simd_util::{Kernel, Simd};
 
+use super::challenge;
 use super::encoding::Proof;
 use super::field::{self, Q};
 use super::params::MAX_N;
@@ -12,11 +14,10 @@ use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
-use super::{Options, challenge};
 
 pub(super) struct Verifier<'a> {
     pub(super) context: Context<'a>,
-    pub(super) options: Options,
+    pub(super) executor: Executor,
     pub(super) statement: &'a Statement,
     pub(super) proof: &'a Proof<'a>,
 }
@@ -37,7 +38,7 @@ impl Verifier<'_> {
         // Verify 6 and 7. The second hash takes h1 from the signature, so both run as the rounds go by.
         let (mut first, mut second) = (prefix.clone(), prefix.chain(proof.h1));
         pipeline::run(
-            self.options,
+            self.executor,
             coefficients.chunks_exact(shape.t).zip(hidden).enumerate(),
             |(number, (coefficients, hidden))| self.replay(number, coefficients, hidden),
             vec![

@@ -2,7 +2,6 @@
 
 use alloc::vec::Vec;
 use core::fmt;
-use core::hash::{Hash, Hasher};
 
 use super::encoding::Proof;
 use super::field::Q;
@@ -35,7 +34,8 @@ impl<P: Parameters> VerifyingKey<P> {
         }
         let (seed, outputs) = bytes.split_at(shape.seed_len);
         let outputs = bits::unpack(outputs, 10, shape.t * shape.m, Q).ok_or(Error::KeyEncoding)?;
-        let mut statement = Statement::expand(shape, options.kernels(), seed)?;
+        let options = for_kernels(options);
+        let mut statement = Statement::expand(shape, options.backend, seed)?;
         statement.outputs = outputs;
         Ok(Self { set, options, bytes: bytes.to_vec(), statement })
     }
@@ -59,7 +59,7 @@ impl<P: Parameters> VerifyingKey<P> {
     pub fn verify_stream<'a>(&'a self, signature: &'a [u8]) -> Result<Verification<'a>, Error> {
         let shape = self.parameter_set().shape();
         let proof = Proof::decode(shape, signature)?;
-        let prefix = Sponge::new(self.options.kernels(), shape.hash()).chain(proof.salt);
+        let prefix = Sponge::new(self.options.backend, shape.hash()).chain(proof.salt);
         let (set, options) = (self.parameter_set(), self.options);
         Ok(Verification {
             set,
@@ -78,39 +78,15 @@ impl<P: Parameters> VerifyingKey<P> {
     }
 }
 
-impl<P: Parameters> PartialEq for VerifyingKey<P> {
-    fn eq(&self, other: &Self) -> bool {
-        self.set == other.set && self.bytes == other.bytes
-    }
+/// The options that a key keeps. PERK's kernels take turns with serial hashes, which makes narrower
+/// vectors the faster choice on some CPUs.
+pub(super) fn for_kernels(options: Options) -> Options {
+    options.backend(options.backend.amid_serial_work())
 }
 
-impl<P: Parameters> Eq for VerifyingKey<P> {}
+tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by parameter_set);
 
-impl<P: Parameters> Hash for VerifyingKey<P> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.as_bytes().hash(state);
-    }
-}
-
-impl<P: Parameters> AsRef<[u8]> for VerifyingKey<P> {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
-}
-
-impl<P: Parameters> fmt::Debug for VerifyingKey<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "VerifyingKey({}, ", self.parameter_set())?;
-        self.bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
-        f.write_str(")")
-    }
-}
-
-impl<P: Parameters> signature::Verifier<Signature<P>> for VerifyingKey<P> {
-    fn verify(&self, message: &[u8], signature: &Signature<P>) -> signature::Result<()> {
-        signature::MultipartVerifier::multipart_verify(self, &[message], signature)
-    }
-}
+tatu_common::forward!(impl[P: Parameters] Verifier<Signature<P>> for VerifyingKey<P>);
 
 impl<P: Parameters> signature::MultipartVerifier<Signature<P>> for VerifyingKey<P> {
     fn multipart_verify(
@@ -118,7 +94,7 @@ impl<P: Parameters> signature::MultipartVerifier<Signature<P>> for VerifyingKey<
         message: &[&[u8]],
         signature: &Signature<P>,
     ) -> signature::Result<()> {
-        self.verify_parts(message, signature).map_err(|_| signature::Error::new())
+        Ok(self.verify_parts(message, signature)?)
     }
 }
 
@@ -143,8 +119,8 @@ impl Verification<'_> {
     /// Gives the verdict.
     pub fn finish(self) -> Result<(), Error> {
         let Self { set, options, key, statement, proof, prefix } = self;
-        let context = Context { shape: set.shape(), backend: options.kernels(), salt: proof.salt };
-        let verifier = Verifier { context, options, statement, proof: &proof };
+        let context = Context { shape: set.shape(), backend: options.backend, salt: proof.salt };
+        let verifier = Verifier { context, executor: options.executor, statement, proof: &proof };
         verifier.accepts(prefix.chain(key)).then_some(()).ok_or(Error::InvalidSignature)
     }
 }
@@ -156,13 +132,4 @@ impl fmt::Debug for Verification<'_> {
 }
 
 #[cfg(feature = "std")]
-impl std::io::Write for Verification<'_> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
+tatu_common::forward!(impl[] Write for Verification<'_>);

@@ -35,7 +35,7 @@ fn two_copies_of_a_stream_open_no_seed_in_common() {
     let [first, second] = [b"a", b"b"].map(|message| {
         let mut signing = key.sign_stream(&mut TestRng::new("restored snapshot")).unwrap();
         signing.update(message);
-        signing.finish()
+        signing.finish().unwrap()
     });
     assert_eq!(first[..32], second[..32], "the salts show that the streams were copies");
     // From one master seed, half of all rounds would open the same child of their root.
@@ -52,7 +52,7 @@ fn streams_and_traits_interoperate() {
     let deterministic = signature::Signer::sign(&key, &message);
     assert_eq!(signature::Signer::sign(&key, &message), deterministic);
     for signature in [
-        signing.finish(),
+        signing.finish().unwrap(),
         deterministic,
         signature::RandomizedSigner::sign_with_rng(&key, &mut rng, &message),
     ] {
@@ -110,4 +110,14 @@ fn a_failing_generator_is_an_error() {
     let refusal = signature::RandomizedSigner::try_sign_with_rng(&key, &mut Broken, MESSAGE);
     let refusal = refusal.unwrap_err();
     assert_eq!(std::error::Error::source(&refusal).unwrap().downcast_ref(), Some(&Error::Rng));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_process_that_began_a_signature_finishes_it() {
+    let key = key_from_seeds(IFast3, &[0; 32], Options::new()).unwrap();
+    let mut signing = key.sign_stream(&mut TestRng::new("fork")).ok();
+    let mut finish = || signing.take().unwrap().finish();
+    assert!(tatu_testkit::fork::holds_in_child(|| finish() == Err(Error::Forked)));
+    assert!(finish().is_ok());
 }

@@ -82,7 +82,7 @@ fn every_operation_leaves_the_stack_clean() {
             check(&mut || drop(tatu_perk::signature::Signer::sign(&key, MESSAGE)));
             let mut signing = None;
             check(&mut || signing = key.sign_stream(&mut rng).ok());
-            check(&mut || drop(signing.take().unwrap().try_finish()));
+            check(&mut || drop(signing.take().unwrap().finish()));
         }
     }
 }

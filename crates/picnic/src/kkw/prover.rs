@@ -3,6 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use tatu_common::guard;
 use tatu_simd_util::sponge::{Sponge, Stream};
 
 use super::batch::{Batch, Entry, Record, Scratch, nodes_beside};
@@ -46,7 +47,7 @@ impl Prover {
         let mut entries = Entry::all(shape, &mut digests, &mut merkle);
         let mut records = records(shape, &mut memory);
         let mut jobs = Vec::from_iter(records.iter_mut().zip(entries.chunks_mut(LANES)));
-        statement.options.for_each(&mut jobs, |(record, entries)| {
+        statement.options.executor.for_each(guard::PROOF, &mut jobs, |(record, entries)| {
             let mut memory = Memory::new(1, |room| _ = Scratch::new(shape, room));
             let scratch = Scratch::new(shape, &mut memory.room());
             simulate(Batch { statement, salt: &salt, entries, record, scratch }, witness, &seeds);

@@ -3,6 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use tatu_common::guard;
 use tatu_lowmc::shares::{self, Trace};
 use tatu_simd_util::sponge::Sponge;
 
@@ -48,7 +49,7 @@ pub(crate) fn replay(statement: Statement<'_>, proof: &Proof<'_>) -> Result<Spon
         is_refuted: false,
     }));
     let offsets = statement.offsets();
-    statement.options.for_each(&mut jobs, |job| {
+    statement.options.executor.for_each(guard::PUBLIC, &mut jobs, |job| {
         let mut memory =
             Memory::new(1, |room| _ = (Record::new(shape, room), Scratch::new(shape, room)));
         let room = &mut memory.room();

@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use tatu_common::guard;
 use tatu_lowmc::shares;
 use tatu_simd_util::Simd;
 use tatu_simd_util::sponge::{Sponge, Stream};
@@ -58,7 +59,7 @@ impl Prover {
         let mut transcript = Transcript::new(shape);
         let mut entries = transcript.entries();
         let mut jobs = Vec::from_iter(batches.iter_mut().zip(entries.chunks_mut(LANES)));
-        statement.options.for_each(&mut jobs, |(parties, entries)| {
+        statement.options.executor.for_each(guard::PROOF, &mut jobs, |(parties, entries)| {
             simulate(statement, witness, &salt, parties, entries);
         });
         (Self { memory, salt }, transcript.hash(statement, &salt))

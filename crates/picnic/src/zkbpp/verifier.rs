@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use tatu_common::guard;
 use tatu_lowmc::shares::{self, Trace};
 use tatu_simd_util::Simd;
 use tatu_simd_util::sponge::Sponge;
@@ -27,7 +28,7 @@ pub(crate) fn replay(statement: Statement<'_>, proof: &Proof<'_>) -> Sponge {
     }
     let mut batches = Vec::from_iter(by_challenge.iter_mut().flat_map(|all| all.chunks_mut(LANES)));
     let offsets = statement.offsets();
-    statement.options.for_each(&mut batches, |entries| {
+    statement.options.executor.for_each(guard::PUBLIC, &mut batches, |entries| {
         replay_batch(statement, proof, &offsets, entries);
     });
     transcript.hash(statement, proof.salt)

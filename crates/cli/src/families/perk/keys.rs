@@ -93,7 +93,7 @@ fn sign(key: &SigningKey, message: Input) -> Result<Signature<ParameterSet>> {
         }
     })?;
     match stream {
-        Some(signing) => signing.map(|signing| signing.finish()),
+        Some(signing) => signing.and_then(|signing| signing.finish()),
         None => key.sign(&mut SysRng, &head),
     }
     .map_err(job::cannot_sign)

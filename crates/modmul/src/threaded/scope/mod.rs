@@ -93,7 +93,7 @@ impl Helpers {
             queued.fetch_add(1, Relaxed);
             self.enlisted.fetch_add(1, Relaxed);
             let helpers = Arc::clone(self);
-            rayon::spawn(move || {
+            rayon_core::spawn(move || {
                 helpers.shared.queued.fetch_sub(1, Relaxed);
                 // A caller that waits for other jobs may pick this one up, and has better to do.
                 if OPEN.with_borrow(Vec::is_empty) {
@@ -137,7 +137,7 @@ impl Scope {
     fn new(shared: &Arc<SharedPlan>) -> Self {
         let (plan, shares) = (&shared.plan, shared.plan.shares());
         // The caller counts as one of the pool's threads, even if it is not.
-        let wanted = if shares > 1 { shares.min(rayon::current_num_threads()) - 1 } else { 0 };
+        let wanted = if shares > 1 { shares.min(rayon_core::current_num_threads()) - 1 } else { 0 };
         let board = Board::new(shares, plan.register_len(), plan.register_len());
         let helpers = Helpers { shared: Arc::clone(shared), board, enlisted: AtomicUsize::new(0) };
         let helpers = Arc::new(helpers);
