@@ -28,6 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     println!("the restored backup refuses: its log is at index {logged_next}");
 
+    // The log was not restored with the key, so it knows every index that was spent.
     restored.store().advance(logged_next, None)?;
     public.verify(b"firmware 1.1", &restored.sign(b"firmware 1.1")?)?;
     println!("advanced past the spent index, it signs again");

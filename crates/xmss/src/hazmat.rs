@@ -12,11 +12,13 @@
 //! ```
 
 use alloc::vec::Vec;
-use core::convert::Infallible;
-use core::ops::Range;
 #[cfg(feature = "std")]
 use std::path::Path;
 
+pub use tatu_state::MemoryStore;
+use tatu_state::StatefulKey;
+#[cfg(feature = "std")]
+use tatu_state::file::SecretField;
 use zeroize::Zeroizing;
 
 #[cfg(feature = "std")]
@@ -24,10 +26,9 @@ use crate::file::{FileError, FileStore};
 pub use crate::import::{
     ImportError, Imported, import_foreign, is_xmss_algorithm, looks_like_raw_secret_key,
 };
-use crate::lock::Lock;
 pub use crate::secret::Derivation;
 use crate::secret::Secret;
-use crate::{Error, Options, ParameterSet, Scheme, Signature, SigningKey, Store, VerifyingKey};
+use crate::{Error, Options, ParameterSet, Scheme, Signature, SigningKey, VerifyingKey};
 
 /// The key of `seeds`, which are `SK_SEED ‖ SK_PRF ‖ PUB_SEED`. The same seeds give the same key,
 /// which knows nothing of the indices that it has used before.
@@ -69,7 +70,7 @@ pub fn import_secret(bytes: &[u8]) -> Result<SigningKey, Error> {
 }
 
 /// [`FileStore::create`] for a key that has signed before, and has used no index from `next_index`
-/// on. [`import_foreign`] has an example.
+/// on. It is refused if the folder holds that key already. [`import_foreign`] has an example.
 #[cfg(feature = "std")]
 pub fn create_store_at(
     path: impl AsRef<Path>,
@@ -77,7 +78,7 @@ pub fn create_store_at(
     next_index: u64,
     log: Option<&Path>,
 ) -> Result<FileStore, FileError> {
-    FileStore::create_at(path.as_ref(), key, next_index, log, None)
+    FileStore::import(path.as_ref(), &key, SecretField::new(&key, None), next_index, log)
 }
 
 /// Signs at `index`, which the caller promises never to use for another message.
@@ -88,39 +89,11 @@ pub fn sign_at(
     options: &Options,
 ) -> Result<Signature, Error> {
     let mut draft = key.draft(index)?;
-    draft.message.update(message);
-    let mut cache = key.snapshot();
+    SigningKey::update(&mut draft, message, options, || ());
+    let mut cache = key.cache();
     key.move_cache(&mut cache, index, options)?;
-    let signature = key.complete(draft, &mut cache, options)?;
-    key.cache.replace(&cache);
+    let unchecked = key.sign(&mut draft, &mut cache, options);
+    let signature = key.check(draft, unchecked, options)?;
+    key.cache.with(|kept| *kept = cache);
     Ok(signature)
-}
-
-/// An index that is forgotten when the program ends: safe only for a key that is forgotten too.
-///
-/// [`Reservation`](crate::Reservation)'s example uses one.
-#[derive(Debug)]
-pub struct MemoryStore(Lock<Range<u64>>);
-
-impl MemoryStore {
-    /// A store that gives out `indices`.
-    pub fn new(indices: Range<u64>) -> Self {
-        Self(Lock::new(indices))
-    }
-}
-
-impl Store for MemoryStore {
-    type Error = Infallible;
-
-    fn unused(&self) -> Result<Range<u64>, Infallible> {
-        Ok(self.0.with(|unused| unused.clone()))
-    }
-
-    fn reserve(&self, count: u64) -> Result<Range<u64>, Infallible> {
-        Ok(self.0.with(|unused| {
-            let first = unused.start;
-            unused.start += count.min(unused.end.saturating_sub(first));
-            first..unused.start
-        }))
-    }
 }

@@ -30,6 +30,7 @@
 //! | none | verification, with no heap; [`fixed`] has it for a bootloader |
 //! | `alloc` | key generation and signing |
 //! | `std` (default) | the file store, `io::Write` for streams, and signers that threads can share |
+//! | `encryption` | key files under a passphrase |
 //! | `rayon` | `Options::parallel` |
 //!
 //! # The cost of a signature
@@ -76,11 +77,7 @@ pub mod hazmat;
 #[cfg(feature = "alloc")]
 mod import;
 #[cfg(feature = "alloc")]
-mod lock;
-#[cfg(feature = "alloc")]
 mod options;
-#[cfg(feature = "alloc")]
-mod reservation;
 #[cfg(feature = "alloc")]
 mod secret;
 #[cfg(feature = "alloc")]
@@ -90,10 +87,6 @@ mod signer;
 #[cfg(feature = "alloc")]
 mod signing_key;
 #[cfg(feature = "alloc")]
-mod store;
-#[cfg(feature = "alloc")]
-mod taken;
-#[cfg(feature = "alloc")]
 mod tree;
 
 pub use error::Error;
@@ -102,12 +95,10 @@ pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
 #[cfg(feature = "alloc")]
 pub use {
-    error::SignError,
     options::{Options, Progress, Strategy},
-    reservation::Reservation,
     signed::Signature,
-    signer::{Signer, Signing},
+    signer::{Reservation, SignError, Signer, Signing},
     signing_key::SigningKey,
-    store::Store,
+    tatu_state::Store,
 };
 pub use {rand_core, signature, spki, zeroize};

@@ -63,14 +63,16 @@ pub(crate) fn check(mut input: Input) {
     let line = log::repair(&identity, b"0 create next=0 check=?\n");
     let has_log = File::create_new(&status.log).and_then(|mut log| log.write_all(&line)).is_ok();
     let taken = count.min(end - next);
-    let reserved = store.reserve(count).ok();
-    assert_eq!(reserved, (has_log || taken == 0).then_some(next..next + taken));
-    let after = fs::read(&path).unwrap();
-    if has_log && taken > 0 {
+    assert_eq!(store.reserve(count).is_ok(), taken == 0, "there is no seal yet");
+    assert!(fs::read(&path).unwrap() == bytes, "the file changed, though no index was taken");
+
+    // A long name of a log leaves no room for its seal's.
+    if has_log && status.log.as_os_str().len() < 200 {
+        store.advance(next, None).unwrap();
+        assert_eq!(store.reserve(count).unwrap(), next..next + taken);
+        let after = fs::read(&path).unwrap();
         let copies = Vec::from_iter(after.chunks(COPY_LEN).map(read_copy));
         assert_eq!(copies, [Some(State { identity, next: next + taken, end }); 2]);
-    } else {
-        assert!(after == bytes, "the file changed, though no index was taken");
     }
 }
 

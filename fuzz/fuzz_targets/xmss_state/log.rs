@@ -57,8 +57,11 @@ pub(crate) fn check(mut input: Input) {
     let (logged, is_closed) = mark.unwrap_or_default();
     let lowest = logged.max(next + u64::from(may_sign));
     let advanced = store.advance(to, None);
-    let is_a_key = tatu_xmss::file::is_key_file(&text) && mark.is_none();
-    assert_eq!(advanced.is_ok(), to >= lowest && !is_closed && !is_a_key, "{advanced:?}");
+    let is_a_key = tatu_state::file::is_key_file(&text) && mark.is_none();
+    let utf16: [&[u8]; 4] = [b"\xff\xfe", b"\xfe\xff", b"2\x000", b"\x002\0"];
+    let is_utf16 = utf16.iter().any(|start| text.starts_with(start)) && mark.is_none();
+    let may_advance = to >= lowest && !is_closed && !is_a_key && !is_utf16;
+    assert_eq!(advanced.is_ok(), may_advance, "{advanced:?}");
     let after = fs::read(&log_path).unwrap();
     if advanced.is_ok() {
         assert!(after.starts_with(&before), "a log is only appended to");
@@ -97,7 +100,7 @@ fn may_be_mended(text: &[u8], identity: &[u8; 32]) -> bool {
 }
 
 fn is_break(byte: &u8) -> bool {
-    b"\n\0".contains(byte)
+    b"\n\r\0".contains(byte)
 }
 
 fn check_of(identity: &[u8; 32], body: &[u8]) -> String {
@@ -111,6 +114,8 @@ fn last_mark(identity: &[u8; 32], text: &[u8]) -> Option<(u64, bool)> {
         let line = str::from_utf8(line).ok()?.trim_start_matches('\u{feff}').trim_end();
         let (body, check) = line.rsplit_once(" check=")?;
         (check == check_of(identity, body.as_bytes())).then_some(())?;
-        Some((body.rsplit_once(" next=")?.1.parse().ok()?, body.split(' ').nth(1) == Some("close")))
+        let event = body.split(' ').nth(1);
+        (event != Some("seal")).then_some(())?;
+        Some((body.rsplit_once(" next=")?.1.parse().ok()?, event == Some("close")))
     })
 }

@@ -29,7 +29,8 @@ const KEY_FILES: [&str; 3] = ["", ".cache", ".log"];
 struct Arguments {
     /// The binary, built with `cargo build --release -p tatu`
     tatu: PathBuf,
-    /// A THROWAWAY key, with its cache and log beside it. Copies of it sign at repeated indices
+    /// A THROWAWAY key, with its cache and log beside it. It loses its seal, and copies of it sign
+    /// at repeated indices
     #[arg(long)]
     key: Option<PathBuf>,
     /// The parameter set of the key that is generated when none is given
@@ -64,11 +65,13 @@ fn run(arguments: &Arguments) -> Result<()> {
             println!("keygen: {time:.2?}, peak memory {peak_mib:.1} MiB");
         }
     }
-    fresh_processes(&tatu, home.path(), arguments)?;
+    let first = fresh_processes(&tatu, home.path(), arguments)?;
+    vouch(&tatu, home.path(), first)?;
     large_file(&tatu, home.path(), arguments)
 }
 
-fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<()> {
+/// Returns the key's next index.
+fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<u64> {
     let info = tatu.output(home, &["info", "--json", "bench.key"])?;
     let info: serde_json::Value = serde_json::from_slice(&info)?;
     let number = |name| info[name].as_u64().ok_or(format!("`tatu info` gave no {name}"));
@@ -94,7 +97,7 @@ fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<()
                 let folder = folder_in(place)?;
                 let folder = folder.path();
                 copy_key(&home.join("bench.key"), folder)?;
-                let time = sign_at(tatu, folder, (index > first).then_some(index))?;
+                let time = sign_at(tatu, folder, index)?;
                 *best_ms = best_ms.min(time.as_secs_f64() * 1e3);
                 let size = |name| fs::metadata(folder.join(name)).map(|file| file.len());
                 stored = stored.max(size("bench.key")? + size("bench.key.cache")?);
@@ -103,18 +106,19 @@ fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<()
         let (syncs, mib) = (on_disk - in_memory, stored as f64 / MIB as f64);
         println!("{index:>10} {on_disk:>13.2} {in_memory:>19.2} {syncs:>11.2} {mib:>20.2}");
     }
-    Ok(())
+    Ok(first)
+}
+
+/// A copy of a key signs only after this.
+fn vouch(tatu: &Tatu, folder: &Path, index: u64) -> Result<()> {
+    let to = index.to_string();
+    tatu.output(folder, &["xmss", "advance", "--key", "bench.key", "--to", &to]).map(drop)
 }
 
 /// Times the first signature after a jump, which no earlier signature has prepared for.
-fn sign_at(tatu: &Tatu, folder: &Path, jump_to: Option<u64>) -> Result<Duration> {
+fn sign_at(tatu: &Tatu, folder: &Path, index: u64) -> Result<Duration> {
     fs::write(folder.join("small"), [0x5a; 1024])?;
-    if let Some(index) = jump_to {
-        tatu.output(
-            folder,
-            &["xmss", "advance", "--key", "bench.key", "--to", &index.to_string()],
-        )?;
-    }
+    vouch(tatu, folder, index)?;
     let start = Instant::now();
     tatu.output(folder, &["sign", "--key", "bench.key", "small"])?;
     Ok(start.elapsed())

@@ -30,10 +30,12 @@ fn a_release_of_an_encrypted_key_and_its_standby_passes() {
         "files": [file("a", 0), file("b", 3)],
         "logged_signatures": 2,
         "repeated_indices": [],
+        "contested_indices": [],
         "spent_without_signature": [range(1, 2), range(11, 9)],
         "logged_without_file": [],
         "standbys_without_log": [],
         "failing_lines": [],
+        "altered_lines": [],
     });
     assert_eq!(audit(&sandbox, 0, "--log s.key.log a b"), expected);
     let text = sandbox.run(0, "xmss audit --pub k.pub --log s.key.log --log k.key.log a b").stdout;
@@ -53,12 +55,28 @@ fn an_index_that_signed_twice_fails() {
     sandbox.run(0, "sign --key k.key a");
     sandbox.write("first.log", sandbox.read("k.key.log"));
     snapshot.iter().for_each(|(name, content)| sandbox.write(name, content));
+    sandbox.vouch_without_seal("k.key", 0);
     sandbox.run(0, "sign --key k.key b");
 
     audit(&sandbox, 0, "--log k.key.log b b");
     for arguments in ["a b", "a", "--log first.log"] {
         assert_eq!(audit(&sandbox, 1, arguments)["repeated_indices"], json!([0]));
     }
+}
+
+#[test]
+fn signing_inside_a_range_that_was_handed_over_fails() {
+    let sandbox = Sandbox::new();
+    let snapshot = ["k.key", "k.key.log"].map(|name| (name, sandbox.read(name)));
+    sandbox.run(0, "xmss split --key k.key --count 10 --out s");
+    sandbox.write("first.log", sandbox.read("k.key.log"));
+    snapshot.iter().for_each(|(name, content)| sandbox.write(name, content));
+    sandbox.vouch_without_seal("k.key", 4);
+    sandbox.run(0, "sign --key k.key a");
+
+    let report = audit(&sandbox, 1, "--log first.log --log s.key.log a");
+    assert_eq!(report["contested_indices"], json!([range(4, 1)]));
+    assert_eq!(report["repeated_indices"], json!([]));
 }
 
 #[test]
@@ -70,7 +88,10 @@ fn changed_files_and_lines_are_reported() {
     let report = audit(&sandbox, 1, "a b");
     assert_eq!(report["failing_lines"], json!([{"log": "k.key.log", "line": 4}]));
     assert_eq!([0, 1].map(|file| &report["files"][file]["logged"]), [true, false]);
+    assert_eq!(audit(&sandbox, 1, "a")["altered_lines"], report["failing_lines"]);
 
+    sandbox.write("k.key.log", &log[..log.len() - 5]);
+    assert_eq!(audit(&sandbox, 0, "a")["failing_lines"], report["failing_lines"]);
     sandbox.write("k.key.log", format!("\u{feff}{}", log.replace('\n', "\r\n")));
     assert_eq!(audit(&sandbox, 0, "a b")["failing_lines"], json!([]));
     sandbox.write("a", "another message");

@@ -66,13 +66,14 @@ fn keygen_checks_its_names_before_the_long_work() {
     sandbox.refuses("keygen --alg RSA --out n", "tatu algs");
 }
 
-/// Makes the key `seeded`, and returns its SK_SEED, SK_PRF, root and PUB_SEED.
+/// Makes the key `apart/seeded`, and returns its SK_SEED, SK_PRF, root and PUB_SEED.
 fn seeded_key(sandbox: &Sandbox, algorithm: &str) -> [Vec<u8>; 4] {
     let seeds = TestRng::new("import").bytes(96);
     sandbox.write("seed", hex(&seeds));
-    let line = format!("keygen --alg {algorithm} --seed-file seed --out seeded");
+    std::fs::create_dir(sandbox.path("apart")).unwrap();
+    let line = format!("keygen --alg {algorithm} --seed-file seed --out apart/seeded");
     sandbox.run(0, &line).says("restart its index");
-    let raw = sandbox.run(0, "pubkey --key seeded.key --format raw").stdout;
+    let raw = sandbox.run(0, "pubkey --key apart/seeded.key --format raw").stdout;
     assert_eq!(raw[36..], seeds[64..]);
     [&seeds[..32], &seeds[32..64], &raw[4..36], &seeds[64..]].map(<[u8]>::to_vec)
 }
@@ -86,10 +87,11 @@ fn import_keeps_the_index_of_a_raw_key() {
     sandbox.run(0, "xmss import foreign --out new").says("foreign must never sign again");
     sandbox.refuses("sign --key new.key --out foreign a", "key file");
     sandbox.run(0, "sign --key new.key a");
-    sandbox.run(0, "verify --pub seeded.pub a");
+    sandbox.run(0, "verify --pub apart/seeded.pub a");
     assert_eq!(index_of(&sandbox.read("a.sig")), 300);
 
     sandbox.refuses("xmss import foreign --out new", "exists");
+    sandbox.refuses("xmss import foreign --out again", "stored here already");
     sandbox.refuses("xmss import k.key --out n", "tatu key already");
     sandbox.refuses("xmss import k.pub --out n", "PRIVATE KEY");
     foreign[10] ^= 1;
@@ -103,7 +105,7 @@ fn seeded_and_imported_keys_have_the_trees_for_their_first_signature() {
     let secret = seeded_key(&sandbox, ALG).concat();
     sandbox.write("foreign", [&[0, 0, 0, 2, 0, 1, 0], &secret[..]].concat());
     sandbox.run(0, "xmss import foreign --out imported");
-    for name in ["seeded", "imported"] {
+    for name in ["apart/seeded", "imported"] {
         let cache = sandbox.read(&format!("{name}.key.cache"));
         sandbox.run(0, &format!("sign --key {name}.key a"));
         assert!(cache == sandbox.read(&format!("{name}.key.cache")), "{name} built a tree");
@@ -121,7 +123,7 @@ fn import_reads_pkcs8_as_pem() {
     let algorithm = der(0x30, &[&der(6, &[&[4, 0, 0x7f, 0, 15, 1, 1, 13, 0]])]);
     let pkcs8 = der(0x30, &[&[2, 1, 0], &algorithm, &der(4, &[&key])]);
     sandbox.pipe(0, "xmss import - --out new", pem("PRIVATE KEY", &pkcs8).as_bytes());
-    assert_eq!(sandbox.read("new.pub"), sandbox.read("seeded.pub"));
+    assert_eq!(sandbox.read("new.pub"), sandbox.read("apart/seeded.pub"));
     assert_eq!(sandbox.info("new.key")["next_index"], 9);
 
     sandbox.write("locked", pem("ENCRYPTED PRIVATE KEY", &der(0x30, &[&algorithm, &key])));

@@ -12,6 +12,8 @@ mod passphrases;
 mod perk;
 mod picnic;
 mod releases;
+#[cfg(unix)]
+mod rollbacks;
 mod sandbox;
 mod signing;
 mod slh_dsa;

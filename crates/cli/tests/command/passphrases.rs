@@ -143,6 +143,7 @@ fn the_first_encrypted_formats_still_open() {
     for entry in fs::read_dir(fixtures).unwrap().map(Result::unwrap) {
         sandbox.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
+    sandbox.run(0, "xmss advance --key xmss-format-2.key --to 1");
     for name in ["xmss-format-2", "perk", "P-256"] {
         sandbox.run(0, &format!("sign --key {name}.key --passphrase-file passphrase a"));
         sandbox.run(0, &format!("verify --pub {name}.pub a"));
@@ -158,19 +159,20 @@ fn a_killed_change_leaves_a_key_that_opens() {
     for key in ["k", "e"] {
         let (file, plain) = (format!("{key}.key"), sandbox.read(&format!("{key}.key")));
         let line = format!("passphrase --key {file} --new-passphrase-file new");
-        // Without its log of that moment, the restored XMSS key would be refused as rolled back.
-        let log = sandbox.read("k.key.log");
         let start = std::time::Instant::now();
         sandbox.run(0, &line);
         let mut delay = start.elapsed();
         // The delay hovers around the moment at which the file changes.
-        for _ in 0..12 {
+        for round in 0..12 {
             sandbox.write(&file, &plain);
-            sandbox.write("k.key.log", &log);
+            if key == "k" {
+                sandbox.run(0, &format!("xmss advance --key k.key --to {round}"));
+            }
+            let before = sandbox.read(&file);
             let mut child = sandbox.command(&line).spawn().unwrap();
             thread::sleep(delay);
             child.kill().and_then(|()| child.wait()).unwrap();
-            delay = delay.mul_f64(if sandbox.read(&file) == plain { 1.03 } else { 0.97 });
+            delay = delay.mul_f64(if sandbox.read(&file) == before { 1.03 } else { 0.97 });
             sandbox.run(0, &format!("sign --key {file} --passphrase-file new a"));
             sandbox.run(0, &format!("verify --pub {key}.pub a"));
         }

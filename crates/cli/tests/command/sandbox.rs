@@ -93,6 +93,14 @@ impl Sandbox {
         outcome
     }
 
+    /// Does what a careless operator could: removes every seal, and vouches for an old state.
+    pub(crate) fn vouch_without_seal(&self, key: &str, index: u64) {
+        for name in self.files().keys().filter(|name| name.ends_with(".seal")) {
+            fs::remove_file(self.path(name)).unwrap();
+        }
+        self.run(0, &format!("xmss advance --key {key} --to {index}"));
+    }
+
     #[track_caller]
     pub(crate) fn info(&self, arguments: &str) -> Value {
         serde_json::from_slice(&self.run(0, &format!("info --json {arguments}")).stdout).unwrap()

@@ -24,7 +24,7 @@ use crate::{Arc, ParameterSet, SigningKey};
 const HEADER: &[u8] = b"TATUXMSC\x01";
 
 impl Cache {
-    pub(crate) fn seal(&self, key: &SigningKey) -> Vec<u8> {
+    pub(crate) fn encode(&self, key: &SigningKey) -> Vec<u8> {
         let mut bytes = [HEADER, &self.index.to_be_bytes()].concat();
         for layer in &self.layers {
             write_tree(layer.tree.as_deref(), &mut bytes);
@@ -40,8 +40,8 @@ impl Cache {
         bytes
     }
 
-    /// The cache in `bytes`, if `key` sealed it.
-    pub(crate) fn open(key: &SigningKey, bytes: &[u8]) -> Option<Self> {
+    /// The cache in `bytes`, if `key` encoded it.
+    pub(crate) fn decode(key: &SigningKey, bytes: &[u8]) -> Option<Self> {
         let (body, tag) = bytes.split_last_chunk::<32>()?;
         let mut rest = body.strip_prefix(HEADER)?;
         let difference = key.cache_tag(body).iter().zip(tag).fold(0, |all, (a, b)| all | (a ^ b));
@@ -120,7 +120,7 @@ mod tests {
         let opens = |in_use, next| {
             let mut cache = Cache::empty(set);
             (cache.layers[0].tree, cache.layers[0].next) = (tree(in_use), tree(next));
-            Cache::open(&key, &cache.seal(&key)).is_some()
+            Cache::decode(&key, &cache.encode(&key)).is_some()
         };
         assert!(opens(32, 0) && opens(32, 16) && opens(32, 32));
         for (in_use, next) in [(64, 0), (16, 0), (32, 255), (32, 48), (32, 17)] {

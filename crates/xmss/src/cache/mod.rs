@@ -8,18 +8,16 @@ mod format;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use tatu_state::Change;
+
 use crate::address::TreeId;
 use crate::builder::{BATCH, Builder};
-use crate::lock::Lock;
 use crate::tree::Tree;
 use crate::{Arc, Error, ParameterSet};
 
-/// No cache is longer: the largest holds five trees of 8 MiB.
-#[cfg(feature = "std")]
-pub(crate) const MAX_CACHE_LEN: usize = 41 << 20;
-
 #[derive(Clone)]
-pub(crate) struct Cache {
+#[allow(missing_debug_implementations, reason = "no public path names it")]
+pub struct Cache {
     /// The index that it was last moved to.
     index: u64,
     layers: Vec<Layer>,
@@ -36,16 +34,6 @@ struct Layer {
     /// Above layer 0: the number of the tree below, and the signature of its root. It is made
     /// once, since signing a root that a fault had changed would use a one-time key twice.
     signature: Option<(u64, Arc<[u8]>)>,
-}
-
-/// How much a stored cache has fallen behind.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(crate) enum Change {
-    None,
-    /// Some leaves of a coming tree: save them when convenient.
-    Leaves,
-    /// A tree or an upper layer's signature: save it now.
-    Tree,
 }
 
 impl Cache {
@@ -81,7 +69,7 @@ impl Cache {
         for (number, layer) in (0..).zip(&mut self.layers) {
             let (id, leaf) = TreeId::locate(builder.set, index, number);
             if layer.switch_to(builder, id)? {
-                change = Change::Tree;
+                change = Change::Major;
             }
             if let Some(below) = below
                 && layer.signature.as_ref().is_none_or(|kept| kept.0 != below.id.number)
@@ -89,10 +77,10 @@ impl Cache {
                 let mut signature = vec![0; builder.set.layer_len()];
                 layer.sign(builder, leaf, below.root(), &mut signature);
                 layer.signature = Some((below.id.number, signature.into()));
-                change = Change::Tree;
+                change = Change::Major;
             }
             if layer.work_ahead(builder, id, leaf) && change == Change::None {
-                change = Change::Leaves;
+                change = Change::Minor;
             }
             below = layer.tree.clone();
         }
@@ -160,32 +148,5 @@ impl Layer {
         let (one_time, path) = signature.split_at_mut(builder.set.chains() * digest.len());
         builder.sign_once(id, leaf, digest, one_time);
         self.tree.iter().chain(&self.underside).for_each(|tree| tree.write_path(leaf, path));
-    }
-}
-
-/// Where threads share their newest snapshot.
-#[derive(Default)]
-pub(crate) struct SharedCache(Lock<Option<Cache>>);
-
-impl SharedCache {
-    pub(crate) fn new(cache: Cache) -> Self {
-        Self(Lock::new(Some(cache)))
-    }
-
-    pub(crate) fn snapshot(&self) -> Option<Cache> {
-        self.0.with(|newest| newest.clone())
-    }
-
-    pub(crate) fn replace(&self, cache: &Cache) {
-        self.0.with(|newest| *newest = Some(cache.clone()));
-    }
-
-    /// Keeps `cache` unless another thread has come further.
-    pub(crate) fn offer(&self, cache: &Cache) {
-        self.0.with(|newest| {
-            if newest.as_ref().is_none_or(|newest| newest.index <= cache.index) {
-                *newest = Some(cache.clone());
-            }
-        });
     }
 }

@@ -1,12 +1,9 @@
-//! The file store and the importer, through the public API.
+//! XMSS keys in the file store, and the importer, through the public API.
 #![cfg(feature = "std")]
 
 mod cache;
 mod folder;
 mod import;
-mod key_file;
-mod log;
-mod moving;
 
 use tatu_xmss::hazmat::{self, Derivation};
 use tatu_xmss::{Options, ParameterSet, SigningKey};

@@ -1,10 +1,9 @@
 //! What to do about each way in which a key file can refuse.
 
-use std::fmt::Display;
 use std::path::Path;
 
+use tatu_state::file::{FileError, SealFault};
 use tatu_xmss::SignError;
-use tatu_xmss::file::FileError;
 
 use crate::report::{self, Failure, shell_word};
 
@@ -14,33 +13,57 @@ pub(super) const SUCCESSOR: &str =
 pub(super) const AFTER_LEAVING_LOG: &str =
     "Destroy the key's older backups, and rename or remove that log when it is within reach.";
 
+const IF_UNSURE: &str =
+    "Otherwise choose an index above every one that was ever used or split off.";
+
+/// Each index that the advice gives comes with the condition under which it is safe.
 pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
-    let advance =
-        |to: &dyn Display| format!("    tatu xmss advance --key {} --to {to}", shell_word(key));
+    let advance_if = |condition: &str, to: &u64| {
+        let line = format!("tatu xmss advance --key {} --to {to}", shell_word(key));
+        format!("Only if {condition}, run\n    {line}\n{IF_UNSURE}")
+    };
+    let if_latest = |to| {
+        let condition = "these files are the key's latest state, and no other copy has signed \
+                         further or will sign again";
+        advance_if(condition, to)
+    };
     let advice = match error {
         FileError::BehindLog { logged_next, .. } => format!(
-            "The key file is an old copy, such as a restored backup. If the log is complete, run\n\
-             {}\nIf the log may be old too, choose an index above every one ever used.",
-            advance(logged_next)
+            "The key file is an old copy, such as a restored backup. {}",
+            advance_if("that log is complete, and no other copy will sign again", logged_next)
         ),
         FileError::LogMissing { next_index, .. } | FileError::LogUnreadable { next_index, .. } => {
             format!(
-                "Put the log back, or mount its volume. If it is lost, and this key file is surely \
-                 the latest, run\n{}\nIf it may be a backup, choose an index above every one ever \
-                 used. Add --log PATH to keep the log elsewhere.",
-                advance(next_index)
+                "Put the log back, or mount its volume. A log that is lost for good can be started \
+                 again. {} Add --log PATH to keep the log elsewhere.",
+                if_latest(next_index)
             )
         }
-        FileError::LogClosed { .. } => format!(
-            "The key file is an old copy. Follow the `close` lines to the newest log, take INDEX \
-             from `next=` in its last line, and run\n{} --log NEWEST_LOG",
-            advance(&"INDEX")
-        ),
-        FileError::Backwards { lowest, .. } => {
-            format!(
-                "An index is never used twice. The least you can ask for is\n{}",
-                advance(lowest)
-            )
+        FileError::Unsealed { fault: SealFault::Ahead, lowest, .. } => {
+            advance_if("that seal is the latest, and no other copy will sign again", lowest)
+        }
+        FileError::Unsealed { lowest, .. } | FileError::Backwards { lowest, .. } => {
+            format!("An index that is used twice lets anyone forge. {}", if_latest(lowest))
+        }
+        FileError::LogClosed { .. } => {
+            "The key file is an old copy. If the later copy still exists, sign with that one. If it \
+             is lost, follow the `close` lines to the newest log, and give that log to `advance` \
+             with --log."
+                .into()
+        }
+        FileError::LogInUtf16 { .. } => {
+            "Save it as UTF-8 again, with every line. It may know of spent indices.".into()
+        }
+        FileError::Unsealable { .. } => {
+            "Keep the log on a local volume, such as ext4, XFS, Btrfs, APFS or NTFS, with --log PATH."
+                .into()
+        }
+        FileError::Twin { .. } => {
+            "Sign with the key that is there, and split a standby off it for a second signer.".into()
+        }
+        FileError::SecretMismatch { .. } => {
+            "Nothing was changed. Change to a standby key, or restore a backup of the key file."
+                .into()
         }
         FileError::Io { error, .. } => report::remedy(error).into(),
         FileError::NotRegular { .. } => "Name the file itself: every signature updates it.".into(),
@@ -61,9 +84,9 @@ pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
             "Losing indices is safe, but each such attempt loses more: remove the cause first."
                 .into()
         }
-        FileError::LogLeftOpen { .. } => {
+        FileError::LogLeftOpen { .. } | FileError::FormerLogUnreadable { .. } => {
             "Nothing was changed. That log may know of spent indices, so make it readable. If that \
-             cannot be done, choose an index above every one ever used, and add --abandon-log."
+             cannot be done, give `advance` an index above every one ever used, and --abandon-log."
                 .into()
         }
         _ => String::new(),

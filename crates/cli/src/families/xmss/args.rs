@@ -8,7 +8,7 @@ use crate::options::{NewKey, Suffix};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Skip forward to an index, as after restoring a backup; this cannot be undone
+    /// Vouch that no index from INDEX on was used, as after a move, a restore or an upgrade
     Advance(Advance),
     /// Move the next unused indices to a new key file, for a standby signer
     Split(Split),
@@ -23,14 +23,14 @@ pub(crate) struct Advance {
     /// The secret key
     #[arg(long, value_name = "FILE")]
     pub(super) key: PathBuf,
-    /// The index of the next signature
+    /// The index of the next signature; those below it are given up for good
     #[arg(long, value_name = "INDEX")]
     pub(super) to: u64,
     /// Keep the log at PATH from now on
     #[arg(long, value_name = "PATH")]
     pub(super) log: Option<PathBuf>,
-    /// Leave the old log even if it cannot be read; INDEX must be above every one ever used
-    #[arg(long, requires = "log")]
+    /// Leave an old log even if it cannot be read; INDEX must be above every one ever used
+    #[arg(long)]
     pub(super) abandon_log: bool,
 }
 

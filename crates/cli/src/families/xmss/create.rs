@@ -5,7 +5,7 @@ use tatu_xmss::hazmat::{self, Derivation};
 use tatu_xmss::{ParameterSet, SigningKey, VerifyingKey};
 
 use super::args::Split;
-use super::key_file::{KeyFile, encrypt, to_stored};
+use super::key_file::{KeyFile, to_field};
 use super::{advice, options};
 use crate::family::{PublicKey, Source};
 use crate::key_pair::{KeyPairFiles, cannot_generate};
@@ -33,27 +33,36 @@ pub(super) fn keygen(
         }
         None => SigningKey::generate(set, &mut getrandom::SysRng, &options),
     };
-    store(key.map_err(cannot_generate)?, 0, files, machine, || {
-        note("Never sign with a copy of the secret key: an index used twice lets anyone forge.");
+    store(key.map_err(cannot_generate)?, None, files, machine, || {
+        note(ROLLBACK);
     })
 }
 
+const ROLLBACK: &str = "An index that is used twice lets anyone forge. A copied or restored key \
+    refuses to sign, but tatu cannot see a rollback of a whole disk, file-system snapshot or \
+    virtual machine. Keep the key out of those, or its log on another volume. An SLH-DSA key has \
+    no state, and no such danger.";
+
 /// Writes the files of `key`, calls `caution`, and then builds the trees for its first signature.
+/// A key that is imported has a `next_index`.
 pub(super) fn store(
     key: SigningKey,
-    next_index: u64,
+    next_index: Option<u64>,
     files: &KeyPairFiles,
     machine: Machine,
     caution: impl FnOnce(),
 ) -> Result<()> {
-    let encrypted = files.passphrase.as_ref().map(|it| encrypt(&key, it)).transpose()?;
-    let twin = hazmat::import_secret(&hazmat::export_secret(&key)).map_err(cannot_generate)?;
-    let file = write(twin.verifying_key(), files, machine, || {
-        FileStore::create_at(files.secret.path(), key, next_index, files.log.as_deref(), encrypted)
-            .map_err(|error| advice::for_file(files.secret.path(), &error))
+    let secret = to_field(&key, files.passphrase.as_ref())?;
+    let file = write(key.verifying_key(), files, machine, || {
+        let (path, log) = (files.secret.path(), files.log.as_deref());
+        match next_index {
+            Some(next_index) => FileStore::import(path, &key, secret, next_index, log),
+            None => FileStore::create_with(path, &key, secret, log),
+        }
+        .map_err(|error| advice::for_file(path, &error))
     })?;
     caution();
-    file.fill_cache(twin)
+    file.fill_cache(key)
 }
 
 pub(super) fn split(args: &Split, keyring: Keyring) -> Result<()> {
@@ -64,10 +73,10 @@ pub(super) fn split(args: &Split, keyring: Keyring) -> Result<()> {
     let key;
     (key, files.passphrase) = source.unlock()?;
     let files = files.with_passphrase(&args.new_key)?;
-    let secret = to_stored(key, files.passphrase.as_ref())?;
+    let secret = to_field(&key, files.passphrase.as_ref())?;
     write(source.store.verifying_key(), &files, keyring.machine, || {
         let (path, log) = (files.secret.path(), files.log.as_deref());
-        source.store.split_with(args.count, path, log, Some(secret)).map_err(|error| {
+        source.store.split_with(args.count, path, log, secret).map_err(|error| {
             let is_harmless = matches!(error, FileError::Io { .. });
             let spent = if is_harmless { "No index was spent." } else { "" };
             advice::for_file(&args.key, &error).advise(spent)

@@ -1,6 +1,6 @@
 //! `tatu xmss import`.
 
-use tatu_xmss::file::is_key_file;
+use tatu_state::file::is_key_file;
 use tatu_xmss::hazmat::{self, Derivation, ImportError};
 
 use super::args::Import;
@@ -37,7 +37,7 @@ pub(super) fn run(args: &Import, keyring: Keyring) -> Result<()> {
         Some(wrapping) if error == ImportError::Unrecognised => wrapping.clone().about(path),
         _ => Failure::at(path, error).advise(advice(error)),
     })?;
-    create::store(imported.key, imported.next_index, &files, keyring.machine, || {
+    create::store(imported.key, Some(imported.next_index), &files, keyring.machine, || {
         if imported.derivation == Derivation::Legacy {
             note(
                 "The key uses the secret derivation from before SP 800-208; verifiers cannot tell.",

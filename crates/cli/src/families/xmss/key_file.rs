@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tatu_xmss::file::{FileError, FileStore, Status, StoredSecret, is_key_file};
+use tatu_state::file::{FileError, Secret, SecretField, Status, is_key_file};
+use tatu_xmss::file::FileStore;
 use tatu_xmss::{ParameterSet, SignError, Signer, SigningKey, Store, hazmat};
 
 use super::advice;
@@ -30,25 +31,17 @@ pub(super) fn advance(args: &Advance, keyring: Keyring) -> Result<()> {
         return Err(advice::unfit_log(dash));
     }
     let key = KeyFile::open_for_command(&args.key, &Unlock::default(), keyring)?;
-    let left_open = match &args.log {
-        Some(log) => key.store.move_log(args.to, log, args.abandon_log),
-        None => key.store.advance(args.to, None).map(|()| None),
-    };
+    let left_open = key.store.vouch(args.to, args.log.as_deref(), args.abandon_log);
     if let Some(danger) = left_open.map_err(|error| key.refusal(&error))? {
         Failure::new(danger).advise(advice::AFTER_LEAVING_LOG).report_as_warning();
     }
     key.note_state()
 }
 
-pub(super) fn encrypt(key: &SigningKey, passphrase: &Passphrase) -> Result<Vec<u8>> {
-    passphrase.encrypt(&hazmat::export_secret(key))
-}
-
-pub(super) fn to_stored(key: SigningKey, passphrase: Option<&Passphrase>) -> Result<StoredSecret> {
-    Ok(match passphrase {
-        Some(it) => StoredSecret::Encrypted(key.verifying_key().clone(), encrypt(&key, it)?),
-        None => StoredSecret::Plain(key),
-    })
+/// The form in which a key file holds `key`.
+pub(super) fn to_field(key: &SigningKey, passphrase: Option<&Passphrase>) -> Result<SecretField> {
+    let ciphertext = passphrase.map(|it| it.encrypt(&hazmat::export_secret(key))).transpose()?;
+    Ok(SecretField::new(key, ciphertext.as_deref()))
 }
 
 /// Refuses pipes and devices, where the advanced index could not be saved.
@@ -105,16 +98,16 @@ impl KeyFile {
         }
     }
 
-    /// The secret, and the passphrase that it took, if any.
+    /// The secret, and the passphrase that it took, if any. A decrypted secret has been checked.
     pub(super) fn unlock(&self) -> Result<(SigningKey, Option<Passphrase>)> {
         match self.store.secret().map_err(|error| self.refusal(&error))? {
-            StoredSecret::Plain(key) => Ok((key, None)),
-            StoredSecret::Encrypted(public, encrypted) => {
-                let parse = |bytes: Bytes| {
-                    hazmat::import_secret(&bytes).ok().filter(|key| *key.verifying_key() == public)
-                };
+            Secret::Plain(key) => Ok((key, None)),
+            Secret::Encrypted(encrypted) => {
+                let parse = |bytes: Bytes| self.store.parse_decrypted(&bytes);
                 let (key, passphrase) =
                     passphrase::decrypt(&self.path, &encrypted, &self.unlock, parse)?;
+                let options = super::options(self.machine, "checking the key");
+                self.store.check_secret(&key, &options).map_err(|error| self.refusal(&error))?;
                 Ok((key, Some(passphrase)))
             }
         }
@@ -237,19 +230,19 @@ impl State for KeyFile {
     }
 
     fn is_encrypted(&self) -> Result<bool> {
-        let secret = self.store.secret().map_err(|error| self.refusal(&error))?;
-        Ok(matches!(secret, StoredSecret::Encrypted(..)))
+        self.store.is_encrypted().map_err(|error| self.refusal(&error))
     }
 
     fn protect(&self, guard: &mut Guard) -> Result<()> {
-        let Status { log, cache, .. } = self.status()?;
+        let Status { log, seal, cache, .. } = self.status()?;
         guard.protect(&log, "the key's log");
+        guard.protect(&seal, "the key's seal");
         guard.protect(&cache, "the key's cache");
         Ok(())
     }
 
     fn change_passphrase(&self, new: &dyn Fn() -> Result<Option<Passphrase>>) -> Result<()> {
-        let secret = to_stored(self.unlock()?.0, new()?.as_ref())?;
+        let secret = to_field(&self.unlock()?.0, new()?.as_ref())?;
         self.store.replace_secret(secret).map_err(|error| {
             self.refusal(&error).advise("The key opens in the old way or in the new: keep both.")
         })

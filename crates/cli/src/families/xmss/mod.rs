@@ -10,7 +10,7 @@ mod public_key;
 
 use std::ops::ControlFlow;
 
-use tatu_xmss::file::{is_key_file, is_log};
+use tatu_state::file::{is_key_file, is_log, is_seal};
 use tatu_xmss::{Options, ParameterSet as Set, Strategy, VerifyingKey, hazmat};
 
 pub(super) use args::Command;
@@ -55,7 +55,8 @@ impl Family for Xmss {
     }
 
     fn own_file(&self, file: &[u8]) -> Option<OwnFile> {
-        is_key_file(file).then_some(OwnFile::SecretKey).or(is_log(file).then_some(OwnFile::Log))
+        let is_record = is_log(file) || is_seal(file);
+        is_key_file(file).then_some(OwnFile::SecretKey).or(is_record.then_some(OwnFile::Log))
     }
 
     fn owns(&self, key: &Key) -> bool {

@@ -3,12 +3,12 @@
 mod report;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::fmt::Display;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
-use tatu_xmss::VerifyingKey;
-use tatu_xmss::file::{Records, RecordsReader};
+use tatu_state::audit::{Place, Records, RecordsReader, joined, without};
+use tatu_xmss::{SigningKey, VerifyingKey};
 
 use super::args::Audit;
 use super::named_set;
@@ -20,9 +20,6 @@ use crate::paths::is_dash;
 use crate::report::{Failure, Result, Status};
 use crate::verification::{self, Valid};
 use report::{Finding, Problem, Report};
-
-/// A file with more lines than this that have not even the form of a log's is taken for no log.
-const MAX_FOREIGN_LINES: usize = 10_000;
 
 /// A SHA-256.
 type FileDigest = [u8; 32];
@@ -75,18 +72,9 @@ pub(super) fn run(args: &Audit, keyring: Keyring) -> Result<Status> {
     });
 
     let single = |index: &u64| *index..index.saturating_add(1);
-    let signed = || digests.keys().map(single);
-    let spent = records.parts.iter().map(|(range, next)| range.start..*next);
-    let has_log = |range: &Range<u64>| records.parts.iter().any(|(part, _)| part == range);
-    let mut unsigned = Vec::new();
-    for spent in spent {
-        // A standby's own range was handed over too, but to it and not by it.
-        let by_this_part = records
-            .handed_over
-            .iter()
-            .filter(|range| spent.start <= range.start && range.end <= spent.end);
-        unsigned.extend(without(spent.clone(), signed().chain(by_this_part.cloned())));
-    }
+    let name_lines = |places: &BTreeSet<Place>| {
+        places.iter().map(|&(log, line)| (&*args.logs[log], line)).collect()
+    };
     let report = Report {
         files: findings.collect(),
         logged: records.signed.len(),
@@ -95,14 +83,12 @@ pub(super) fn run(args: &Audit, keyring: Keyring) -> Result<Status> {
             .filter(|(_, all)| all.len() > 1)
             .map(|(&index, _)| index)
             .collect(),
-        unsigned: joined(unsigned),
+        contested: records.contested.clone(),
+        unsigned: without(&records.spent, digests.keys().map(single)),
         without_file: joined(digests.keys().filter(|index| !shown.contains(index)).map(single)),
-        missing_logs: records.handed_over.iter().filter(|range| !has_log(range)).cloned().collect(),
-        failing_lines: records
-            .failing_lines
-            .iter()
-            .map(|&(log, line)| (&*args.logs[log], line))
-            .collect(),
+        missing_logs: records.missing_standbys.clone(),
+        failing_lines: name_lines(&records.failing_lines),
+        altered_lines: name_lines(&records.altered_lines),
     };
     report.print(args.json)
 }
@@ -118,45 +104,19 @@ fn read_key(args: &Audit, keyring: Keyring) -> Result<VerifyingKey> {
 }
 
 fn read_logs(args: &Audit, key: &VerifyingKey) -> Result<Records> {
-    let no_log = |log, cause| {
+    let no_log = |log, cause: &dyn Display| {
         Failure::at(log, cause)
             .advise("Give logs of this key and its standbys, as tatu wrote them.")
     };
-    let mut reader = RecordsReader::new(key);
+    let mut reader = RecordsReader::new::<SigningKey>(key);
     for log in &args.logs {
-        let limit = reader.foreign_lines() + MAX_FOREIGN_LINES;
-        Input::open(log)?.try_feed(|chunk| {
-            reader.update(chunk);
-            let is_log = reader.foreign_lines() <= limit;
-            is_log.then_some(()).ok_or_else(|| no_log(log, "over 10 000 of its lines are no log's"))
-        })?;
+        Input::open(log)?
+            .try_feed(|chunk| reader.update(chunk).map_err(|why| no_log(log, &why)))?;
         reader.end_log();
     }
     let records = reader.finish();
     match (0..args.logs.len()).find(|log| !records.logs_of_key.contains(log)) {
-        Some(log) => Err(no_log(&args.logs[log], "the log has no intact line of this key")),
+        Some(log) => Err(no_log(&args.logs[log], &"the log has no intact line of this key")),
         None => Ok(records),
     }
-}
-
-/// The same indices as ascending ranges with gaps between them.
-fn joined(ranges: impl IntoIterator<Item = Range<u64>>) -> Vec<Range<u64>> {
-    let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
-    ranges.sort_by_key(|range| range.start);
-    ranges.dedup_by(|later, earlier| {
-        let touches = later.start <= earlier.end;
-        earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
-        touches
-    });
-    ranges
-}
-
-fn without(whole: Range<u64>, holes: impl Iterator<Item = Range<u64>>) -> Vec<Range<u64>> {
-    let (mut rest, mut start) = (Vec::new(), whole.start);
-    for hole in joined(holes) {
-        rest.push(start..hole.start.min(whole.end));
-        start = start.max(hole.end);
-    }
-    rest.push(start..whole.end);
-    rest
 }

@@ -15,6 +15,8 @@ pub(super) struct Report<'a> {
     pub(super) logged: usize,
     /// Indices at which two different files were signed.
     pub(super) repeated: Vec<u64>,
+    /// Indices that were reserved twice, or used after they were handed to a standby.
+    pub(super) contested: Vec<Range<u64>>,
     /// Spent, with no signature in a log or among the files.
     pub(super) unsigned: Vec<Range<u64>>,
     /// Logged, with no valid signature among the files.
@@ -22,6 +24,8 @@ pub(super) struct Report<'a> {
     /// Handed to standbys whose logs were not given.
     pub(super) missing_logs: Vec<Range<u64>>,
     pub(super) failing_lines: Vec<(&'a Path, u64)>,
+    /// The failing lines that no crash explains.
+    pub(super) altered_lines: Vec<(&'a Path, u64)>,
 }
 
 pub(super) struct Finding<'a> {
@@ -53,7 +57,10 @@ impl fmt::Display for Problem {
 impl Report<'_> {
     pub(super) fn print(self, as_json: bool) -> Result<Status> {
         let problems = || self.files.iter().filter_map(|finding| finding.problem.as_ref());
-        let passed = problems().next().is_none() && self.repeated.is_empty();
+        let passed = problems().next().is_none()
+            && self.repeated.is_empty()
+            && self.contested.is_empty()
+            && self.altered_lines.is_empty();
         if as_json {
             print_json(&self.to_json(passed))
         } else {
@@ -88,10 +95,12 @@ impl Report<'_> {
             "files": self.files.iter().map(file).collect::<Value>(),
             "logged_signatures": self.logged,
             "repeated_indices": self.repeated,
+            "contested_indices": ranges(&self.contested),
             "spent_without_signature": ranges(&self.unsigned),
             "logged_without_file": ranges(&self.without_file),
             "standbys_without_log": ranges(&self.missing_logs),
             "failing_lines": self.failing_lines.iter().map(line).collect::<Value>(),
+            "altered_lines": self.altered_lines.iter().map(line).collect::<Value>(),
         })
     }
 
@@ -107,20 +116,27 @@ impl Report<'_> {
                 _ => format!("{} to {}", range.start, range.end - 1),
             }))
         };
-        let lines =
-            self.failing_lines.iter().map(|(log, line)| format!("{} line {line}", Name(log)));
-        let verdict = match (passed, &self.repeated[..]) {
-            (true, _) => "passed",
-            (false, []) => "FAILED",
-            _ => "FAILED. Two signatures at one index let anyone forge: retire the key.",
+        let lines = |lines: &[(&Path, u64)]| {
+            list(lines.iter().map(|(log, line)| format!("{} line {line}", Name(log))))
+        };
+        let verdict = if passed {
+            "passed"
+        } else if !self.repeated.is_empty() {
+            "FAILED. Two signatures at one index let anyone forge: retire the key."
+        } else if !self.contested.is_empty() {
+            "FAILED. Unless you can show that only one owner signed at each index, retire the key."
+        } else {
+            "FAILED"
         };
         let rows = [
             ("signatures in the logs", self.logged.to_string()),
             ("indices used twice", list(self.repeated.iter().map(u64::to_string))),
+            ("indices with two owners", ranges(&self.contested)),
             ("spent with no signature", ranges(&self.unsigned)),
             ("logged, file not given", ranges(&self.without_file)),
             ("split off, log not given", ranges(&self.missing_logs)),
-            ("lines that fail their check", list(lines)),
+            ("lines that fail their check", lines(&self.failing_lines)),
+            ("of those, whole lines", lines(&self.altered_lines)),
             ("audit", verdict.into()),
         ];
         let rows = rows.map(|(name, value)| format!("{:<29}{value}\n", format!("{name}:")));
