@@ -158,7 +158,7 @@ fn picnic(name: &str) -> Signed {
 
 fn ecdsa<C: Curve>(is_der: bool) -> Signed {
     let key = ecdsa::SigningKey::<C>::from_scalar(Scalar::reduce(&noise(80))).unwrap();
-    let signature = key.sign(MESSAGE);
+    let signature: ecdsa::Signature<C> = key.sign(MESSAGE);
     let [r, s] = signature.integers();
     let negative = (-Scalar::<C>::reduce(s.as_ref())).to_be_bytes();
     let twin = ecdsa::Signature::from_integers(r.as_ref(), negative.as_ref()).unwrap();

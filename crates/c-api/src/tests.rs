@@ -37,7 +37,7 @@ fn slh_dsa(algorithm: &'static tatu_algorithm, set: &str, context: &[u8]) -> Sig
 macro_rules! ecdsa {
     ($algorithm:ident, $Curve:ident) => {{
         let key = ecdsa::SigningKey::<$Curve>::generate(&mut TestRng::new("C")).unwrap();
-        let signature = key.sign(MESSAGE).to_der().to_vec();
+        let signature = ecdsa::Signature::to_der(&key.sign(MESSAGE)).to_vec();
         Signed {
             algorithm: &$algorithm,
             key: key.public_key().to_uncompressed_bytes().to_vec(),

@@ -70,6 +70,18 @@ impl Executor {
         jobs.for_each(work);
     }
 
+    /// Calls both functions, on two threads if there are two. They must not handle secrets.
+    #[doc(hidden)]
+    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        #[cfg(feature = "rayon")]
+        if self.threads() > 1 {
+            rayon_core::join(first, second);
+            return;
+        }
+        first();
+        second();
+    }
+
     /// Starts `worker` inside `guard` once for each thread, but at most `limit` times and at least
     /// once, and waits for all to return. Workers must not wait for each other, because a busy pool
     /// may run them one after another.

@@ -10,7 +10,7 @@
 /// let owner = tatu_common::fork::Process::current();
 /// assert!(owner.is_current());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Process(u32);
 
 impl Process {

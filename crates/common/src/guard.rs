@@ -9,7 +9,7 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Guard<const BYTES: usize>;
 
-/// For work on public data, which needs a guard only because the executor asks for one.
+/// For the executor's jobs that handle no secret, or that enter a guard of their own before they do.
 pub const PUBLIC: Guard<0> = Guard;
 
 /// For one block of a cipher, which takes so little time that a deeper wipe would slow it.

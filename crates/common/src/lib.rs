@@ -12,6 +12,7 @@
 //! | `std` | the check for a forked process |
 //! | `rayon` | threads |
 //! | `spki` | the trait that puts a `Signature` into a certificate |
+//! | `stateful` | the trees of a stateful scheme, and the options that report their progress |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -20,6 +21,8 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[doc(hidden)]
+pub mod chains;
 #[cfg(feature = "alloc")]
 mod detached_signature;
 mod executor;
@@ -27,18 +30,35 @@ mod executor;
 pub mod fork;
 #[doc(hidden)]
 pub mod guard;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod merkle;
 mod options;
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
 pub mod random;
+mod refusal;
 mod shared_impls;
 mod signature_format;
+#[cfg(feature = "stateful")]
+mod tree_options;
+
+#[cfg(all(feature = "stateful", target_has_atomic = "ptr"))]
+#[doc(hidden)]
+pub use alloc::sync::Arc;
 
 #[cfg(feature = "alloc")]
 pub use detached_signature::Signature;
 pub use executor::Executor;
 pub use options::{Options, TopTree};
+#[cfg(all(feature = "stateful", not(target_has_atomic = "ptr")))]
+#[doc(hidden)]
+pub use portable_atomic_util::Arc;
+#[doc(hidden)]
+pub use refusal::refusal;
 #[doc(hidden)]
 pub use signature_format::{SignatureFormat, UnknownLength};
+#[cfg(feature = "stateful")]
+pub use tree_options::{Progress, Strategy, TreeBuilding};
 #[doc(hidden)]
 pub use {rand_core, signature, zeroize};

@@ -24,7 +24,7 @@ pub struct Options<Extra = ()> {
     #[doc(hidden)]
     pub executor: Executor,
     #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
-    extra: Extra,
+    pub(crate) extra: Extra,
 }
 
 impl<Extra: Default> Options<Extra> {
@@ -39,6 +39,7 @@ impl<Extra: Default> Options<Extra> {
     }
 }
 
+// The bound leaves out a stateful scheme's options, whose `parallel` takes a strategy.
 #[cfg(feature = "rayon")]
 impl<Extra: Copy> Options<Extra> {
     /// Shares the work among the threads of the caller's rayon pool.

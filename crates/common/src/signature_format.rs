@@ -15,13 +15,8 @@ pub struct UnknownLength(usize);
 impl UnknownLength {
     /// Fails unless `bytes` has one of the `lengths`.
     pub fn check(bytes: &[u8], lengths: impl IntoIterator<Item = usize>) -> signature::Result<()> {
-        if lengths.into_iter().any(|length| length == bytes.len()) {
-            return Ok(());
-        }
-        #[cfg(feature = "alloc")]
-        return Err(signature::Error::from_source(Self(bytes.len())));
-        #[cfg(not(feature = "alloc"))]
-        Err(signature::Error::new())
+        let is_known = lengths.into_iter().any(|length| length == bytes.len());
+        if is_known { Ok(()) } else { Err(crate::refusal(Self(bytes.len()))) }
     }
 }
 

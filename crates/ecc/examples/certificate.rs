@@ -8,7 +8,6 @@ use std::time::Duration;
 use getrandom::SysRng;
 use tatu_ecc::P256;
 use tatu_ecc::ecdsa::{DerSignature, SigningKey};
-use tatu_ecc::signature::Verifier;
 use x509_cert::builder::profile::cabf::Root;
 use x509_cert::builder::{Builder, CertificateBuilder};
 use x509_cert::der::pem::LineEnding;

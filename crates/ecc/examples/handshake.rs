@@ -5,7 +5,7 @@
 use std::error::Error;
 
 use getrandom::SysRng;
-use tatu_ecc::signature::{Signer, Verifier};
+use tatu_ecc::signature::Signer;
 use tatu_ecc::{P256, ecdh, ecdsa};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let server = ecdh::EphemeralKey::<P256>::generate(&mut SysRng)?;
     let reply = server.public_key().to_compressed_bytes();
     let transcript = [&hello[..], &reply[..]].concat();
-    let proof = identity.sign(&transcript).to_bytes();
+    let signature: ecdsa::Signature<P256> = identity.sign(&transcript);
+    let proof = signature.to_bytes();
     let at_server = server.agree(&ecdh::PublicKey::from_sec1_bytes(&hello)?);
 
     trusted.verify(&transcript, &ecdsa::Signature::from_bytes(&proof)?)?;

@@ -27,7 +27,7 @@ pub struct PrimeEquation {
 /// The multiples of a curve's generator. All of it is constant-time unless it is named `vartime`.
 ///
 /// Each curve implements the heavy functions without generics, so that they are compiled once, here,
-/// and as this crate is optimised.
+/// and as this crate is optimised. The exception is the study curve, which few programs use.
 #[doc(hidden)]
 #[allow(unreachable_pub)]
 pub trait CurveGroup: Subgroup + Sized {

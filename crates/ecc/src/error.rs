@@ -124,13 +124,7 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 impl From<Error> for signature::Error {
-    #[cfg(feature = "alloc")]
     fn from(error: Error) -> Self {
-        Self::from_source(error)
-    }
-
-    #[cfg(not(feature = "alloc"))]
-    fn from(_: Error) -> Self {
-        Self::new()
+        tatu_common::refusal(error)
     }
 }

@@ -12,7 +12,7 @@
 //! NIST's deprecated binary curves, `K233`, `B233`, `K283` and `B283`, which are used in the same way.
 //!
 //! ```
-//! use tatu_ecc::signature::{Signer, Verifier};
+//! use tatu_ecc::signature::Signer;
 //! use tatu_ecc::{P256, ecdsa};
 //!
 //! let key = ecdsa::SigningKey::<P256>::generate(&mut getrandom::SysRng)?;

@@ -17,9 +17,10 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::{Instance, Matrix, Parameters};
+use crate::matrices::Matrices;
+use crate::{Matrix, Parameters};
 
-/// Kernels read and write whole vectors, so each region has this much room on either side.
+/// Kernels read and write whole vectors, so each region has this many spare bytes on either side.
 const GAP: usize = 16;
 
 /// The most rounds in a stage: the products within one grow with the square of that.
@@ -85,8 +86,8 @@ struct Round {
 }
 
 impl Circuit {
-    pub(crate) fn new(instance: &Instance, direction: Direction) -> Self {
-        let mut circuit = Self::without_rounds(instance.parameters(), direction);
+    pub(crate) fn new(instance: &Matrices, direction: Direction) -> Self {
+        let mut circuit = Self::without_rounds(instance.parameters, direction);
         if circuit.is_reduced {
             circuit.plan_reduced(instance)
         } else {
@@ -97,11 +98,11 @@ impl Circuit {
 
     /// The circuit that [`unwind_masks`](crate::shares::unwind_masks) describes. Its "key" is `M_1`,
     /// so slot `i - 1` starts as `L_i⁻¹·K_i·K_0⁻¹·M_1`, and the last as `K_0⁻¹·M_1`.
-    pub(crate) fn of_masks(instance: &Instance) -> Self {
-        let mut circuit = Self::without_rounds(instance.parameters(), Direction::Decrypt);
+    pub(crate) fn of_masks(instance: &Matrices) -> Self {
+        let mut circuit = Self::without_rounds(instance.parameters, Direction::Decrypt);
         let (map, n) = (circuit.map, circuit.parameters.block_bits());
-        assert!(!circuit.is_reduced && instance.parameters().key_bits() == n);
-        let (whitening, round_keys) = instance.key_matrices().split_first().expect("there is K_0");
+        assert!(!circuit.is_reduced && instance.parameters.key_bits() == n);
+        let (whitening, round_keys) = instance.key_matrices.split_first().expect("there is K_0");
         let (to_key, inverses) = (whitening.inverse(), instance.inverse_linear_layers());
         for (inverse, round_key) in inverses.iter().zip(round_keys) {
             circuit.add_slot(n, &inverse.times(&round_key.times(&to_key)), &Matrix::zero(1, n));
@@ -158,17 +159,17 @@ impl Circuit {
         self.matrices.iter().map(Matrix::memory).sum()
     }
 
-    fn plan_dense(&mut self, instance: &Instance) {
-        let (map, n) = (self.map, instance.parameters().block_bits());
+    fn plan_dense(&mut self, instance: &Matrices) {
+        let (map, n) = (self.map, instance.parameters.block_bits());
         let (slot, rounds) =
-            (|round| map.slots + round * map.layer_len, instance.parameters().rounds());
-        self.add_slot(n, &instance.key_matrices()[0], &Matrix::zero(1, n));
+            (|round| map.slots + round * map.layer_len, instance.parameters.rounds());
+        self.add_slot(n, &instance.key_matrices[0], &Matrix::zero(1, n));
         for round in 0..rounds {
-            self.add_slot(n, &instance.key_matrices()[round + 1], &constant(instance, round));
+            self.add_slot(n, &instance.key_matrices[round + 1], &constant(instance, round));
         }
         if self.direction == Direction::Encrypt {
             self.steps.push(Step::Add { from: map.block, to: slot(0) });
-            for (round, linear) in instance.linear_layers().iter().enumerate() {
+            for (round, linear) in instance.linear_layers.iter().enumerate() {
                 self.steps.push(Step::Substitute { from: slot(round), to: map.temporary });
                 self.multiply(linear.clone(), map.temporary, slot(round + 1));
             }
@@ -185,14 +186,13 @@ impl Circuit {
         }
     }
 
-    fn plan_reduced(&mut self, instance: &Instance) {
+    fn plan_reduced(&mut self, instance: &Matrices) {
         let (map, n, width) =
-            (self.map, instance.parameters().block_bits(), 3 * self.parameters.sboxes());
+            (self.map, instance.parameters.block_bits(), 3 * self.parameters.sboxes());
         let (mut forwards, mut backwards) = (Matrix::identity(n), Matrix::identity(n));
-        let (mut of_key, mut of_constants) =
-            (instance.key_matrices()[0].clone(), Matrix::zero(1, n));
+        let (mut of_key, mut of_constants) = (instance.key_matrices[0].clone(), Matrix::zero(1, n));
         let mut rounds = Vec::new();
-        for (round, linear) in instance.linear_layers().iter().enumerate() {
+        for (round, linear) in instance.linear_layers.iter().enumerate() {
             self.add_slot(width, &of_key, &of_constants);
             rounds.push(Round {
                 slot: map.slots + round * map.layer_len,
@@ -201,8 +201,7 @@ impl Circuit {
             });
             forwards = linear.times(&forwards);
             backwards = backwards.times(&instance.inverse_linear_layers()[round]);
-            let earlier =
-                core::mem::replace(&mut of_key, instance.key_matrices()[round + 1].clone());
+            let earlier = core::mem::replace(&mut of_key, instance.key_matrices[round + 1].clone());
             of_key.add_product(linear, &earlier);
             let (carried, added) = (linear.times_column(&of_constants), constant(instance, round));
             of_constants = Matrix::from_words(1, n, |_, position| {
@@ -273,7 +272,7 @@ impl Circuit {
 }
 
 /// The constant that ends `round`, counted from 0, as a matrix of one row.
-fn constant(instance: &Instance, round: usize) -> Matrix {
-    let constants = instance.round_constants();
+fn constant(instance: &Matrices, round: usize) -> Matrix {
+    let constants = &instance.round_constants;
     Matrix::from_words(1, constants.columns(), |_, position| constants.word(round, position))
 }

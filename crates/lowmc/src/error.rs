@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::Parameters;
+/// The largest block size, key size and number of rounds.
+pub(crate) const LIMIT: usize = 1024;
 
 /// Why parameters, keys or blocks were refused. A refused call changes nothing.
 ///
@@ -68,21 +69,20 @@ pub enum Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let limit = Parameters::LIMIT;
         match self {
             Self::MalformedName => f.write_str("an instance is named n-k-r, such as 129-129-4, or with its S-boxes as in 256-80-12-m49"),
             Self::UnknownName => {
                 f.write_str("outside the six Picnic instances, the number of S-boxes must be given")
             }
-            Self::BlockBits => write!(f, "the block size must be from 3 to {limit} bits"),
-            Self::KeyBits => write!(f, "the key size must be from 1 to {limit} bits"),
+            Self::BlockBits => write!(f, "the block size must be from 3 to {LIMIT} bits"),
+            Self::KeyBits => write!(f, "the key size must be from 1 to {LIMIT} bits"),
             Self::Sboxes { most } => {
                 write!(
                     f,
                     "the number of S-boxes must be from 1 to {most}, a third of the block size"
                 )
             }
-            Self::Rounds => write!(f, "the number of rounds must be from 1 to {limit}"),
+            Self::Rounds => write!(f, "the number of rounds must be from 1 to {LIMIT}"),
             Self::KeyLength { expected, found } => {
                 write!(f, "there are {found} bytes of key instead of {expected}")
             }

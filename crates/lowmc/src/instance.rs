@@ -1,17 +1,16 @@
 //! An instance: its matrices and constants, and the checks on what it is given.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use core::fmt;
 
 use once_cell::race::OnceBox;
-use tatu_simd_util::valgrind::declassify;
 
 use crate::bristol::Bristol;
 use crate::circuit::{Circuit, Direction};
-use crate::grain::Grain;
 use crate::kernels::{Job, Program, RoundKeys};
-use crate::{Cipher, Error, Matrix, Options, Parameters};
+use crate::matrices::Matrices;
+use crate::padding::first_padded;
+use crate::{Error, Matrix, Options, Parameters};
 
 /// The keys of a batch.
 #[derive(Clone, Copy)]
@@ -35,11 +34,7 @@ pub enum Keys<'a> {
 /// larger than the matrices, and tables are from one to four times their circuit.
 /// [`memory`](Self::memory) gives the present sum.
 pub struct Instance {
-    parameters: Parameters,
-    linear_layers: Vec<Matrix>,
-    round_constants: Matrix,
-    key_matrices: Vec<Matrix>,
-    inverse_linear_layers: OnceBox<Vec<Matrix>>,
+    matrices: Matrices,
     programs: [OnceBox<Program>; 2],
     program_of_masks: OnceBox<Program>,
 }
@@ -48,14 +43,8 @@ impl Instance {
     /// Generates the instance. The time goes with its size: milliseconds for the Picnic instances,
     /// and tens of seconds at the limits.
     pub fn new(parameters: Parameters) -> Self {
-        let (n, k, rounds) = (parameters.block_bits(), parameters.key_bits(), parameters.rounds());
-        let mut grain = Grain::new();
         Self {
-            parameters,
-            linear_layers: (0..rounds).map(|_| grain.matrix_of_full_rank(n, n)).collect(),
-            round_constants: grain.matrix(rounds, n),
-            key_matrices: (0..=rounds).map(|_| grain.matrix_of_full_rank(n, k)).collect(),
-            inverse_linear_layers: OnceBox::new(),
+            matrices: Matrices::generate(parameters),
             programs: Default::default(),
             program_of_masks: OnceBox::new(),
         }
@@ -73,28 +62,27 @@ impl Instance {
 
     /// The instance's parameters.
     pub fn parameters(&self) -> Parameters {
-        self.parameters
+        self.matrices.parameters
     }
 
     /// `L_1` to `L_r`. Round `i` computes `L_i·S(state) + C_i + K_i·key`.
     pub fn linear_layers(&self) -> &[Matrix] {
-        &self.linear_layers
+        &self.matrices.linear_layers
     }
 
     /// The inverses of `L_1` to `L_r`.
     pub fn inverse_linear_layers(&self) -> &[Matrix] {
-        self.inverse_linear_layers
-            .get_or_init(|| Box::new(self.linear_layers.iter().map(Matrix::inverse).collect()))
+        self.matrices.inverse_linear_layers()
     }
 
     /// `C_1` to `C_r`, as the rows of a matrix.
     pub fn round_constants(&self) -> &Matrix {
-        &self.round_constants
+        &self.matrices.round_constants
     }
 
     /// `K_0` to `K_r`. The first state is `plaintext + K_0·key`.
     pub fn key_matrices(&self) -> &[Matrix] {
-        &self.key_matrices
+        &self.matrices.key_matrices
     }
 
     /// The encryption as a Boolean circuit, to be written out as text in Bristol Fashion.
@@ -117,16 +105,9 @@ impl Instance {
 
     /// The bytes of matrices and tables that the instance holds now.
     pub fn memory(&self) -> usize {
-        let inverses = self.inverse_linear_layers.get().into_iter().flatten();
-        let matrices = self
-            .linear_layers
-            .iter()
-            .chain(&self.key_matrices)
-            .chain(inverses)
-            .chain([&self.round_constants]);
         let programs = self.programs.iter().chain([&self.program_of_masks]);
         let programs = programs.filter_map(OnceBox::get).map(Program::memory);
-        matrices.map(Matrix::memory).chain(programs).sum()
+        self.matrices.memory() + programs.sum::<usize>()
     }
 
     /// Encrypts any number of blocks, which lie end to end at any alignment.
@@ -159,16 +140,6 @@ impl Instance {
         self.process(Direction::Decrypt, keys, blocks, options)
     }
 
-    /// Computes the round keys of `key` once, for many calls.
-    pub fn cipher(&self, key: &[u8], options: Options) -> Result<Cipher<'_>, Error> {
-        self.check_keys(key, 1)?;
-        Ok(Cipher::new(
-            self,
-            self.program(Direction::Encrypt).schedule(options.backend, key),
-            options,
-        ))
-    }
-
     fn process(
         &self,
         direction: Direction,
@@ -195,64 +166,42 @@ impl Instance {
     #[inline]
     pub(crate) fn program(&self, direction: Direction) -> &Program {
         self.programs[direction as usize]
-            .get_or_init(|| Box::new(Program::new(Circuit::new(self, direction))))
+            .get_or_init(|| Box::new(Program::new(Circuit::new(&self.matrices, direction))))
     }
 
     pub(crate) fn program_of_masks(&self) -> &Program {
-        self.program_of_masks.get_or_init(|| Box::new(Program::new(Circuit::of_masks(self))))
+        self.program_of_masks
+            .get_or_init(|| Box::new(Program::new(Circuit::of_masks(&self.matrices))))
     }
 
     /// Returns how many blocks there are.
     #[inline]
     pub(crate) fn check_blocks(&self, blocks: &[u8]) -> Result<usize, Error> {
-        let (block_len, found) = (self.parameters.block_len(), blocks.len());
+        let (block_len, found) = (self.matrices.parameters.block_len(), blocks.len());
         if !found.is_multiple_of(block_len) {
             return Err(Error::DataLength { block_len, found });
         }
-        let padded = first_padded(blocks, self.parameters.block_bits());
+        let padded = first_padded(blocks, self.matrices.parameters.block_bits());
         padded.map_or(Ok(found / block_len), |index| Err(Error::BlockPadding { index }))
     }
 
     #[inline]
-    fn check_keys(&self, keys: &[u8], count: usize) -> Result<(), Error> {
-        let (expected, found) = (count.saturating_mul(self.parameters.key_len()), keys.len());
+    pub(crate) fn check_keys(&self, keys: &[u8], count: usize) -> Result<(), Error> {
+        let (expected, found) =
+            (count.saturating_mul(self.matrices.parameters.key_len()), keys.len());
         if found != expected {
             return Err(Error::KeyLength { expected, found });
         }
-        first_padded(keys, self.parameters.key_bits())
+        first_padded(keys, self.matrices.parameters.key_bits())
             .map_or(Ok(()), |index| Err(Error::KeyPadding { index }))
     }
 }
 
-/// Checks that `string` is one string of `bits` bits.
-pub(crate) fn check_string(string: &[u8], bits: usize) -> Result<(), Error> {
-    let (expected, found) = (bits.div_ceil(8), string.len());
-    if found != expected {
-        return Err(Error::InputLength { expected, found });
-    }
-    first_padded(string, bits).map_or(Ok(()), |_| Err(Error::InputPadding))
-}
-
-/// The first of the strings of `bits` bits that has an unused bit set.
-#[inline]
-fn first_padded(strings: &[u8], bits: usize) -> Option<usize> {
-    if bits.is_multiple_of(8) {
-        return None;
-    }
-    let length = bits.div_ceil(8);
-    let last_bytes = || strings.chunks_exact(length).map(|string| string[length - 1]);
-    // This reveals the unused bits alone: the shift drops all bits of the key or block. They are
-    // zero in every string that is accepted.
-    let is_padded = |byte: u8| declassify(byte << (bits % 8)) != 0;
-    if !is_padded(last_bytes().fold(0, |all, byte| all | byte)) {
-        return None;
-    }
-    last_bytes().position(is_padded)
-}
-
 impl fmt::Debug for Instance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Instance").field("parameters", &self.parameters).finish_non_exhaustive()
+        f.debug_struct("Instance")
+            .field("parameters", &self.matrices.parameters)
+            .finish_non_exhaustive()
     }
 }
 

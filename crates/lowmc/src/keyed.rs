@@ -30,15 +30,16 @@ pub struct Cipher<'a> {
     options: Options,
 }
 
-impl<'a> Cipher<'a> {
-    pub(crate) fn new(
-        instance: &'a Instance,
-        round_keys: WipedBuffer<u8>,
-        options: Options,
-    ) -> Self {
-        Self { instance, round_keys, options }
+impl Instance {
+    /// Computes the round keys of `key` once, for many calls.
+    pub fn cipher(&self, key: &[u8], options: Options) -> Result<Cipher<'_>, Error> {
+        self.check_keys(key, 1)?;
+        let round_keys = self.program(Direction::Encrypt).schedule(options.backend, key);
+        Ok(Cipher { instance: self, round_keys, options })
     }
+}
 
+impl Cipher<'_> {
     /// Encrypts any number of blocks, which lie end to end at any alignment.
     pub fn encrypt(&self, blocks: &mut [u8]) -> Result<(), Error> {
         self.process(Direction::Encrypt, blocks)

@@ -87,9 +87,11 @@ mod grain;
 mod instance;
 mod kernels;
 mod keyed;
+mod matrices;
 mod matrix;
 mod memory;
 mod named;
+mod padding;
 mod parameters;
 mod sbox;
 #[doc(hidden)]

@@ -6,8 +6,8 @@ use core::fmt;
 
 use tatu_common::guard;
 
-use crate::instance::check_string;
-use crate::{Error, Parameters};
+use crate::error::{Error, LIMIT};
+use crate::padding::check_string;
 
 /// Rows are padded to these, so that adding two is a few vector operations.
 type Chunk = [u64; 4];
@@ -65,7 +65,7 @@ impl Matrix {
         check_string(vector, self.columns)?;
         let mut product = vec![0; self.rows().div_ceil(8)];
         guard::ONE_BLOCK.run(|| {
-            let mut words = [[0; 8]; Parameters::LIMIT / 64];
+            let mut words = [[0; 8]; LIMIT / 64];
             words.as_flattened_mut()[..vector.len()].copy_from_slice(vector);
             for row in 0..self.rows() {
                 let pairs = self.chunks_of(row).as_flattened().iter().zip(&words);

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::Error;
+use crate::error::{Error, LIMIT};
 
 /// A valid choice of block size `n`, key size `k`, S-boxes per round `m` and rounds `r`. Valid does
 /// not mean secure.
@@ -29,9 +29,6 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    /// The largest `n`, `k` and `r`.
-    pub(crate) const LIMIT: usize = 1024;
-
     /// The instances of the Picnic signature scheme.
     pub const PICNIC: [Self; 6] = [
         Self { n: 129, k: 129, m: 43, r: 4 },
@@ -44,13 +41,13 @@ impl Parameters {
 
     /// Checks that `n`, `k` and `r` are at most 1024, that none of the four is 0, and that `3m <= n`.
     pub const fn new(n: usize, k: usize, m: usize, r: usize) -> Result<Self, Error> {
-        if n < 3 || n > Self::LIMIT {
+        if n < 3 || n > LIMIT {
             Err(Error::BlockBits)
-        } else if k == 0 || k > Self::LIMIT {
+        } else if k == 0 || k > LIMIT {
             Err(Error::KeyBits)
         } else if m == 0 || m > n / 3 {
             Err(Error::Sboxes { most: n / 3 })
-        } else if r == 0 || r > Self::LIMIT {
+        } else if r == 0 || r > LIMIT {
             Err(Error::Rounds)
         } else {
             Ok(Self { n, k, m, r })

@@ -4,7 +4,7 @@ use core::ops::{BitAnd, BitXor};
 
 use tatu_common::guard;
 
-use crate::instance::check_string;
+use crate::padding::check_string;
 use crate::{Error, Parameters};
 
 /// LowMC's S-box, which takes three AND gates. `T` can be a `bool`, a word that holds many bits side

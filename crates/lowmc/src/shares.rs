@@ -13,20 +13,7 @@ use tatu_simd_util::wiped::WipedBuffer;
 use crate::Instance;
 use crate::circuit::{Direction, Step};
 use crate::kernels::shares::run;
-
-/// How many independent encryptions run side by side.
-pub const LANES: usize = 32;
-
-/// The same 64 bits of a string in each lane, the first of them at the top of the word.
-pub type Row = [u64; LANES];
-
-/// One party's share of a key or state in each lane. Bytes beyond its length are unspecified.
-pub type Share = [Row; 4];
-
-/// Takes a round, from 0, and each party's share of its S-boxes' inputs, without the offset. Adds to
-/// the last argument, which starts as zeros, each party's share of the S-boxes' *change*: their
-/// output XOR their input.
-pub type Sboxes<'a> = &'a mut dyn FnMut(usize, &[Share], &mut [Share]);
+pub use crate::kernels::shares::{LANES, Row, Sboxes, Share};
 
 /// Replaces one or two parties' shares of a key by their shares of the ciphertext, without the offset.
 pub fn encrypt(instance: &Instance, backend: Backend, shares: &mut [Share], sboxes: Sboxes<'_>) {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::multiplier::Products;
+use crate::method::Products;
 use crate::{Modulus, Multiplier, Size};
 
 /// Barrett's method, for any modulus. Residues are kept as they are, so conversions cost nothing.

@@ -33,7 +33,7 @@ use tatu_common::{Executor, guard};
 
 use crate::lanes::side_by_side::{Lane, Operation, operate};
 use crate::lanes::{MOST_LIMBS, Shape, Unit};
-use crate::multiplier::Products;
+use crate::method::Products;
 use crate::power::Exponent;
 use crate::{Backend, Error, Montgomery, Multiplier, Residue, Size};
 

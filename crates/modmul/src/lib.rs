@@ -51,6 +51,7 @@ pub mod fields;
 mod inverse;
 mod lanes;
 mod limbs;
+mod method;
 mod modulus;
 mod montgomery;
 mod multiplier;
@@ -70,14 +71,12 @@ mod toom;
 mod wrapped;
 
 pub use barrett::Barrett;
-pub use detached::Detached;
 pub use error::Error;
 pub use modulus::Modulus;
 pub use montgomery::Montgomery;
-pub use multiplier::Multiplier;
+pub use multiplier::{Detached, Multiplier, Residue};
 #[cfg(feature = "num-bigint")]
 pub use num_bigint;
-pub use residue::Residue;
 #[cfg(feature = "alloc")]
 pub use rns::Rns;
 #[cfg(feature = "alloc")]

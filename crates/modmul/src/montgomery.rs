@@ -6,7 +6,7 @@ use tatu_simd_util::wiped::{wipe, with_scratch};
 
 use crate::arch::{Rows, add_carrying, select, sub_borrowing, with_rows};
 use crate::lanes::{Constants, across};
-use crate::multiplier::Products;
+use crate::method::Products;
 use crate::power::{self, Exponent};
 use crate::reduction::BY_PRODUCTS;
 use crate::{Backend, Error, Modulus, Multiplier, Size, limbs, product, schoolbook};
@@ -220,7 +220,7 @@ impl<Z: Size> Products for Montgomery<Z> {
         } else if a.len() >= LAZY_LIMBS && exponent.bits() >= LAZY_BITS {
             self.raise_lazily(a, exponent);
         } else {
-            power::raise_by_products(self, backend, a, exponent);
+            crate::method::raise_by_products(self, backend, a, exponent);
         }
     }
 }

@@ -1,43 +1,14 @@
-//! What all methods of multiplying have in common.
+//! A multiplier and the two kinds of residue that it makes. Their definitions refer to each other,
+//! so they share this file. The operations on residues have files of their own.
+
+use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
 use tatu_simd_util::wiped::with_scratch;
 
-use crate::{Detached, Error, Modulus, Residue, Size, limbs};
-
-pub(crate) use sealed::Products;
-
-mod sealed {
-    use crate::Backend;
-    use crate::power::{self, Exponent};
-
-    /// All that a method implements. Values have `n` limbs and are below the modulus.
-    #[doc(hidden)]
-    pub trait Products {
-        /// `a = a·b / r^scale`.
-        fn multiply(&self, a: &mut [u64], b: &[u64]);
-
-        /// `a = a·a / r^scale`.
-        fn square(&self, a: &mut [u64]);
-
-        /// A residue `x` is kept as `x·r^scale`.
-        fn scale(&self) -> usize;
-
-        /// `r^(2·scale)`, a product by which enters that form.
-        fn entry_factor(&self) -> &[u64];
-
-        /// Sets `plain`, which is zero, to `a / r^scale`.
-        fn leave(&self, plain: &mut [u64], a: &[u64]) {
-            plain[0] = 1;
-            self.multiply(plain, a);
-        }
-
-        /// Replaces `a` with its power. `backend` scans the table.
-        fn raise(&self, backend: Backend, a: &mut [u64], exponent: Exponent<'_>) {
-            power::raise_by_products(self, backend, a, exponent);
-        }
-    }
-}
+use crate::method::Products;
+use crate::size::Storage;
+use crate::{Error, Modulus, Size, limbs};
 
 /// A modulus and a method of multiplying by it, which makes [`Residue`]s. Each method keeps them
 /// in a form of its own, so those of different methods are different types.
@@ -119,7 +90,15 @@ pub trait Multiplier: Products + Sized {
 
     /// The residue that `detached` was made from. Fails unless that had this modulus, and this form.
     fn attach(&self, detached: &Detached<Self>) -> Result<Residue<'_, Self>, Error> {
-        detached.attach_to(self)
+        let modulus = self.modulus();
+        let is_alike = (detached.bits, detached.scale) == (modulus.bits(), self.scale());
+        // This reveals whether the moduli are equal, as the result must; where they differ stays hidden.
+        if !(is_alike && limbs::equal(detached.modulus.as_ref(), modulus.limbs()).declassify()) {
+            return Err(Error::DifferentModuli);
+        }
+        let mut residue = self.zero();
+        residue.limbs_mut().copy_from_slice(&detached.limbs.as_ref()[..modulus.limbs().len()]);
+        Ok(residue)
     }
 
     /// Takes a `BigUint` that is below the modulus. That type is not constant-time.
@@ -130,4 +109,71 @@ pub trait Multiplier: Products + Sized {
     ) -> Result<Residue<'_, Self>, Error> {
         self.residue(&value.to_bytes_be())
     }
+}
+
+/// A number modulo the modulus of the [`Multiplier`] that made it.
+///
+/// `+`, `-` and `*` take residues or references to them, and reuse the memory of an operand that
+/// they are given to keep. The [crate's front page](crate) has an example.
+///
+/// # Panics
+///
+/// Combining or comparing residues of different moduli, or of different forms, panics.
+pub struct Residue<'a, M: Multiplier> {
+    pub(crate) multiplier: &'a M,
+    pub(crate) limbs: <M::Size as Storage>::Limbs,
+}
+
+impl<'a, M: Multiplier> Residue<'a, M> {
+    pub(crate) fn zero(multiplier: &'a M) -> Self {
+        Self { multiplier, limbs: M::Size::zeroed(multiplier.modulus().limbs().len()) }
+    }
+
+    /// The residue of the reduced number that `write` puts into `n` zero limbs.
+    pub(crate) fn from_plain(multiplier: &'a M, write: impl FnOnce(&mut [u64])) -> Self {
+        let mut residue = Self::zero(multiplier);
+        write(residue.limbs_mut());
+        if multiplier.scale() > 0 {
+            multiplier.multiply(residue.limbs_mut(), multiplier.entry_factor());
+        }
+        residue
+    }
+
+    #[inline]
+    pub(crate) fn limbs(&self) -> &[u64] {
+        &self.limbs.as_ref()[..self.multiplier.modulus().limbs().len()]
+    }
+
+    #[inline]
+    pub(crate) fn limbs_mut(&mut self) -> &mut [u64] {
+        &mut self.limbs.as_mut()[..self.multiplier.modulus().limbs().len()]
+    }
+}
+
+/// A [`Residue`] that does not borrow its multiplier, so that one struct can hold both.
+///
+/// [`Residue::detach`] makes one and [`Multiplier::attach`] turns it back, each by a copy and with no
+/// product. It is wiped on drop, and hidden from `Debug`.
+///
+/// ```
+/// use tatu_modmul::{Detached, Modulus, Montgomery, Multiplier};
+///
+/// struct Group {
+///     ring: Montgomery,
+///     generator: Detached<Montgomery>,
+/// }
+///
+/// let ring = Montgomery::new(Modulus::from_be_bytes(&[101])?)?;
+/// let generator = ring.residue(&[2])?.detach();
+/// let group = Group { ring, generator };
+/// assert_eq!(group.ring.attach(&group.generator)?.pow(&[7]).to_be_bytes(), [27]);
+/// # Ok::<(), tatu_modmul::Error>(())
+/// ```
+pub struct Detached<M: Multiplier> {
+    pub(crate) limbs: <M::Size as Storage>::Limbs,
+    /// These three tell which multipliers may have it back.
+    pub(crate) modulus: <M::Size as Storage>::Limbs,
+    pub(crate) bits: usize,
+    pub(crate) scale: usize,
+    pub(crate) method: PhantomData<fn() -> M>,
 }

@@ -5,8 +5,6 @@ use tatu_simd_util::Backend;
 use tatu_simd_util::table::scan;
 use tatu_simd_util::wiped::with_scratch;
 
-use crate::multiplier::Products;
-
 /// The most words of a table on the stack: 64 KiB.
 const TABLE_WORDS: usize = 8192;
 pub(crate) const WIDEST_WINDOW: usize = 6;
@@ -142,28 +140,6 @@ pub(crate) fn raise(
         }
         Exponent::Public(exponent) => raise_vartime(chain, [power, base], exponent, widest),
     }
-}
-
-/// Replaces `a` with its power, by the multiplier's own products.
-pub(crate) fn raise_by_products<M: Products + ?Sized>(
-    multiplier: &M,
-    backend: Backend,
-    a: &mut [u64],
-    exponent: Exponent<'_>,
-) {
-    let mut chain = |a: &mut [u64], b: Option<&[u64]>| match b {
-        Some(b) => multiplier.multiply(a, b),
-        None => multiplier.square(a),
-    };
-    with_scratch(a.len(), |base| {
-        base.copy_from_slice(a);
-        // Sliding windows begin from the base, and a short power would feel this product.
-        if !matches!(exponent, Exponent::Public(_)) || exponent.bits() == 0 {
-            a.fill(0);
-            multiplier.leave(a, multiplier.entry_factor());
-        }
-        raise(&mut chain, backend, [a, base], exponent);
-    });
 }
 
 /// From the top down, the windows of up to `width` bits that begin and end with a one.

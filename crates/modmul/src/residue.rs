@@ -1,4 +1,4 @@
-//! Numbers modulo a modulus.
+//! Powers, inverses, comparisons and conversions of residues.
 
 use core::fmt;
 
@@ -7,37 +7,9 @@ use tatu_simd_util::ct::Mask;
 use tatu_simd_util::wiped::{wipe, with_scratch};
 
 use crate::power::Exponent;
-use crate::size::Storage;
-use crate::{Detached, Error, Multiplier, inverse, limbs};
-
-/// A number modulo the modulus of the [`Multiplier`] that made it.
-///
-/// `+`, `-` and `*` take residues or references to them, and reuse the memory of an operand that
-/// they are given to keep. The [crate's front page](crate) has an example.
-///
-/// # Panics
-///
-/// Combining or comparing residues of different moduli, or of different forms, panics.
-pub struct Residue<'a, M: Multiplier> {
-    pub(crate) multiplier: &'a M,
-    limbs: <M::Size as Storage>::Limbs,
-}
+use crate::{Error, Multiplier, Residue, inverse, limbs};
 
 impl<'a, M: Multiplier> Residue<'a, M> {
-    pub(crate) fn zero(multiplier: &'a M) -> Self {
-        Self { multiplier, limbs: M::Size::zeroed(multiplier.modulus().limbs().len()) }
-    }
-
-    /// The residue of the reduced number that `write` puts into `n` zero limbs.
-    pub(crate) fn from_plain(multiplier: &'a M, write: impl FnOnce(&mut [u64])) -> Self {
-        let mut residue = Self::zero(multiplier);
-        write(residue.limbs_mut());
-        if multiplier.scale() > 0 {
-            multiplier.multiply(residue.limbs_mut(), multiplier.entry_factor());
-        }
-        residue
-    }
-
     /// The multiplier that made this residue.
     pub fn multiplier(&self) -> &'a M {
         self.multiplier
@@ -84,11 +56,6 @@ impl<'a, M: Multiplier> Residue<'a, M> {
         let mut power = self.clone();
         self.multiplier.raise(self.multiplier.modulus().backend, power.limbs_mut(), exponent);
         power
-    }
-
-    /// A copy that does not borrow the multiplier. [`Detached`] has an example.
-    pub fn detach(&self) -> Detached<M> {
-        Detached::new(self)
     }
 
     /// The inverse, if `self` has no factor in common with the modulus. Whether it has is not hidden.
@@ -140,16 +107,6 @@ impl<'a, M: Multiplier> Residue<'a, M> {
     #[cfg(feature = "num-bigint")]
     pub fn to_biguint(&self) -> num_bigint::BigUint {
         num_bigint::BigUint::from_bytes_be(&self.to_be_bytes())
-    }
-
-    #[inline]
-    pub(crate) fn limbs(&self) -> &[u64] {
-        &self.limbs.as_ref()[..self.multiplier.modulus().limbs().len()]
-    }
-
-    #[inline]
-    pub(crate) fn limbs_mut(&mut self) -> &mut [u64] {
-        &mut self.limbs.as_mut()[..self.multiplier.modulus().limbs().len()]
     }
 
     /// The limbs of `other`, which must be of the same modulus and form.
@@ -218,13 +175,6 @@ impl<M: Multiplier> PartialEq for Residue<'_, M> {
 
 impl<M: Multiplier> Eq for Residue<'_, M> {}
 
-impl<M: Multiplier> Drop for Residue<'_, M> {
-    #[inline]
-    fn drop(&mut self) {
-        wipe(self.limbs.as_mut());
-    }
-}
-
 impl<M: Multiplier> zeroize::ZeroizeOnDrop for Residue<'_, M> {}
 
 impl<M: Multiplier> fmt::Debug for Residue<'_, M> {
@@ -232,5 +182,12 @@ impl<M: Multiplier> fmt::Debug for Residue<'_, M> {
         f.debug_struct("Residue")
             .field("modulus", self.multiplier.modulus())
             .finish_non_exhaustive()
+    }
+}
+
+impl<M: Multiplier> Drop for Residue<'_, M> {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(self.limbs.as_mut());
     }
 }

@@ -3,8 +3,8 @@
 
 #![cfg(loom)]
 
-#[path = "../src/threaded/board.rs"]
-mod board;
+#[path = "../src/threaded/handoff.rs"]
+mod handoff;
 
 mod sync {
     pub(crate) use loom::sync::atomic::{AtomicU64, AtomicUsize};
@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use board::{Board, SharedLimbs};
+use handoff::{Handoff, SharedLimbs};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Unwinding {
@@ -40,7 +40,7 @@ fn answer(round: usize, share: usize, input: u64) -> u64 {
 }
 
 /// Returns how many shares the helper claimed.
-fn help(board: &Board, unwinding: Unwinding) -> usize {
+fn help(handoff: &Handoff, unwinding: Unwinding) -> usize {
     let mut claimed = 0;
     let work = |round, share, input: &SharedLimbs, output: &SharedLimbs| {
         claimed += 1;
@@ -51,13 +51,13 @@ fn help(board: &Board, unwinding: Unwinding) -> usize {
             resume_unwind(Box::new(()));
         }
     };
-    let outcome = catch_unwind(AssertUnwindSafe(|| board.serve(work, |polls| polls < 2)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| handoff.serve(work, |polls| polls < 2)));
     assert!(outcome.is_ok() || unwinding == Unwinding::Helper);
     claimed
 }
 
 /// Returns how many shares came from helpers.
-fn call(board: &Board, round: usize, shares: usize, unwinding: Unwinding) -> usize {
+fn call(handoff: &Handoff, round: usize, shares: usize, unwinding: Unwinding) -> usize {
     let (input, mut gathered, mut received) = (round as u64 + 1, vec![0; shares], 0);
     let gather = |share: usize, output: Option<&SharedLimbs>| {
         // Stands for the time that a share takes.
@@ -72,10 +72,10 @@ fn call(board: &Board, round: usize, shares: usize, unwinding: Unwinding) -> usi
         }
     };
     if unwinding == Unwinding::Caller {
-        catch_unwind(AssertUnwindSafe(|| board.share_out(round, shares, &[input], gather)))
+        catch_unwind(AssertUnwindSafe(|| handoff.share_out(round, shares, &[input], gather)))
             .unwrap_err();
     } else {
-        board.share_out(round, shares, &[input], gather);
+        handoff.share_out(round, shares, &[input], gather);
         assert_eq!(gathered, vec![1; shares]);
     }
     received
@@ -89,14 +89,14 @@ fn check(helpers: usize, rounds: &'static [usize], unwinding: Unwinding, bound: 
     let runs = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
     let counted = Arc::clone(&runs);
     model.check(move || {
-        let board = Arc::new(Board::new(*rounds.iter().max().unwrap(), 1, 1));
-        let spawn = |board: Arc<Board>| loom::thread::spawn(move || help(&board, unwinding));
-        let helpers: Vec<_> = (0..helpers).map(|_| spawn(Arc::clone(&board))).collect();
+        let handoff = Arc::new(Handoff::new(*rounds.iter().max().unwrap(), 1, 1));
+        let spawn = |handoff: Arc<Handoff>| loom::thread::spawn(move || help(&handoff, unwinding));
+        let helpers: Vec<_> = (0..helpers).map(|_| spawn(Arc::clone(&handoff))).collect();
         let calls = rounds.iter().enumerate();
-        let received: usize = calls.map(|(i, &shares)| call(&board, i, shares, unwinding)).sum();
-        board.close();
+        let received: usize = calls.map(|(i, &shares)| call(&handoff, i, shares, unwinding)).sum();
+        handoff.close();
         let claimed: usize = helpers.into_iter().map(|helper| helper.join().unwrap()).sum();
-        assert!(board.is_blank(), "a limb was written after the wipe");
+        assert!(handoff.is_blank(), "a limb was written after the wipe");
         assert_eq!(received, if unwinding == Unwinding::Nobody { claimed } else { 0 });
         counted[claimed.min(1)].fetch_add(1, Relaxed);
     });

@@ -14,7 +14,7 @@
 use tatu_common::guard;
 
 use crate::lanes::number;
-use crate::proof::Statement;
+use crate::statement::Statement;
 use crate::{Error, Options, Parameters, Signature, SigningKey};
 
 /// The key of `seeds`, which are the LowMC key and then the plaintext. Their padding bits are

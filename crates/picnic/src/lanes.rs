@@ -129,26 +129,26 @@ pub(crate) struct Memory(WipedBuffer<u64>);
 
 impl Memory {
     /// Zeros for `copies` times what `lay_out` takes.
-    pub(crate) fn new(copies: usize, lay_out: impl FnOnce(&mut Room<'static>)) -> Self {
-        let mut measure = Room { free: None, taken: 0 };
+    pub(crate) fn new(copies: usize, lay_out: impl FnOnce(&mut Allocator<'static>)) -> Self {
+        let mut measure = Allocator { free: None, taken: 0 };
         lay_out(&mut measure);
         Self(WipedBuffer::zeroed(copies * measure.taken * LANES))
     }
 
     /// Hands the memory out from its start, so the same calls give the same strings again.
-    pub(crate) fn room(&mut self) -> Room<'_> {
-        Room { free: Some(self.0.as_chunks_mut().0), taken: 0 }
+    pub(crate) fn allocator(&mut self) -> Allocator<'_> {
+        Allocator { free: Some(self.0.as_chunks_mut().0), taken: 0 }
     }
 }
 
-/// The part of a [`Memory`] that is not yet handed out.
-pub(crate) struct Room<'a> {
+/// Hands out the part of a [`Memory`] that is still free.
+pub(crate) struct Allocator<'a> {
     /// `None` while the memory is being measured.
     free: Option<&'a mut [Row]>,
     taken: usize,
 }
 
-impl<'a> Room<'a> {
+impl<'a> Allocator<'a> {
     pub(crate) fn take(&mut self, len: usize) -> Strings<'a> {
         let count = len.div_ceil(8);
         self.taken += count;

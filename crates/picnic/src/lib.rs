@@ -51,8 +51,10 @@ mod lanes;
 mod params;
 mod passes;
 mod proof;
+mod reader;
 mod signature_format;
 mod signing_key;
+mod statement;
 mod verifying_key;
 mod zkbpp;
 

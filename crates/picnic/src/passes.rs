@@ -5,12 +5,15 @@
 
 use core::fmt;
 
+use rand_core::TryCryptoRng;
 use tatu_common::guard;
+use tatu_common::random::secret_bytes;
 use tatu_simd_util::sponge::Sponge;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use crate::hash::{Digest, digest};
 use crate::proof::Prover;
+use crate::signing_key::check_may_sign;
 use crate::{Error, ParameterSet, Parameters, Signature, SigningKey};
 
 /// A signature that is reading its message for the first time. The result is that of
@@ -34,9 +37,21 @@ use crate::{Error, ParameterSet, Parameters, Signature, SigningKey};
 /// ```
 #[must_use = "nothing is signed until the second pass is finished"]
 pub struct FirstPass<'a, P: Parameters = ParameterSet> {
-    pub(crate) key: &'a SigningKey<P>,
-    pub(crate) fresh: WipedBuffer<u8>,
-    pub(crate) message: Sponge,
+    key: &'a SigningKey<P>,
+    fresh: WipedBuffer<u8>,
+    message: Sponge,
+}
+
+impl<P: Parameters> SigningKey<P> {
+    /// Starts to sign a message that arrives in parts, and can be read twice.
+    pub fn sign_stream<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<FirstPass<'_, P>, Error> {
+        check_may_sign(self.verifying_key().parameter_set())?;
+        let fresh = guard::PROOF.run(|| secret_bytes(rng, self.fresh_len()).ok_or(Error::Rng))?;
+        Ok(FirstPass { key: self, fresh, message: self.message_hash(&[]) })
+    }
 }
 
 impl<'a, P: Parameters> FirstPass<'a, P> {

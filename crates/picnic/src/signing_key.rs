@@ -14,8 +14,9 @@ use zeroize::Zeroizing;
 
 use crate::hash::{Digest, digest};
 use crate::params::MAX_DIGEST_LEN;
-use crate::proof::{Prover, Witness};
-use crate::{Error, FirstPass, Options, ParameterSet, Parameters, Signature, VerifyingKey};
+use crate::proof::Prover;
+use crate::statement::Witness;
+use crate::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey};
 
 /// A secret key: the LowMC key that takes the public plaintext to the public ciphertext.
 ///
@@ -89,16 +90,6 @@ impl<P: Parameters> SigningKey<P> {
         })
     }
 
-    /// Starts to sign a message that arrives in parts, and can be read twice.
-    pub fn sign_stream<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-    ) -> Result<FirstPass<'_, P>, Error> {
-        check_may_sign(self.public.parameter_set())?;
-        let fresh = guard::PROOF.run(|| secret_bytes(rng, self.fresh_len()).ok_or(Error::Rng))?;
-        Ok(FirstPass { key: self, fresh, message: self.message_hash(&[]) })
-    }
-
     /// The key pair of `key` and `plaintext`, without their padding bits.
     pub(crate) fn from_parts(set: P, key: &[u8], plaintext: &[u8], options: Options) -> Self {
         let (shape, id) = (set.parameter_set().shape(), set.parameter_set().id());
@@ -154,7 +145,7 @@ impl<P: Parameters> SigningKey<P> {
     }
 
     /// As many fresh bytes as the specification advises.
-    fn fresh_len(&self) -> usize {
+    pub(crate) fn fresh_len(&self) -> usize {
         self.public.statement().shape.digest_len()
     }
 
@@ -172,7 +163,7 @@ impl<P: Parameters> SigningKey<P> {
     }
 }
 
-fn check_may_sign(set: ParameterSet) -> Result<(), Error> {
+pub(crate) fn check_may_sign(set: ParameterSet) -> Result<(), Error> {
     if set.is_verify_only() { Err(Error::VerifyOnly) } else { Ok(()) }
 }
 

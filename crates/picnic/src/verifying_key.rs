@@ -5,7 +5,8 @@ use core::fmt;
 
 use tatu_simd_util::sponge::Sponge;
 
-use crate::proof::{Statement, has_challenge, replay};
+use crate::proof::{has_challenge, replay};
+use crate::statement::Statement;
 use crate::{Error, Options, ParameterSet, Parameters, Signature};
 
 /// A public key: a block and its encryption. The [crate's front page](crate) has an example.

@@ -102,13 +102,7 @@ impl core::error::Error for Error {}
 
 /// With the feature `alloc`, the result has this error as its source.
 impl From<Error> for signature::Error {
-    #[cfg(feature = "alloc")]
     fn from(error: Error) -> Self {
-        Self::from_source(error)
-    }
-
-    #[cfg(not(feature = "alloc"))]
-    fn from(_: Error) -> Self {
-        Self::new()
+        tatu_common::refusal(error)
     }
 }

@@ -11,7 +11,7 @@ use crate::params::Shape;
 use crate::xmss::in_order;
 #[cfg(feature = "alloc")]
 use crate::{
-    forest::Forest,
+    forest,
     hash::Derivation,
     signer::{Job, Signer},
 };
@@ -110,7 +110,7 @@ fn sign_with_trees(
     for start in (first..end).step_by(LEAVES_PER_BATCH as usize) {
         let batch = start..end.min(start + LEAVES_PER_BATCH);
         let lowest_row = derive(signer, key_pair, batch.clone(), 1);
-        let lower = Forest::grow(signer, address, 0..BATCH_HEIGHT, start, lowest_row);
+        let lower = forest::grow(signer, address, 0..BATCH_HEIGHT, start, lowest_row);
         for (leaf, part) in leaves.iter().zip(signature.chunks_exact_mut(part_len)) {
             if batch.contains(leaf) {
                 lower.write_path(*leaf, &mut part[n..]);
@@ -119,7 +119,7 @@ fn sign_with_trees(
         middle_row.extend(lower.roots());
     }
 
-    let upper = Forest::grow(signer, address, BATCH_HEIGHT..a, first, middle_row);
+    let upper = forest::grow(signer, address, BATCH_HEIGHT..a, first, middle_row);
     roots.copy_from_slice(upper.roots());
     // The signature shows these secrets, so they need no wiping.
     let secrets = derive(signer, key_pair, leaves.iter().copied(), 0);

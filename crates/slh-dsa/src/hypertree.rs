@@ -4,6 +4,8 @@
 use alloc::{boxed::Box, vec, vec::Vec};
 
 #[cfg(feature = "alloc")]
+use tatu_common::merkle::Rows;
+#[cfg(feature = "alloc")]
 use tatu_simd_util::{valgrind::mark_public, wiped::WipedBuffer};
 
 use crate::address::{KeyPair, TreeId};
@@ -12,7 +14,6 @@ use crate::params::Shape;
 use crate::xmss;
 #[cfg(feature = "alloc")]
 use crate::{
-    forest::Forest,
     signer::{Job, Signer},
     wots::{self, Recording},
 };
@@ -45,7 +46,7 @@ pub(crate) fn root_from_signature<const N: usize, const LEN: usize>(
 
 /// The one tree of the top layer, whose root is `PK.root`.
 #[cfg(feature = "alloc")]
-pub(crate) fn top_tree(signer: &Signer<'_>) -> Forest {
+pub(crate) fn top_tree(signer: &Signer<'_>) -> Rows {
     let tree = TreeId { layer: signer.shape.d as u8 - 1, number: 0 };
     let mut leaves = vec![0; signer.shape.n << signer.shape.tree_height];
     signer.run(xmss::leaf_jobs(signer, tree, None, &mut leaves).collect());
@@ -67,7 +68,7 @@ pub(crate) struct Signing<'a> {
 struct Layer<'a> {
     key_pair: KeyPair,
     /// The tree, if the key has kept it.
-    kept: Option<&'a Forest>,
+    kept: Option<&'a Rows>,
     /// Of a kept tree only the leaf that signs is computed, for the sake of its chains.
     leaves: Vec<u8>,
 }
@@ -75,7 +76,7 @@ struct Layer<'a> {
 #[cfg(feature = "alloc")]
 impl<'a> Signing<'a> {
     /// `lowest` is the key pair that signs in layer 0.
-    pub(crate) fn new(signer: &'a Signer<'a>, lowest: KeyPair, top: Option<&'a Forest>) -> Self {
+    pub(crate) fn new(signer: &'a Signer<'a>, lowest: KeyPair, top: Option<&'a Rows>) -> Self {
         let shape = signer.shape;
         let key_pairs = core::iter::successors(Some(lowest), |at| Some(above(shape, at.tree)));
         let layers = (1..=shape.d).zip(key_pairs).map(|(count, key_pair)| {

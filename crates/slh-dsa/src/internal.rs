@@ -3,6 +3,8 @@
 #[cfg(feature = "alloc")]
 use alloc::{vec, vec::Vec};
 
+#[cfg(feature = "alloc")]
+use tatu_common::merkle::Rows;
 use tatu_simd_util::Backend;
 use tatu_simd_util::hash::COMPACT;
 #[cfg(feature = "alloc")]
@@ -12,7 +14,7 @@ use crate::address::{KeyPair, TreeId};
 use crate::hash::{Function, Hashes, Output, Serial, Suite};
 use crate::params::Shape;
 #[cfg(feature = "alloc")]
-use crate::{forest::Forest, signer::Signer};
+use crate::signer::Signer;
 use crate::{fors, hypertree};
 
 /// The FORS key pair that `digest` chooses, with the bits that follow those of the FORS leaves.
@@ -86,7 +88,7 @@ fn reaches<const N: usize, const LEN: usize, const K: usize>(
 #[cfg(feature = "alloc")]
 pub(crate) fn sign(
     signer: &Signer<'_>,
-    top_tree: Option<&Forest>,
+    top_tree: Option<&Rows>,
     randomizer: &[u8],
     digest: &Output,
 ) -> Vec<u8> {

@@ -56,7 +56,9 @@ mod xmss;
 mod error;
 mod key_info;
 mod message;
+mod mode;
 mod params;
+mod per_set;
 mod verifying_key;
 
 #[cfg(feature = "alloc")]
@@ -71,9 +73,10 @@ mod signing_key;
 mod two_passes;
 
 pub use error::Error;
-pub use key_info::Mode;
 pub use message::{Message, PreHash};
-pub use params::{ParameterSet, Parameters, types::*};
+pub use mode::Mode;
+pub use params::{ParameterSet, types::*};
+pub use per_set::Parameters;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
 #[cfg(feature = "alloc")]

@@ -6,18 +6,18 @@ use rand_core::TryCryptoRng;
 use sha2::digest::Update;
 use signature::RandomizedMultipartSigner;
 use tatu_common::guard;
+use tatu_common::merkle::Rows;
 use tatu_common::random::secret_bytes;
 use tatu_simd_util::valgrind::mark_public;
 use tatu_simd_util::wiped::WipedBuffer;
 use zeroize::Zeroizing;
 
-use crate::forest::Forest;
 use crate::hash::{MessageHash, MessagePrf};
-use crate::params::Sealed;
+use crate::per_set::Sealed;
 use crate::signer::Signer;
 use crate::{
-    Error, FirstPass, Message, Mode, Options, ParameterSet, Parameters, Signature, VerifyingKey,
-    hypertree, internal,
+    Error, Message, Mode, Options, ParameterSet, Parameters, Signature, VerifyingKey, hypertree,
+    internal,
 };
 
 /// A set's `PRF_msg`.
@@ -32,7 +32,7 @@ pub struct SigningKey<P: Parameters = ParameterSet> {
     public: VerifyingKey<P>,
     /// `SK.seed`, and then `SK.prf`.
     secrets: WipedBuffer<u8>,
-    top_tree: Option<Forest>,
+    top_tree: Option<Rows>,
 }
 
 impl<P: Parameters> SigningKey<P> {
@@ -117,21 +117,6 @@ impl<P: Parameters> SigningKey<P> {
         self.sign_parts(self.public.public_seed(), message, &[])
     }
 
-    /// Starts a hedged, pure signature of a message that arrives in parts, and can be read twice.
-    pub fn sign_stream<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        context: &[u8],
-    ) -> Result<FirstPass<'_, P>, Error> {
-        FirstPass::new(self, &self.fresh_randomness(rng)?, context)
-    }
-
-    /// Like [`sign_stream`](Self::sign_stream), for the signature that
-    /// [`sign_deterministic`](Self::sign_deterministic) gives.
-    pub fn sign_stream_deterministic(&self, context: &[u8]) -> Result<FirstPass<'_, P>, Error> {
-        FirstPass::new(self, self.public.public_seed(), context)
-    }
-
     /// Algorithm 18, `slh_keygen_internal`, on `3 * n` bytes.
     pub(crate) fn from_seeds(set: P, seeds: &[u8], options: Options) -> Result<Self, Error> {
         guard::HASH_TREES.run(|| {
@@ -194,7 +179,7 @@ impl<P: Parameters> SigningKey<P> {
         Signature::from_signer(bytes)
     }
 
-    fn fresh_randomness<R: TryCryptoRng + ?Sized>(
+    pub(crate) fn fresh_randomness<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
     ) -> Result<WipedBuffer<u8>, Error> {

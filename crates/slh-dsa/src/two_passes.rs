@@ -8,6 +8,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
+use rand_core::TryCryptoRng;
 use sha2::digest::Update;
 use tatu_common::guard;
 
@@ -42,12 +43,25 @@ pub struct FirstPass<'a, P: Parameters = ParameterSet> {
     prfs: [Box<Prf<P>>; 2],
 }
 
-impl<'a, P: Parameters> FirstPass<'a, P> {
-    pub(crate) fn new(
-        key: &'a SigningKey<P>,
-        randomness: &[u8],
+impl<P: Parameters> SigningKey<P> {
+    /// Starts a hedged, pure signature of a message that arrives in parts, and can be read twice.
+    pub fn sign_stream<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
         context: &[u8],
-    ) -> Result<Self, Error> {
+    ) -> Result<FirstPass<'_, P>, Error> {
+        FirstPass::new(self, &self.fresh_randomness(rng)?, context)
+    }
+
+    /// Like [`sign_stream`](Self::sign_stream), for the signature that
+    /// [`sign_deterministic`](Self::sign_deterministic) gives.
+    pub fn sign_stream_deterministic(&self, context: &[u8]) -> Result<FirstPass<'_, P>, Error> {
+        FirstPass::new(self, self.verifying_key().public_seed(), context)
+    }
+}
+
+impl<'a, P: Parameters> FirstPass<'a, P> {
+    fn new(key: &'a SigningKey<P>, randomness: &[u8], context: &[u8]) -> Result<Self, Error> {
         let opening = Message::new(&[]).with_context(context)?;
         key.verifying_key().check_mode(opening)?;
         let prfs =

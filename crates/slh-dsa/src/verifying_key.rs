@@ -6,7 +6,8 @@ use sha2::digest::Update;
 
 use crate::hash::{MessageHash, Output};
 use crate::message::Interface;
-use crate::params::{MAX_N, Verifier};
+use crate::params::MAX_N;
+use crate::per_set::Verifier;
 use crate::{Error, Message, Mode, Options, ParameterSet, Parameters};
 
 /// A public key.
@@ -120,6 +121,10 @@ impl<P: Parameters> VerifyingKey<P> {
     #[inline(always)]
     pub(crate) fn public_seed(&self) -> &[u8] {
         &self.bytes[..self.parameter_set().seed_len()]
+    }
+
+    pub(crate) fn oid(&self) -> spki::ObjectIdentifier {
+        self.parameter_set().oid(self.mode.unwrap_or_default())
     }
 
     pub(crate) fn check_mode(&self, message: Message<'_>) -> Result<(), Error> {

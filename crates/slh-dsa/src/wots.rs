@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::{vec, vec::Vec};
 
-use tatu_simd_util::hash::chains::{CHAIN_END, longest_first, write_digits};
+use tatu_common::chains::Base16;
 
 use crate::address::{self, KeyPair, Kind};
 use crate::hash::{Hashes, Walk};
@@ -23,9 +23,9 @@ pub(crate) fn public_key_from_signature<const N: usize, const LEN: usize>(
     signature: &[[u8; N]; LEN],
 ) -> [u8; N] {
     let (mut digits, mut order, mut values) = ([0; LEN], [0; LEN], *signature);
-    write_digits(message, &mut digits);
-    let steps_left = |digit| CHAIN_END - digit;
-    let walks = longest_first(&digits, steps_left, &mut order).map(|(chain, digit)| Walk {
+    Base16::write(message, &mut digits);
+    let steps_left = |digit| Base16::END - digit;
+    let walks = Base16::longest_first(&digits, steps_left, &mut order).map(|(chain, digit)| Walk {
         slot: chain,
         address: address::chain(leaf, chain, digit),
         steps: steps_left(digit),
@@ -34,7 +34,7 @@ pub(crate) fn public_key_from_signature<const N: usize, const LEN: usize>(
     hashes.single(tree.head(Kind::WotsPk), address::public_key(leaf), &values)
 }
 
-/// A key pair that is to sign, and room for every value of its chains.
+/// A key pair that is to sign, and space for every value of its chains.
 ///
 /// What it signs is the root of the tree below, which is not known while all trees are being built at
 /// once. So its chains are recorded as they pass, and [`sign`] picks from them afterwards.
@@ -47,7 +47,7 @@ pub(crate) struct Recording<'a> {
 /// The bytes that a [`Recording`] needs.
 #[cfg(feature = "alloc")]
 pub(crate) fn recording_len(shape: &Shape) -> usize {
-    usize::from(CHAIN_END + 1) * shape.len() * shape.n
+    usize::from(Base16::END + 1) * shape.len() * shape.n
 }
 
 /// Algorithm 6, `wots_pkGen`, for as many key pairs from `first` on as `keys` has room for. The chains
@@ -75,7 +75,7 @@ pub(crate) fn public_keys(
         secret_head: tree.head(Kind::WotsPrf),
         step_head: tree.head(Kind::WotsHash),
         tails: &tails,
-        steps: CHAIN_END,
+        steps: Base16::END,
         trace,
     };
     // The ends are the uncompressed public keys, so they need no wiping.
@@ -91,7 +91,7 @@ pub(crate) fn public_keys(
 pub(crate) fn sign(shape: &Shape, chains: &[u8], message: &[u8], signature: &mut [u8]) {
     let (n, len) = (shape.n, shape.len());
     let mut digits = vec![0; len];
-    write_digits(message, &mut digits);
+    Base16::write(message, &mut digits);
     for (chain, (value, digit)) in signature.chunks_exact_mut(n).zip(digits).enumerate() {
         value.copy_from_slice(&chains[(usize::from(digit) * len + chain) * n..][..n]);
     }

@@ -3,13 +3,16 @@
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 
+#[cfg(feature = "alloc")]
+use tatu_common::merkle::Rows;
+
 use crate::address::{self, KeyPair, Kind};
 use crate::hash::Hashes;
 use crate::wots;
 #[cfg(feature = "alloc")]
 use crate::{
     address::TreeId,
-    forest::Forest,
+    forest,
     params::Shape,
     signer::{Job, Signer},
     wots::Recording,
@@ -60,15 +63,15 @@ pub(crate) fn leaf_jobs<'a>(
 
 /// Algorithm 9, `xmss_node`, for every node above `leaves`.
 #[cfg(feature = "alloc")]
-pub(crate) fn nodes(signer: &Signer<'_>, tree: TreeId, leaves: Vec<u8>) -> Forest {
-    Forest::grow(signer, (tree.head(Kind::Tree), 0), 0..signer.shape.tree_height, 0, leaves)
+pub(crate) fn nodes(signer: &Signer<'_>, tree: TreeId, leaves: Vec<u8>) -> Rows {
+    forest::grow(signer, (tree.head(Kind::Tree), 0), 0..signer.shape.tree_height, 0, leaves)
 }
 
 /// Algorithm 10, `xmss_sign`, from a finished tree and the recorded chains of its leaf.
 #[cfg(feature = "alloc")]
 pub(crate) fn sign(
     shape: &Shape,
-    nodes: &Forest,
+    nodes: &Rows,
     recording: Recording<'_>,
     message: &[u8],
     signature: &mut [u8],

@@ -3,7 +3,9 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::shared::{Newest, Shared, process};
+use tatu_common::fork::Process;
+
+use crate::shared::{Newest, Shared};
 use crate::signer::SignResult;
 use crate::{SignError, Signer, Signing, StatefulKey, Store};
 
@@ -17,13 +19,13 @@ pub struct Reservation<'a, K: StatefulKey, S: Store> {
     indices: Shared<Range<u64>>,
     /// The signer's own cache may move on to later trees, so the reservation keeps one too.
     cache: Newest<K::Cache>,
-    pub(crate) process: u32,
+    process: Process,
 }
 
 impl<'a, K: StatefulKey, S: Store> Reservation<'a, K, S> {
     pub(crate) fn new(signer: &'a Signer<K, S>, cache: K::Cache, indices: Range<u64>) -> Self {
         let (indices, cache) = (Shared::new(indices), Newest::new(cache));
-        Self { signer, indices, cache, process: process() }
+        Self { signer, indices, cache, process: Process::current() }
     }
 
     /// How many indices are left.
@@ -38,7 +40,7 @@ impl<'a, K: StatefulKey, S: Store> Reservation<'a, K, S> {
 
     /// Spends the next reserved index on a message that arrives in parts.
     pub fn sign_stream(&self) -> SignResult<Signing<'_, K, S>, K, S> {
-        if process() != self.process {
+        if !self.process.is_current() {
             return Err(SignError::Forked);
         }
         let cache = self.cache.snapshot();

@@ -50,11 +50,3 @@ impl<C: Clone> Newest<C> {
         });
     }
 }
-
-/// Tells a forked process from its parent, where there is forking.
-pub(crate) fn process() -> u32 {
-    #[cfg(all(feature = "std", unix))]
-    return std::process::id();
-    #[cfg(not(all(feature = "std", unix)))]
-    0
-}

@@ -130,27 +130,14 @@ impl<K: StatefulKey, S: Store> fmt::Debug for Signer<K, S> {
     }
 }
 
-impl<K: StatefulKey, S: Store> AsRef<K::VerifyingKey> for Signer<K, S> {
-    fn as_ref(&self) -> &K::VerifyingKey {
-        self.verifying_key()
-    }
-}
-
-impl<K: StatefulKey, S: Store> signature::KeypairRef for Signer<K, S> {
-    type VerifyingKey = K::VerifyingKey;
-}
-
 impl<K: StatefulKey, S: Store> signature::MultipartSigner<K::Signature> for Signer<K, S> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<K::Signature> {
         Ok(self.sign_stream()?.finish_with(message)?)
     }
 }
 
-impl<K: StatefulKey, S: Store> signature::Signer<K::Signature> for Signer<K, S> {
-    fn try_sign(&self, message: &[u8]) -> signature::Result<K::Signature> {
-        Ok(Self::sign(self, message)?)
-    }
-}
+tatu_common::forward!(impl[K: StatefulKey, S: Store] Signer<K::Signature> for Signer<K, S>);
+tatu_common::forward!(impl[K: StatefulKey, S: Store] KeypairRef for Signer<K, S> { verifying_key() -> K::VerifyingKey });
 
 impl<K: StatefulKey, S: Store> signature::SignerMut<K::Signature> for Signer<K, S> {
     fn try_sign(&mut self, message: &[u8]) -> signature::Result<K::Signature> {

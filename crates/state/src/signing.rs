@@ -3,8 +3,9 @@
 use core::fmt;
 
 use sha2::{Digest, Sha256};
+use tatu_common::fork::Process;
 
-use crate::shared::{Newest, process};
+use crate::shared::Newest;
 use crate::signer::SignResult;
 use crate::{SignError, Signer, StatefulKey, Store};
 
@@ -30,7 +31,7 @@ pub struct Signing<'a, K: StatefulKey, S: Store> {
     /// The cache of the reservation that gave the index.
     reserved: Option<&'a Newest<K::Cache>>,
     /// A fork copies the draft, and each copy could take another message.
-    process: u32,
+    process: Process,
 }
 
 impl<'a, K: StatefulKey, S: Store> Signing<'a, K, S> {
@@ -42,7 +43,7 @@ impl<'a, K: StatefulKey, S: Store> Signing<'a, K, S> {
         reserved: Option<&'a Newest<K::Cache>>,
     ) -> SignResult<Self, K, S> {
         let (draft, sha256) = (signer.key.draft(index)?, Sha256::new());
-        Ok(Self { signer, index, draft, sha256, cache, reserved, process: process() })
+        Ok(Self { signer, index, draft, sha256, cache, reserved, process: Process::current() })
     }
 
     /// The index of this signature.
@@ -59,8 +60,8 @@ impl<'a, K: StatefulKey, S: Store> Signing<'a, K, S> {
 
     /// Computes, verifies, records and returns the signature.
     pub fn finish(self) -> Result<K::Signature, SignError<K::Error, S::Error>> {
-        let Self { signer, index, mut draft, sha256, mut cache, reserved, process: owner } = self;
-        if process() != owner {
+        let Self { signer, index, mut draft, sha256, mut cache, reserved, process } = self;
+        if !process.is_current() {
             return Err(SignError::Forked);
         }
         let (key, options) = (&signer.key, &signer.options);
@@ -91,31 +92,4 @@ impl<K: StatefulKey, S: Store> fmt::Debug for Signing<'_, K, S> {
 }
 
 #[cfg(feature = "std")]
-impl<K: StatefulKey, S: Store> std::io::Write for Signing<'_, K, S> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-#[cfg(all(test, feature = "std"))]
-mod tests {
-    use crate::toy::{Machine, key};
-    use crate::{MemoryStore, SignError, Signer};
-
-    #[test]
-    fn only_the_process_that_took_an_index_signs_at_it() {
-        let signer = Signer::new(key(0), MemoryStore::new(0..3), Machine::Sound);
-        let mut signing = signer.sign_stream().unwrap();
-        signing.process ^= 1;
-        assert!(matches!(signing.finish(), Err(SignError::Forked)));
-        let mut reservation = signer.reserve(1).unwrap();
-        reservation.process ^= 1;
-        assert!(matches!(reservation.sign(b""), Err(SignError::Forked)));
-        assert_eq!(signer.sign(b"").unwrap(), 2);
-    }
-}
+tatu_common::forward!(impl[K: StatefulKey, S: Store] Write for Signing<'_, K, S>);

@@ -5,18 +5,17 @@ use alloc::vec::Vec;
 use core::num::NonZeroUsize;
 use core::ops::Range;
 
+use tatu_common::chains::Base16;
+use tatu_common::guard;
+use tatu_common::merkle::{BATCH, TreeHashes};
 use tatu_simd_util::valgrind::mark_public;
 
 use crate::address::{Address, TreeId};
 use crate::hash::{Hasher, ONE_TREE, Walk};
 use crate::leaf::reduce_l_trees;
-use crate::secret::{Secret, with_wiped_stack};
-use crate::wots::{self, CHAIN_END};
+use crate::secret::Secret;
+use crate::wots;
 use crate::{Options, ParameterSet, Strategy};
-
-/// The leaves that are computed together: a multiple of every lane count, so that each step of
-/// their chains and each level of their L-trees fills the lanes exactly.
-pub(crate) const BATCH: u32 = 16;
 
 /// The parents that one thread takes from a row of the main tree.
 const PARENTS_PER_JOB: usize = 64;
@@ -28,35 +27,53 @@ pub(crate) struct Builder<'a> {
     pub(crate) options: &'a Options,
 }
 
-impl Builder<'_> {
-    pub(crate) fn leaves(&self, tree: TreeId, range: Range<u32>) -> Vec<u8> {
+impl TreeHashes<TreeId> for Builder<'_> {
+    fn leaves(&self, tree: TreeId, range: Range<u32>) -> Vec<u8> {
         let n = self.set.hash_len();
         let mut leaves = vec![0; range.len() * n];
-        if self.options.strategy == Some(Strategy::Winternitz) {
+        if self.options.strategy() == Strategy::Winternitz {
             for (leaf, output) in range.zip(leaves.chunks_exact_mut(n)) {
                 self.leaf_on_threads(tree, leaf, output);
             }
         } else {
-            self.options.for_each_piece(&mut leaves, BATCH as usize * n, |batch, output| {
+            self.for_each_piece(&mut leaves, BATCH as usize * n, |batch, output| {
                 self.leaf_batch(tree, range.start + batch as u32 * BATCH, output);
             });
         }
         leaves
     }
 
-    /// Replaces `row`, whose nodes have this `height`, with their parents, from position `first`.
-    pub(crate) fn raise(&self, tree: TreeId, height: u32, first: usize, row: &mut Vec<u8>) {
-        self.pair_on_threads(PARENTS_PER_JOB, &|position| tree.node(height, first + position), row);
+    fn parents(&self, tree: TreeId, height: u32, first: u32, children: &[u8]) -> Vec<u8> {
+        let (address, mut row) =
+            (|position| tree.node(height, first as usize + position), children.to_vec());
+        self.pair_on_threads(PARENTS_PER_JOB, &address, &mut row);
         row.truncate(row.len() / 2);
+        row
     }
+}
 
+impl Builder<'_> {
     pub(crate) fn sign_once(&self, tree: TreeId, leaf: u32, digest: &[u8], signature: &mut [u8]) {
-        with_wiped_stack(|| {
+        guard::HASH_TREES.run(|| {
             self.secret.chain_starts(self.hasher, tree, |chain| (leaf, chain), signature);
             wots::sign(self.hasher, tree, leaf, digest, signature);
         });
         // Reveals the one-time signature, which is part of the signature.
         mark_public(signature);
+    }
+
+    /// Calls `work(number, piece)` on consecutive pieces of `bytes`, on threads if they were asked for.
+    /// Only [`chain_ends`](Self::chain_ends) handles secrets there, and it has its own guard.
+    fn for_each_piece(
+        &self,
+        bytes: &mut [u8],
+        length: usize,
+        work: impl Fn(usize, &mut [u8]) + Sync,
+    ) {
+        let pieces = bytes.chunks_mut(length).enumerate();
+        self.options
+            .executor
+            .for_each(guard::PUBLIC, pieces, |(number, piece)| work(number, piece));
     }
 
     /// Computes consecutive leaves, from `first`, on this thread.
@@ -76,7 +93,7 @@ impl Builder<'_> {
     fn leaf_on_threads(&self, tree: TreeId, leaf: u32, output: &mut [u8]) {
         let (n, lanes) = (self.set.hash_len(), self.hasher.lanes());
         let mut nodes = vec![0; self.set.chains() * n];
-        self.options.for_each_piece(&mut nodes, lanes * n, |job, ends| {
+        self.for_each_piece(&mut nodes, lanes * n, |job, ends| {
             self.chain_ends(tree, |i| (leaf, job * lanes + i), ends);
         });
         reduce_l_trees(&mut nodes, n, |height, row| {
@@ -89,9 +106,9 @@ impl Builder<'_> {
     fn chain_ends(&self, tree: TreeId, which: impl Fn(usize) -> (u32, usize), values: &mut [u8]) {
         let mut walks = (0..values.len() / self.set.hash_len()).map(|slot| {
             let (leaf, chain) = which(slot);
-            Walk { slot, address: tree.chain(leaf, chain, 0), steps: CHAIN_END }
+            Walk { slot, address: tree.chain(leaf, chain, 0), steps: Base16::END }
         });
-        with_wiped_stack(|| {
+        guard::HASH_TREES.run(|| {
             self.secret.chain_starts(self.hasher, tree, &which, values);
             self.hasher.walk(&mut || walks.next(), values);
         });
@@ -107,7 +124,7 @@ impl Builder<'_> {
         row: &mut [u8],
     ) {
         let n = self.set.hash_len();
-        self.options.for_each_piece(row, 2 * per_job * n, |job, children| {
+        self.for_each_piece(row, 2 * per_job * n, |job, children| {
             self.hasher.pair_up(
                 ONE_TREE,
                 &|_, position| address(job * per_job + position),

@@ -49,12 +49,6 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-use alloc::sync::Arc;
-
-#[cfg(all(feature = "alloc", not(target_has_atomic = "ptr")))]
-use portable_atomic_util::Arc;
-
 mod address;
 mod error;
 pub mod fixed;
@@ -77,28 +71,54 @@ pub mod hazmat;
 #[cfg(feature = "alloc")]
 mod import;
 #[cfg(feature = "alloc")]
-mod options;
-#[cfg(feature = "alloc")]
 mod secret;
-#[cfg(feature = "alloc")]
-mod signed;
 #[cfg(feature = "alloc")]
 mod signer;
 #[cfg(feature = "alloc")]
 mod signing_key;
-#[cfg(feature = "alloc")]
-mod tree;
 
 pub use error::Error;
 pub use params::{ParameterSet, Scheme};
 pub use tatu_simd_util::{Backend, BackendError};
 pub use verifying_key::{Verification, VerifyingKey};
+pub use {rand_core, signature, spki, zeroize};
 #[cfg(feature = "alloc")]
 pub use {
-    options::{Options, Progress, Strategy},
-    signed::Signature,
     signer::{Reservation, SignError, Signer, Signing},
     signing_key::SigningKey,
+    tatu_common::{Progress, Strategy},
     tatu_state::Store,
 };
-pub use {rand_core, signature, spki, zeroize};
+
+/// Which instructions and threads do the work, and who hears of its progress. The default is the
+/// fastest backend, on the calling thread, with no reports. No option changes a result.
+///
+/// With the feature `rayon`, `parallel` shares the building of trees among the threads of the caller's
+/// pool, by a [`Strategy`]. `progress` takes a function that is told of each whole tree's [`Progress`],
+/// and that can end the work with [`Error::Cancelled`].
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use tatu_xmss::{Error, Options, SigningKey};
+///
+/// let impatient = Options::new().progress(|_| ControlFlow::Break(()));
+/// let key = SigningKey::generate("XMSS-SHA2_16_256".parse()?, &mut getrandom::SysRng, &impatient);
+/// assert_eq!(key.unwrap_err(), Error::Cancelled);
+/// # Ok::<(), Error>(())
+/// ```
+#[cfg(feature = "alloc")]
+pub type Options = tatu_common::Options<tatu_common::TreeBuilding>;
+
+/// A detached signature in the format of RFC 8391. It dereferences to its bytes, which are all that
+/// [`VerifyingKey::verify`] needs.
+///
+/// `try_from` accepts any bytes that have the length of some parameter set's signatures.
+///
+/// ```
+/// use tatu_xmss::Signature;
+///
+/// assert_eq!(Signature::try_from(&[0; 2500][..]).unwrap().len(), 2500);
+/// assert!(Signature::try_from(&[0; 2499][..]).is_err());
+/// ```
+#[cfg(feature = "alloc")]
+pub type Signature = tatu_common::Signature<ParameterSet>;

@@ -3,6 +3,8 @@
 use core::fmt;
 use core::str::FromStr;
 
+use tatu_common::{SignatureFormat, UnknownLength};
+
 use crate::Error;
 
 /// The longest hash value, `n`, of any set.
@@ -179,6 +181,12 @@ impl ParameterSet {
     #[inline(always)]
     pub(crate) const fn layer_len(self) -> usize {
         (self.chains() + self.tree_height() as usize) * self.hash_len()
+    }
+}
+
+impl SignatureFormat for ParameterSet {
+    fn check_signature(bytes: &[u8]) -> signature::Result<()> {
+        UnknownLength::check(bytes, Self::all().map(Self::signature_len))
     }
 }
 

@@ -10,7 +10,7 @@ use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 
 use crate::{Error, Scheme, VerifyingKey};
 
-/// Room for the longest encoding, which has 157 bytes.
+/// The longest encoding has 157 bytes.
 type Buffer = [u8; 160];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,6 @@ use alloc::boxed::Box;
 
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
-use tatu_common::guard;
 use tatu_simd_util::valgrind::declassify;
 use zeroize::Zeroizing;
 
@@ -82,19 +81,6 @@ impl Secret {
             .chain_update(identity)
             .finalize();
         hmac(cache_key.as_bytes()).chain_update(bytes).finalize().into_bytes().into()
-    }
-}
-
-/// Runs `work`, and then overwrites the stack on which the hashes left seeds and chain values.
-pub(crate) fn with_wiped_stack<R>(work: impl FnOnce() -> R) -> R {
-    guard::HASH_TREES.run(work)
-}
-
-/// The same for `work` that may check a signature, which takes 17 KiB where `n` is 64.
-pub(crate) fn with_wiped_stack_for<R>(family: Family, work: impl FnOnce() -> R) -> R {
-    match family.n() {
-        MAX_N => guard::WIDE_HASH_TREES.run(work),
-        _ => with_wiped_stack(work),
     }
 }
 

@@ -3,13 +3,13 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use tatu_common::guard;
 use tatu_state::{Change, StatefulKey};
 use zeroize::Zeroizing;
 
 use crate::cache::Cache;
 use crate::hash::Stream;
 use crate::params::MAX_N;
-use crate::secret::with_wiped_stack;
 use crate::{Error, Options, Signature, SigningKey, VerifyingKey};
 
 /// Signs with a key whose index a [`Store`](crate::Store) keeps. With the feature `std`, threads
@@ -103,7 +103,7 @@ impl StatefulKey for SigningKey {
     fn draft(&self, index: u64) -> Result<Draft, Error> {
         self.check_index(index)?;
         let set = self.public().parameter_set();
-        let randomizer = with_wiped_stack(|| self.secret.randomizer(set.family, index));
+        let randomizer = guard::HASH_TREES.run(|| self.secret.randomizer(set.family, index));
         let randomizer = &randomizer[..set.hash_len()];
         let head = [&index.to_be_bytes()[8 - set.index_len()..], randomizer].concat();
         let message = Stream::for_message(set.family, randomizer, self.public().root(), index);
@@ -111,9 +111,8 @@ impl StatefulKey for SigningKey {
     }
 
     fn update(draft: &mut Draft, part: &[u8], options: &Options, alongside: impl FnOnce() + Send) {
-        if part.len() >= 64 << 10 && options.threads() > 1 {
-            #[cfg(feature = "rayon")]
-            return rayon::join(|| draft.message.update(part), alongside).0;
+        if part.len() >= 64 << 10 {
+            return options.executor.join(|| draft.message.update(part), alongside);
         }
         draft.message.update(part);
         alongside();
@@ -140,7 +139,9 @@ impl StatefulKey for SigningKey {
         let is_valid = self.with_builder(options, |builder| {
             self.public().reaches_root(builder.hasher, draft.index, &draft.digest, layers)
         });
-        is_valid.then(|| Signature(core::mem::take(&mut *unchecked))).ok_or(Error::Fault)
+        is_valid
+            .then(|| Signature::from_signer(core::mem::take(&mut *unchecked)))
+            .ok_or(Error::Fault)
     }
 }
 

@@ -1,17 +1,16 @@
 //! Secret keys and their generation.
 
-use alloc::vec;
-use core::fmt;
-
 use rand_core::TryCryptoRng;
+use tatu_common::guard;
+use tatu_common::random::secret_bytes;
 use tatu_simd_util::valgrind::mark_public;
 use tatu_state::{Shared, StatefulKey};
-use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::builder::Builder;
 use crate::cache::Cache;
 use crate::hash::with_hasher;
-use crate::secret::{Derivation, Secret, with_wiped_stack, with_wiped_stack_for};
+use crate::params::MAX_N;
+use crate::secret::{Derivation, Secret};
 use crate::{Error, Options, ParameterSet, VerifyingKey};
 
 /// A secret key. It has no index, so it signs only through a [`Signer`](crate::Signer); and it
@@ -39,8 +38,8 @@ impl SigningKey {
         rng: &mut R,
         options: &Options,
     ) -> Result<Self, Error> {
-        let mut seeds = Zeroizing::new(vec![0; 3 * set.hash_len()]);
-        rng.try_fill_bytes(&mut seeds).map_err(|_| Error::Rng)?;
+        let seeds =
+            guard::HASH_TREES.run(|| secret_bytes(rng, 3 * set.hash_len())).ok_or(Error::Rng)?;
         let key = Self::from_seeds(set, &seeds, Derivation::default(), options)?;
         let mut cache = key.cache();
         key.move_cache(&mut cache, 0, options)?;
@@ -81,7 +80,7 @@ impl SigningKey {
     }
 
     pub(crate) fn cache_tag(&self, bytes: &[u8]) -> [u8; 32] {
-        with_wiped_stack(|| self.secret.cache_tag(&self.public.fingerprint(), bytes))
+        guard::HASH_TREES.run(|| self.secret.cache_tag(&self.public.fingerprint(), bytes))
     }
 
     pub(crate) fn with_builder<R>(
@@ -102,27 +101,16 @@ fn with_builder<R>(
     options: &Options,
     work: impl FnOnce(&Builder<'_>) -> R,
 ) -> R {
-    with_wiped_stack_for(set.family, || {
+    let work = || {
         with_hasher(options.backend, set.family, public_seed, |hasher| {
             work(&Builder { set, secret, hasher, options })
         })
-    })
-}
-
-impl AsRef<VerifyingKey> for SigningKey {
-    fn as_ref(&self) -> &VerifyingKey {
-        &self.public
+    };
+    if set.hash_len() == MAX_N {
+        guard::WIDE_HASH_TREES.run(work)
+    } else {
+        guard::HASH_TREES.run(work)
     }
 }
 
-impl signature::KeypairRef for SigningKey {
-    type VerifyingKey = VerifyingKey;
-}
-
-impl ZeroizeOnDrop for SigningKey {}
-
-impl fmt::Debug for SigningKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
-    }
-}
+tatu_common::signing_key_traits!([] SigningKey, with the public key VerifyingKey);

@@ -8,6 +8,7 @@
     reason = "these are public only for a sealed trait"
 )]
 
+use tatu_common::chains::Base16;
 use tatu_simd_util::Backend;
 use tatu_simd_util::hash::COMPACT;
 use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake128, Shake256};
@@ -86,13 +87,13 @@ pub(crate) struct AnyFamily;
 const GROUP: usize = if COMPACT { 8 } else { 256 };
 
 /// The most values that are held at a time for a key of `chains`: a group, and the earlier ones' roots.
-const fn room(chains: usize) -> usize {
+const fn most_values(chains: usize) -> usize {
     if chains < GROUP { chains } else { GROUP + chains / GROUP }
 }
 
 macro_rules! holds {
     ($claim:expr, $n:literal, $hasher:expr, $digest:expr) => {
-        $claim.holds_for::<$n, { 2 * $n + 3 }, { room(2 * $n + 3) }>($hasher, $digest)
+        $claim.holds_for::<$n, { 2 * $n + 3 }, { most_values(2 * $n + 3) }>($hasher, $digest)
     };
 }
 
@@ -155,9 +156,9 @@ families! {
 }
 
 impl Claim<'_> {
-    /// `N` is the set's `n`, `LEN` its number of chains, and `ROOM` their [`room`].
+    /// `N` is the set's `n`, `LEN` its number of chains, and `VALUES` their [`most_values`].
     #[inline(always)]
-    fn holds_for<const N: usize, const LEN: usize, const ROOM: usize>(
+    fn holds_for<const N: usize, const LEN: usize, const VALUES: usize>(
         &self,
         hasher: &(impl PublicHasher + ?Sized),
         digest: &[u8; MAX_N],
@@ -173,7 +174,7 @@ impl Claim<'_> {
             && let Some((path, upper_layers)) = rest.split_at_checked(height as usize)
         {
             let (tree, leaf) = TreeId::locate(self.set, self.index, layer);
-            node = root_from_signature::<N, LEN, ROOM>(hasher, tree, leaf, &node, one_time, path);
+            node = root_from_signature::<N, LEN, VALUES>(hasher, tree, leaf, &node, one_time, path);
             (layer, layers) = (layer + 1, upper_layers);
         }
         node == *root
@@ -182,7 +183,7 @@ impl Claim<'_> {
 
 /// Algorithm 13, `XMSS_rootFromSig`.
 #[inline(never)]
-fn root_from_signature<const N: usize, const LEN: usize, const ROOM: usize>(
+fn root_from_signature<const N: usize, const LEN: usize, const VALUES: usize>(
     hasher: &(impl PublicHasher + ?Sized),
     tree: TreeId,
     leaf: u32,
@@ -190,8 +191,8 @@ fn root_from_signature<const N: usize, const LEN: usize, const ROOM: usize>(
     one_time: &[[u8; N]; LEN],
     path: &[[u8; N]],
 ) -> [u8; N] {
-    let (mut digits, mut values) = ([0; LEN], [[0; N]; ROOM]);
-    wots::write_digits(message, &mut digits);
+    let (mut digits, mut values) = ([0; LEN], [[0; N]; VALUES]);
+    Base16::write(message, &mut digits);
     // Reduces the nodes of height `lowest` that lie over the chains from `first` on.
     let reduce = |nodes: &mut [u8], lowest: u32, first: usize| {
         reduce_l_trees(nodes, N, |above, row| {
@@ -222,7 +223,7 @@ fn root_from_signature<const N: usize, const LEN: usize, const ROOM: usize>(
     }
     reduce(values[..groups].as_flattened_mut(), GROUP.ilog2(), 0);
 
-    // The node so far is value 0, and value 1 makes room for its pair.
+    // The node so far is value 0, and value 1 is the other half of its pair.
     let (mut height, mut position) = (0, leaf as usize);
     for sibling in path {
         values[1] = values[0];

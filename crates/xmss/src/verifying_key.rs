@@ -101,48 +101,16 @@ impl VerifyingKey {
     }
 }
 
-impl PartialEq for VerifyingKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.set == other.set && self.bytes == other.bytes
-    }
-}
+tatu_common::verifying_key_traits!([] VerifyingKey, told apart by parameter_set);
 
-impl Eq for VerifyingKey {}
-
-impl core::hash::Hash for VerifyingKey {
-    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
-        core::hash::Hash::hash(self.as_bytes(), state);
-    }
-}
-
-impl AsRef<[u8]> for VerifyingKey {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl fmt::Debug for VerifyingKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "VerifyingKey({}, ", self.set)?;
-        self.as_bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
-        f.write_str(")")
-    }
-}
-
-/// Any bytes serve as the signature, so that this works with no heap.
-impl<S: AsRef<[u8]>> signature::Verifier<S> for VerifyingKey {
-    fn verify(&self, message: &[u8], signature: &S) -> signature::Result<()> {
-        signature::MultipartVerifier::multipart_verify(self, &[message], signature)
-    }
-}
+// Any bytes serve as the signature, so that this works with no heap.
+tatu_common::forward!(impl[S: AsRef<[u8]>] Verifier<S> for VerifyingKey);
 
 impl<S: AsRef<[u8]>> signature::MultipartVerifier<S> for VerifyingKey {
     fn multipart_verify(&self, message: &[&[u8]], signature: &S) -> signature::Result<()> {
-        let verdict = self.verify_stream(signature.as_ref()).and_then(|mut verification| {
-            message.iter().for_each(|part| verification.update(part));
-            verification.finish()
-        });
-        verdict.map_err(|_| signature::Error::new())
+        let mut verification = self.verify_stream(signature.as_ref())?;
+        message.iter().for_each(|part| verification.update(part));
+        Ok(verification.finish()?)
     }
 }
 
@@ -184,13 +152,4 @@ impl fmt::Debug for Verification<'_> {
 }
 
 #[cfg(feature = "std")]
-impl std::io::Write for Verification<'_> {
-    fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-        self.update(part);
-        Ok(part.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
+tatu_common::forward!(impl[] Write for Verification<'_>);

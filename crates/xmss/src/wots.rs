@@ -2,9 +2,7 @@
 //!
 //! The digits are public, so the lengths of the walks may show in timing.
 
-pub(crate) use tatu_simd_util::hash::chains::CHAIN_END;
-use tatu_simd_util::hash::chains::longest_first;
-pub(crate) use tatu_simd_util::hash::chains::write_digits;
+use tatu_common::chains::Base16;
 
 use crate::address::TreeId;
 use crate::hash::{PublicHasher, Walk};
@@ -14,9 +12,10 @@ use crate::{hash::Hasher, params::MAX_N};
 /// Moves the values of one leaf's chains from their secret starts to the signature of `digest`.
 #[cfg(feature = "alloc")]
 pub(crate) fn sign(hasher: &dyn Hasher, tree: TreeId, leaf: u32, digest: &[u8], values: &mut [u8]) {
-    let mut room = [[0; 2 * MAX_N + 3]; 2];
-    let [digits, order] = room.each_mut().map(|room| &mut room[..values.len() / hasher.n()]);
-    write_digits(digest, digits);
+    const MOST: usize = Base16::chains(MAX_N);
+    let chains = values.len() / hasher.n();
+    let (digits, order) = (&mut [0; MOST][..chains], &mut [0; MOST][..chains]);
+    Base16::write(digest, digits);
     walk(hasher, (tree, leaf, 0), digits, |digit| (0, digit), order, values);
 }
 
@@ -29,22 +28,22 @@ pub(crate) fn recover<const LEN: usize>(
     digits: &[u8],
     values: &mut [u8],
 ) {
-    let span = |digit| (digit, CHAIN_END - digit);
+    let span = |digit| (digit, Base16::END - digit);
     walk(hasher, (tree, leaf, first_chain), digits, span, &mut [0; LEN], values);
 }
 
-/// `span` gives the first step and the number of steps for a digit. `order` has room for a byte for
-/// each chain.
+/// `span` gives the first step and the number of steps for a digit. `order` is work space with an
+/// entry for each chain.
 #[inline(always)]
 fn walk(
     hasher: &(impl PublicHasher + ?Sized),
     (tree, leaf, first_chain): (TreeId, u32, usize),
     digits: &[u8],
     span: impl Fn(u8) -> (u8, u8),
-    order: &mut [u8],
+    order: &mut [u16],
     values: &mut [u8],
 ) {
-    let mut chains = longest_first(digits, |digit| span(digit).1, order);
+    let mut chains = Base16::longest_first(digits, |digit| span(digit).1, order);
     let mut walks = || {
         let (slot, digit) = chains.next()?;
         let (first, steps) = span(digit);

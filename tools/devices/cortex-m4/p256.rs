@@ -6,7 +6,6 @@ mod entry;
 
 use tatu_ecc::P256;
 use tatu_ecc::ecdsa::{Signature, VerifyingKey};
-use tatu_ecc::signature::Verifier;
 
 fn is_genuine(key: &[u8], image: &[u8], signature: &[u8]) -> bool {
     let Ok(key) = VerifyingKey::<P256>::from_sec1_bytes(key) else { return false };

@@ -1,6 +1,7 @@
 //! Support for the workspace's tests: vectors, a seeded generator, backends, and checks of wiping.
 
 pub mod bristol;
+pub mod contract;
 #[cfg(unix)]
 pub mod fork;
 pub mod heap;
@@ -12,7 +13,7 @@ pub mod wiping;
 use proptest::test_runner::{Config, RngSeed};
 use tatu_simd_util::Backend;
 
-pub use rng::{PanickingRng, TestRng};
+pub use rng::{BrokenRng, PanickingRng, TestRng};
 pub use vectors::{Record, read_records, vector_files, vector_path};
 
 /// Every backend of this CPU, or those that `TATU_EXPECT_BACKENDS` lists, with commas between them.

@@ -93,3 +93,25 @@ impl TryRng for PanickingRng {
 }
 
 impl TryCryptoRng for PanickingRng {}
+
+/// A generator that always fails.
+#[derive(Debug)]
+pub struct BrokenRng;
+
+impl TryRng for BrokenRng {
+    type Error = std::fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
+        Err(std::fmt::Error)
+    }
+}
+
+impl TryCryptoRng for BrokenRng {}

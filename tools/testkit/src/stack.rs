@@ -33,9 +33,14 @@ pub fn left_by(work: impl FnOnce()) -> Vec<u8> {
 /// `work` should be one call of the operation, with its inputs made beforehand.
 #[track_caller]
 pub fn assert_stack_wiped(secrets: &[&[u8]], work: impl FnOnce()) {
-    let stack = left_by(work);
+    assert_clean(secrets, &left_by(work));
+}
+
+/// This is not generic, because tests call it with hundreds of closures.
+#[track_caller]
+fn assert_clean(secrets: &[&[u8]], stack: &[u8]) {
     for (number, secret) in secrets.iter().enumerate() {
-        assert!(!shows(secret, &stack), "secret {number} was left on the stack");
+        assert!(!shows(secret, stack), "secret {number} was left on the stack");
     }
     let below_entry = &stack[..stack.len().saturating_sub(ENTRY_FRAMES)];
     let left = below_entry.iter().filter(|&&byte| byte != PAINT && byte != 0).count();

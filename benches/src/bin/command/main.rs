@@ -16,9 +16,8 @@ use sha2::{Digest, Sha256};
 use tatu_benches::{Result, exit_status};
 use tempfile::TempDir;
 
-use tatu::{Tatu, Usage};
+use tatu::{MIB, Tatu, Usage};
 
-const MIB: usize = 1 << 20;
 /// What follows a key's path in the names of its files.
 const KEY_FILES: [&str; 3] = ["", ".cache", ".log"];
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tatu_benches::Result;
 
-use crate::MIB;
+pub(crate) const MIB: usize = 1 << 20;
 
 pub(crate) struct Tatu(PathBuf);
 

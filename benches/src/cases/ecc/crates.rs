@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use tatu_ecc::Curve;
 
-use super::{Job, Keys, signing, verifying};
+use super::job::{Job, Keys, signing, verifying};
 use crate::{Case, Work};
 
 pub(super) fn with_peers<C: Curve>(mut case: Case, job: Job) -> Case {

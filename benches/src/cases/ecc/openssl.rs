@@ -12,7 +12,7 @@ use openssl::nid::Nid;
 use sha2::{Digest, Sha256, Sha384, Sha512};
 use tatu_ecc::{Curve, Point, Scalar, Ss1536};
 
-use super::{Job, Keys, signing, verifying};
+use super::job::{Job, Keys, signing, verifying};
 use crate::Work;
 
 type Fallible<T> = Result<T, ErrorStack>;

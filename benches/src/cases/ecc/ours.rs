@@ -3,10 +3,10 @@
 use std::hint::black_box;
 
 use getrandom::SysRng;
-use tatu_ecc::signature::{RandomizedSigner, Verifier};
+use tatu_ecc::signature::RandomizedSigner;
 use tatu_ecc::{Backend, Curve, ecdh, ecdsa};
 
-use super::{Job, Keys, signing, signing_key, verifying};
+use super::job::{Job, Keys, signing, signing_key, verifying};
 use crate::Work;
 
 pub(super) fn work<C: Curve>(job: Job, backend: Backend) -> Work {
@@ -27,7 +27,9 @@ pub(super) fn work<C: Curve>(job: Job, backend: Backend) -> Work {
         Job::Sign => {
             let key = signing_key::<C>().with_backend(backend);
             signing::<C, _>(move |message| {
-                key.try_sign_with_rng(&mut SysRng, message).expect("randomness").to_bytes()
+                ecdsa::Signature::to_bytes(
+                    &key.try_sign_with_rng(&mut SysRng, message).expect("randomness"),
+                )
             })
         }
         Job::Verify => verifying::<C>(move |message, bytes| is_valid(&read_key(), message, bytes)),

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use tatu_ecc::{Backend, P256, Point, Scalar};
 
-use super::scalar;
+use super::job::scalar;
 use crate::{Case, Work};
 
 type Terms = Vec<(Point<P256>, Scalar<P256>)>;

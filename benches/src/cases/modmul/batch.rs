@@ -5,7 +5,8 @@ use std::hint::black_box;
 use tatu_modmul::batch::{self, Options};
 use tatu_modmul::{Backend, Multiplier};
 
-use super::{numbers, ours};
+use super::job::numbers;
+use super::ours;
 use crate::{Case, Work};
 
 const POWERS: u32 = 16;
@@ -38,8 +39,8 @@ fn ours(bits: usize, backend: Backend) -> Work {
 
 #[cfg(feature = "peers")]
 mod peers {
-    use super::super::Implementation;
     use super::super::gmp::Gmp;
+    use super::super::job::Implementation;
     use super::super::openssl::OpenSsl;
     use super::{Case, Work, black_box, inputs};
 

@@ -4,7 +4,7 @@ use crypto_bigint::modular::{FixedMontyForm, FixedMontyParams};
 use crypto_bigint::{Odd, Uint, nlimbs};
 use num_bigint::BigUint;
 
-use super::{Implementation, Job};
+use super::job::{Implementation, Job};
 use crate::Work;
 
 /// With the crate's fixed-size type of just enough limbs.

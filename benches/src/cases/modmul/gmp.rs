@@ -9,7 +9,7 @@ use std::ffi::{c_long, c_ulong};
 use gmp_mpfr_sys as _;
 use num_bigint::BigUint;
 
-use super::Implementation;
+use super::job::Implementation;
 
 /// This compiles only where GMP's limbs have 64 bits.
 type Limb = c_ulong;

@@ -5,7 +5,7 @@
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
-use super::Implementation;
+use super::job::Implementation;
 
 /// A `BIGNUM`, a `BN_CTX` or a `BN_MONT_CTX`.
 type Handle = *mut c_void;

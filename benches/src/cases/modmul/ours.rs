@@ -3,7 +3,7 @@
 use tatu_modmul::threaded::{Method, Threaded};
 use tatu_modmul::{Backend, Barrett, Modulus, Montgomery, Multiplier, Residue, Rns};
 
-use super::Implementation;
+use super::job::Implementation;
 
 pub(super) fn montgomery(modulus: &[u8], backend: Backend) -> Montgomery {
     Montgomery::new(read_modulus(modulus, backend)).expect("an odd modulus")

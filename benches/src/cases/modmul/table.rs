@@ -6,7 +6,8 @@ use std::thread::available_parallelism;
 use tatu_modmul::Backend;
 use tatu_modmul::threaded::Method;
 
-use super::{Job, ours};
+use super::job::Job;
+use super::ours;
 use crate::Work;
 
 /// A method of modular multiplication on a number of threads.

@@ -1,5 +1,5 @@
 //! A point's table: for each window `i`, a row of the first 16 multiples of `32^i` times the point,
-//! each as the limbs of `x` and then of `y`. The build script reads this file too.
+//! each as the limbs of `x` and then of `y`. The build script lays out the generators' tables alike.
 
 use tatu_simd_util::carryless::Carryless;
 

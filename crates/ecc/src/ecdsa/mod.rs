@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use tatu_ecc::sha2::{Digest, Sha512};
-//! use tatu_ecc::signature::{DigestVerifier, RandomizedSigner, Verifier};
+//! use tatu_ecc::signature::{DigestVerifier, RandomizedSigner};
 //! use tatu_ecc::{P256, ecdsa};
 //!
 //! let key = ecdsa::SigningKey::<P256>::generate(&mut getrandom::SysRng)?;
@@ -23,12 +23,15 @@
 //! As in the standard, `(r, -s)` is valid whenever `(r, s)` is, so a signature is no identifier.
 
 mod der;
+mod der_signature;
 mod rfc6979;
 mod traits;
 
 use rand_core::TryCryptoRng;
 use sha2::digest::Output;
 use tatu_simd_util::valgrind::declassify;
+
+pub use der_signature::DerSignature;
 
 use crate::keys::protocol;
 use crate::{Curve, Encoded, Error, Point, Scalar, Sha2, nonce, sec1};
@@ -41,30 +44,13 @@ pub type SigningKey<C> = crate::SecretKey<C, Ecdsa>;
 /// A public key.
 pub type VerifyingKey<C> = crate::PublicKey<C, Ecdsa>;
 
-/// Two scalars `r` and `s`, neither of them 0. The [module](self) has an example.
+/// Two scalars `r` and `s`, neither of them 0. Its bytes are the two at their full width, and
+/// [`DerSignature`] is the same signature with DER as its bytes. The [module](self) has an example.
 #[derive(Clone)]
 pub struct Signature<C: Curve> {
     r: Scalar<C>,
     s: Scalar<C>,
 }
-
-/// The name to give `x509-cert`'s builders, which write a signature as DER. The example
-/// `certificate` issues one.
-///
-/// It is [`Signature`] itself, so that a key has one type of signature, which the compiler infers.
-/// **Its DER form is [`to_der`](Signature::to_der) and [`from_der`](Signature::from_der)**:
-/// `to_bytes` and `try_from` have the fixed-width form, under either name.
-///
-/// ```
-/// use tatu_ecc::formats::spki::SignatureBitStringEncoding;
-/// use tatu_ecc::{P256, ecdsa::DerSignature};
-///
-/// let signature = DerSignature::<P256>::from_integers(&[1], &[2])?;
-/// assert_eq!(signature.to_bitstring()?.raw_bytes(), [0x30, 6, 2, 1, 1, 2, 1, 2]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[cfg(feature = "key-files")]
-pub type DerSignature<C> = Signature<C>;
 
 impl<C: Curve> Signature<C> {
     /// Takes big-endian numbers, which may be short or have leading zeros.
@@ -143,6 +129,14 @@ impl<C: Curve> SigningKey<C> {
 }
 
 impl<C: Curve> VerifyingKey<C> {
+    /// Verifies a signature on `message`, with the curve's own hash. It takes a [`DerSignature`] too.
+    ///
+    /// [`signature::Verifier`] does the same. This method also tells the compiler which of the two
+    /// types a signature has, so that you need not name the type when you sign.
+    pub fn verify(&self, message: &[u8], signature: &Signature<C>) -> signature::Result<()> {
+        signature::Verifier::verify(self, message, signature)
+    }
+
     /// Verifies a signature on a message's hash, of 16 bytes or more. Compute that yourself: for a
     /// "hash" of their choice, anyone can make a signature.
     pub fn verify_hash(&self, hash: &[u8], signature: &Signature<C>) -> Result<(), Error> {

@@ -34,3 +34,9 @@ impl<C: Curve> SignatureBitStringEncoding for ecdsa::Signature<C> {
         BitString::from_bytes(&self.to_der())
     }
 }
+
+impl<C: Curve> SignatureBitStringEncoding for ecdsa::DerSignature<C> {
+    fn to_bitstring(&self) -> der::Result<BitString> {
+        BitString::from_bytes(self.as_bytes())
+    }
+}

@@ -30,8 +30,10 @@ macro_rules! built {
     };
 }
 
+/// An `#[inline]` function is compiled only by the crates that call it. That is how a program that
+/// does not use the study curve avoids compiling it.
 macro_rules! curves {
-    ($($curve:ident: $name:literal, $hash:ident, $window:literal;)+) => {$(const _: () = {
+    ($($curve:ident: $name:literal, $hash:ident $(, #[$inline:meta])?;)+) => {$(const _: () = {
         use crate::named::$curve;
 
         type Base = <$curve as Parameters>::Base;
@@ -61,46 +63,57 @@ macro_rules! curves {
                 Guard::<{ prime_curve_depth(size_of::<<Base as Field>::Limbs>()) }>.run(operation)
             }
 
+            $(#[$inline])?
             fn invert_scalar(scalar: &Element<Order>) -> Element<Order> {
                 scalar.invert()
             }
 
+            $(#[$inline])?
             fn invert_scalar_vartime(scalar: &Element<Order>) -> Element<Order> {
                 scalar.invert_vartime()
             }
 
+            $(#[$inline])?
             fn generator() -> Affine<Base> {
                 Affine::read(Portable, &ODD_MULTIPLES.0, 0)
             }
 
+            $(#[$inline])?
             fn generator_table() -> &'static [u64] {
                 &ROWS.0
             }
 
+            $(#[$inline])?
             fn lift(point: &Affine<Base>) -> Jacobian<Base> {
                 point.to_jacobian()
             }
 
+            $(#[$inline])?
             fn normalize(backend: Backend, point: &Jacobian<Base>) -> Affine<Base> {
                 with_rows!(Kernel::of(backend), |rows| point.on(rows).normalize().stored())
             }
 
+            $(#[$inline])?
             fn normalize_vartime(_: Backend, point: &Jacobian<Base>) -> Affine<Base> {
                 point.without_z().scaled(&point.z.invert_vartime())
             }
 
+            $(#[$inline])?
             fn is_identity(point: &Jacobian<Base>) -> Mask {
                 point.z.is_zero()
             }
 
+            $(#[$inline])?
             fn negate(point: &Jacobian<Base>) -> Jacobian<Base> {
                 Jacobian { y: -point.y, ..*point }
             }
 
+            $(#[$inline])?
             fn add(backend: Backend, a: &Jacobian<Base>, b: &Jacobian<Base>) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| a.on(rows).add(&b.on(rows)).stored())
             }
 
+            $(#[$inline])?
             fn double(backend: Backend, point: &Jacobian<Base>) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| {
                     let mut twice = point.on(rows);
@@ -109,30 +122,37 @@ macro_rules! curves {
                 })
             }
 
+            $(#[$inline])?
             fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
             }
 
+            $(#[$inline])?
             fn fill_table(backend: Backend, point: &Affine<Base>, table: &mut [u64]) {
                 with_rows!(Kernel::of(backend), |rows| windows::fill_table(point.on(rows).to_jacobian(), table))
             }
 
+            $(#[$inline])?
             fn multiply_table(backend: Backend, table: &[u64], scalar: &Plain<Self>) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| windows::multiply_table::<Self, _>(backend, rows, table, scalar).stored())
             }
 
+            $(#[$inline])?
             fn combine_tables_vartime(backend: Backend, terms: [(&[u64], &Plain<Self>); 2]) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| vartime::combine_tables::<Self, _>(rows, terms).stored())
             }
 
+            $(#[$inline])?
             fn combine_vartime(backend: Backend, point: &Affine<Base>, scalars: [&Plain<Self>; 2]) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| vartime::combine::<Self, _>(&ODD_MULTIPLES.0, &point.on(rows), scalars).stored())
             }
 
+            $(#[$inline])?
             fn sum_of_products(backend: Backend, terms: &[Product<Self>]) -> Jacobian<Base> {
                 with_rows!(Kernel::of(backend), |rows| windows::sum_of_products::<Self, _>(backend, rows, terms).stored())
             }
 
+            $(#[$inline])?
             fn sum_of_products_vartime(backend: Backend, terms: &[Product<Self>]) -> Jacobian<Base> {
                 #[cfg(feature = "alloc")]
                 if terms.len() >= buckets::FEWEST_TERMS {
@@ -141,23 +161,28 @@ macro_rules! curves {
                 with_rows!(Kernel::of(backend), |rows| vartime::sum_of_products::<Self, _>(rows, terms).stored())
             }
 
+            $(#[$inline])?
             fn from_coordinates(x: &[u8], y: &[u8]) -> Result<Affine<Base>, Error> {
                 received::from_coordinates::<Self>(x, y)
             }
 
+            $(#[$inline])?
             fn decompress(x: &[u8], bit: u8) -> Result<Affine<Base>, Error> {
                 received::decompress::<Self>(x, bit)
             }
 
+            $(#[$inline])?
             fn write_coordinates(point: &Affine<Base>, x: &mut [u8], y: &mut [u8]) {
                 point.x.write_be_bytes(x);
                 point.y.write_be_bytes(y);
             }
 
+            $(#[$inline])?
             fn compression_bit(point: &Affine<Base>) -> u8 {
                 point.y.to_plain()[0] as u8 & 1
             }
 
+            $(#[$inline])?
             fn plainly_has_x_vartime(point: &Jacobian<Base>, number: &[u8]) -> bool {
                 let (x, is_reduced) = Element::from_be_bytes(number);
                 let is_same = (x * point.z.square() - point.x).is_zero();

@@ -19,6 +19,14 @@
 //! assert_eq!(tatu_ecc::Point::from_sec1_bytes(&bytes)?, tatu_ecc::Point::mul_generator(&secret));
 //! # Ok::<(), tatu_ecc::Error>(())
 //! ```
+//!
+//! # Do not use `group`'s wNAF types
+//!
+//! In `group` 0.14, `WnafScalar` and `Wnaf` read a scalar's bytes as little-endian, although `ff` leaves
+//! the byte order to each field. These scalars are big-endian, as the NIST curves' standards have
+//! them, so **those types give wrong points**. Multiply with `*` instead. Where the scalars are public
+//! and speed matters, convert to the wiped types and call [`crate::Point::sum_of_products_vartime`],
+//! or make a [`crate::Table`] for a point that you multiply often.
 
 mod affine;
 mod curves;

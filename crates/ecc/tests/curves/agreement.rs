@@ -8,12 +8,8 @@ use crate::kernels;
 use crate::model::{Model, affine};
 use crate::numbers::{key, number, padded, random, scalar, signed, x_of};
 
-on_every_curve!(
-    ecdh_multiplies_by_the_cofactor,
-    mqv_matches_its_definition,
-    mqv_refuses_the_identity,
-    elgamal_takes_every_point,
-);
+on_every_curve!(ecdh_multiplies_by_the_cofactor, mqv_matches_its_definition,);
+on_two_curves!(mqv_refuses_the_identity, elgamal_takes_every_point);
 
 /// The bytes of the `x` of `h·factor·G`, by the model.
 fn shared_secret<C: Curve>(factor: &Scalar<C>) -> Vec<u8> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use tatu_ecc::ecdsa::{DerSignature, Ecdsa, VerifyingKey};
 use tatu_ecc::formats::NistCurve;
-use tatu_ecc::signature::{Keypair, Verifier};
+use tatu_ecc::signature::Keypair;
 use tatu_ecc::unwiped::ff::{Field, PrimeField};
 use tatu_ecc::unwiped::group::{self, Group, GroupEncoding};
 use tatu_ecc::unwiped::{GroupCurve, Point, Scalar};

@@ -23,8 +23,8 @@ fn digests<C: Curve>(backend: Backend) -> String {
     let outputs = [
         Sha256::digest(dh.agree(key("b").public_key()).as_bytes()),
         Sha256::digest(mqv.as_bytes()),
-        Sha256::digest(dsa.sign(message).to_bytes()),
-        Sha256::digest(dsa.sign_with_rng(rng, message).to_bytes()),
+        Sha256::digest(ecdsa::Signature::to_bytes(&dsa.sign(message))),
+        Sha256::digest(ecdsa::Signature::to_bytes(&dsa.sign_with_rng(rng, message))),
         Sha256::digest(ecsdsa::Signature::<C>::to_bytes(&schnorr.sign(message))),
         Sha256::digest(ecsdsa::Signature::<C>::to_bytes(&schnorr.sign_with_rng(rng, message))),
         Sha256::digest(sent.masked.to_compressed_bytes()),

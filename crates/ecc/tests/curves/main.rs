@@ -1,13 +1,13 @@
-//! The named curves and their protocols.
+//! The curves and their protocols. One program holds these tests, so that generic code is compiled once.
 
-/// Makes a test for each curve out of each generic function.
-macro_rules! on_every_curve {
-    ($($test:ident),+ $(,)?) => {$(
+/// Makes a test for each of the curves out of each generic function.
+macro_rules! on_curves {
+    ($curves:tt: $($test:ident),+ $(,)?) => {$(
         mod $test {
-            on_every_curve!(@each $test: p256 P256, p384 P384, p521 P521, ss1536 Ss1536);
+            on_curves!(@each $test $curves);
         }
     )+};
-    (@each $test:ident: $($name:ident $curve:ident),+) => {$(
+    (@each $test:ident [$($name:ident $curve:ident),+]) => {$(
         #[test]
         fn $name() {
             super::$test::<tatu_ecc::$curve>();
@@ -15,17 +15,24 @@ macro_rules! on_every_curve {
     )+};
 }
 
-/// The same for the binary curves.
+/// For what depends on a curve's numbers or on its own code.
+macro_rules! on_every_curve {
+    ($($tests:tt)+) => { on_curves!([p256 P256, p384 P384, p521 P521, ss1536 Ss1536]: $($tests)+); };
+}
+
+/// For the logic of a protocol, which is written once for all curves. P-521 has the awkward lengths.
+macro_rules! on_two_curves {
+    ($($tests:tt)+) => { on_curves!([p256 P256, p521 P521]: $($tests)+); };
+}
+
 macro_rules! on_binary_curves {
-    ($($test:ident),+ $(,)?) => {$(
-        mod $test {
-            on_every_curve!(@each $test: k233 K233, b233 B233, k283 K283, b283 B283);
-        }
-    )+};
+    ($($tests:tt)+) => { on_curves!([k233 K233, b233 B233, k283 K283, b283 B283]: $($tests)+); };
 }
 
 mod agreement;
 mod binary;
+mod contract;
+mod custom;
 mod ecosystem;
 mod group;
 mod known_answers;

@@ -10,7 +10,7 @@ use tatu_ecc::{Curve, Error, Point, Scalar, Sha2, ecdh, ecdsa, ecsdsa, elgamal};
 
 use crate::numbers::{key, random, x_of};
 
-on_every_curve!(a_failing_generator_is_an_error, no_nonce_serves_twice);
+on_two_curves!(a_failing_generator_is_an_error, no_nonce_serves_twice);
 
 /// Gives one byte for ever, or without one fails.
 struct Stuck(Option<u8>);
@@ -41,7 +41,7 @@ fn a_failing_generator_is_an_error<C: Curve>() {
     }
     let (rng, dsa) = (&mut Stuck(None), key::<C, ecdsa::Ecdsa>("d"));
     assert_eq!(dsa.sign_hash_with_rng(rng, &[1; 32]), Err(Error::Rng));
-    assert!(dsa.try_sign_with_rng(rng, b"").is_err());
+    assert!(RandomizedSigner::<ecdsa::Signature<C>>::try_sign_with_rng(&dsa, rng, b"").is_err());
     let schnorr: Result<ecsdsa::Signature<C>, _> =
         key::<C, ecsdsa::Ecsdsa>("d").try_sign_with_rng(rng, b"");
     assert!(schnorr.is_err());

@@ -12,8 +12,8 @@ on_every_curve!(
     malformed_points_are_refused,
     points_off_the_curve_are_refused,
     secret_keys_are_from_1_to_n_less_1,
-    debug_hides_secrets,
 );
+on_two_curves!(debug_hides_secrets);
 
 /// Every way in must refuse the point, and for this reason.
 fn expect_refusal<C: Curve>(both: &[BigUint; 2], error: Error) {

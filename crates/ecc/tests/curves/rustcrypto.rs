@@ -61,8 +61,8 @@ macro_rules! properties {
                     let random = ecdsa::Signature::from_bytes(&random.to_bytes()).unwrap();
                     for backend in backends() {
                         let key = ecdsa::SigningKey::from_scalar(d.clone()).unwrap().with_backend(backend);
-                        prop_assert_eq!(&key.sign(&message).to_bytes()[..], &deterministic.to_bytes()[..]);
-                        let hedged = key.sign_with_rng(&mut rng, &message).to_bytes();
+                        prop_assert_eq!(&ecdsa::Signature::to_bytes(&key.sign(&message))[..], &deterministic.to_bytes()[..]);
+                        let hedged = ecdsa::Signature::to_bytes(&key.sign_with_rng(&mut rng, &message));
                         let hedged = Signature::from_slice(&hedged).unwrap();
                         prop_assert!(VerifyingKey::from(&theirs).verify(&message, &hedged).is_ok());
                         for public in [key.public_key().clone(), key.public_key().clone().prepared()] {

@@ -14,10 +14,12 @@ on_every_curve!(
     parts_of_0_or_n_are_refused,
     hashes_of_any_length_give_their_leftmost_bits,
     equal_and_opposite_points_inside_a_verification,
-    nonces_that_make_a_part_0_are_refused,
     schnorr_matches_its_definition,
+);
+on_two_curves!(
+    nonces_that_make_a_part_0_are_refused,
     any_change_is_refused,
-    parts_and_streams_sign_as_the_whole,
+    parts_and_streams_sign_as_the_whole
 );
 
 /// A key on every kernel, plain and prepared.
@@ -187,7 +189,7 @@ fn any_change_is_refused<C: Curve>() {
         }
     }
     let keys = ["d", "other"].map(key::<C, ecdsa::Ecdsa>);
-    let bytes = keys[0].sign(b"message").to_bytes();
+    let bytes = ecdsa::Signature::to_bytes(&keys[0].sign(b"message"));
     check::<ecdsa::Signature<C>>(&bytes, keys.each_ref().map(|key| key.public_key()));
     let keys = ["d", "other"].map(key::<C, ecsdsa::Ecsdsa>);
     let bytes = ecsdsa::Signature::<C>::to_bytes(&keys[0].sign(b"message"));

@@ -71,7 +71,7 @@ fn is_left_clean<C: Curve>() {
             agreeing.agree(&peer);
             agreeing.to_bytes();
             hazmat::ecdsa_sign(&signing, &nonce, &hash);
-            signing.sign(&hash);
+            Signer::<ecdsa::Signature<C>>::sign(&signing, &hash);
             signing.sign_hash_with_rng(&mut rng, &hash);
             hazmat::ecsdsa_sign::<C, C::Hash>(&schnorr, &nonce, &hash);
             Signer::<ecsdsa::Signature<C>>::try_sign(&schnorr, &hash);

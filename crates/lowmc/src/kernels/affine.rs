@@ -10,10 +10,10 @@
 use tatu_simd_util::bytes::{Affine, Bytes};
 
 use super::byte_slices::runs_of_bytes;
-use super::machine::{Layout, Packed};
+use super::machine::{Kind, Layout, Packed};
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
-use super::{Kind, squares, transpose};
+use super::{squares, transpose};
 use crate::Matrix;
 
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@
 
 use tatu_simd_util::wiped::WipedBuffer;
 
-use super::machine::{Layout, Packed};
+use super::machine::{Kind, Layout, Packed};
 use super::sbox::Layer;
-use super::{Kind, transpose};
+use super::transpose;
 use crate::Matrix;
 
 const SLICE_LEN: usize = 16;

@@ -8,10 +8,10 @@
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
-use super::machine::{Layout, Packed};
+use super::machine::{Kind, Layout, Packed};
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
-use super::{Kind, squares, transpose};
+use super::{squares, transpose};
 use crate::Matrix;
 
 /// The parts of a layout in which memory holds runs of the same byte of each block.

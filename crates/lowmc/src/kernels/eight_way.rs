@@ -8,10 +8,11 @@
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
-use super::machine::{Layout, Packed, regions};
+use super::machine::{Kind, Layout, Packed};
+use super::regions::regions;
 use super::sbox::{Layer, load_masks};
 use super::tiles::{self, Tiled};
-use super::{Kind, squares, transpose};
+use super::{squares, transpose};
 use crate::Matrix;
 
 /// The shuffles that make two vectors of tables, if a vector has `lanes` lanes.

@@ -9,13 +9,14 @@ use alloc::vec::Vec;
 use core::hint::black_box;
 use core::ops::Range;
 
+use once_cell::race::OnceBox;
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;
 use tatu_simd_util::wiped::WipedBuffer;
 
+use super::job::RoundKeys;
 use super::sbox::change;
 use super::single::{neighbours, parities};
-use super::{Program, RoundKeys};
 use crate::Matrix;
 use crate::circuit::{Circuit, Direction};
 
@@ -25,11 +26,21 @@ type State = [u64; 4];
 /// The rows and columns that the S-boxes of a reduced round take.
 const LAYER_BITS: usize = 32;
 
-/// The room for row 128 of 129, which would otherwise cost a whole vector for each byte of input.
+/// The bytes for row 128 of 129, which would otherwise cost a whole vector for each byte of input.
 const ODD_ROW_LEN: usize = 64;
 
-pub(super) struct Stream {
-    pub(super) matrices: WipedBuffer<u8>,
+/// One circuit's streams, for vectors of 32 and of 64 bytes.
+#[derive(Default)]
+pub(super) struct StreamCache([OnceBox<Stream>; 2]);
+
+impl StreamCache {
+    pub(super) fn memory(&self) -> usize {
+        self.0.iter().filter_map(OnceBox::get).map(|stream| stream.matrices.len()).sum()
+    }
+}
+
+struct Stream {
+    matrices: WipedBuffer<u8>,
     /// Where the first, second and third bits of the S-boxes are, in each word.
     masks: [[u64; 3]; 4],
 }
@@ -68,19 +79,26 @@ impl Shape {
 pub(super) fn encrypt<S: Shuffle>(
     simd: S,
     shape: Shape,
-    program: &Program,
+    circuit: &Circuit,
+    cache: &StreamCache,
     keys: RoundKeys<'_>,
     block: &mut [u8],
 ) {
     // A reduced round just fills 32 bytes.
     let narrow = simd.narrow();
     match shape {
-        Shape::Dense129 => run::<S, S, 129, 17, false>(simd, simd, program, keys, block),
-        Shape::Dense192 => run::<S, S, 192, 24, false>(simd, simd, program, keys, block),
-        Shape::Dense255 => run::<S, S, 256, 32, false>(simd, simd, program, keys, block),
-        Shape::Reduced128 => run::<S, S::Narrow, 128, 16, true>(simd, narrow, program, keys, block),
-        Shape::Reduced192 => run::<S, S::Narrow, 192, 24, true>(simd, narrow, program, keys, block),
-        Shape::Reduced256 => run::<S, S::Narrow, 256, 32, true>(simd, narrow, program, keys, block),
+        Shape::Dense129 => run::<S, S, 129, 17, false>(simd, simd, circuit, cache, keys, block),
+        Shape::Dense192 => run::<S, S, 192, 24, false>(simd, simd, circuit, cache, keys, block),
+        Shape::Dense255 => run::<S, S, 256, 32, false>(simd, simd, circuit, cache, keys, block),
+        Shape::Reduced128 => {
+            run::<S, S::Narrow, 128, 16, true>(simd, narrow, circuit, cache, keys, block)
+        }
+        Shape::Reduced192 => {
+            run::<S, S::Narrow, 192, 24, true>(simd, narrow, circuit, cache, keys, block)
+        }
+        Shape::Reduced256 => {
+            run::<S, S::Narrow, 256, 32, true>(simd, narrow, circuit, cache, keys, block)
+        }
     }
 }
 
@@ -90,13 +108,14 @@ pub(super) fn encrypt<S: Shuffle>(
 fn run<W: Shuffle, S: Shuffle, const ROWS: usize, const LEN: usize, const IS_REDUCED: bool>(
     widest: W,
     simd: S,
-    program: &Program,
+    circuit: &Circuit,
+    cache: &StreamCache,
     keys: RoundKeys<'_>,
     block: &mut [u8],
 ) {
-    let (circuit, width) = (&program.circuit, S::Bytes::LEN);
+    let width = S::Bytes::LEN;
     debug_assert!(width >= 32 && block.len() == LEN && LEN <= size_of::<State>());
-    let stream = program.streams[width / 64].get_or_init(|| Stream::new(circuit, ROWS, width));
+    let stream = cache.0[width / 64].get_or_init(|| Stream::new(circuit, ROWS, width));
     let (key, slots) = match keys {
         RoundKeys::From(key) => (key.first_chunk::<LEN>(), &circuit.constants[..]),
         RoundKeys::Shared(slots) => (None, slots),

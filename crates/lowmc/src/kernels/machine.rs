@@ -3,12 +3,13 @@
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::Range;
 
+use once_cell::race::OnceBox;
 use tatu_simd_util::wiped::WipedBuffer;
 
+use super::job::{Job, RoundKeys};
+use super::regions::regions;
 use super::sbox::Layer;
-use super::{FillSlots, Job, Kind, Program, RoundKeys};
 use crate::Matrix;
 use crate::circuit::{Circuit, Direction, Map, Step};
 
@@ -52,6 +53,32 @@ pub(super) trait Layout: Copy {
     fn substitute(self, layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize);
 }
 
+/// Which tables a layout needs. They differ by the blocks in a group, or the vector's length.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Words,
+    BitSlices,
+    Affine(usize),
+    ByteSlices(usize),
+    EightWay(usize),
+    Single(usize),
+}
+
+impl Kind {
+    const COUNT: usize = 13;
+
+    const fn index(self) -> usize {
+        match self {
+            Self::Words => 0,
+            Self::BitSlices => 1,
+            Self::Affine(blocks) => 2 + blocks / 64,
+            Self::ByteSlices(length) => 4 + length / 32,
+            Self::EightWay(length) => 7 + length / 32,
+            Self::Single(length) => 10 + length / 32,
+        }
+    }
+}
+
 /// A matrix in the order in which a layout reads it.
 pub(super) struct Packed {
     pub(super) bytes: WipedBuffer<u8>,
@@ -85,14 +112,26 @@ impl Tables {
         let matrices = circuit.matrices.iter().map(L::pack).collect();
         Box::new(Self { matrices, constants: spread::<L>(&circuit.constants), masks })
     }
+}
 
+/// The tables of the layouts that have run one circuit.
+#[derive(Default)]
+pub(super) struct TableCache([OnceBox<Tables>; Kind::COUNT]);
+
+impl TableCache {
     #[inline(always)]
-    pub(super) fn of<L: Layout>(program: &Program) -> &Self {
-        program.tables[L::KIND.index()].get_or_init(|| Self::new::<L>(&program.circuit))
+    pub(super) fn of<L: Layout>(&self, circuit: &Circuit) -> &Tables {
+        self.0[L::KIND.index()].get_or_init(|| Tables::new::<L>(circuit))
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.constants.len() + self.matrices.iter().map(|matrix| matrix.bytes.len()).sum::<usize>()
+        let built = self.0.iter().filter_map(OnceBox::get);
+        let matrices = built.clone().flat_map(|tables| &tables.matrices);
+        matrices
+            .map(|matrix| &matrix.bytes)
+            .chain(built.map(|tables| &tables.constants))
+            .map(|bytes| bytes.len())
+            .sum()
     }
 }
 
@@ -100,17 +139,6 @@ fn spread<L: Layout>(bits: &[u8]) -> WipedBuffer<u8> {
     let mut memory = WipedBuffer::zeroed(bits.len() * L::BLOCKS);
     L::spread(bits, &mut memory);
     memory
-}
-
-/// A region to read and another to write.
-#[inline(always)]
-pub(super) fn regions(
-    memory: &mut [u8],
-    input: Range<usize>,
-    output: Range<usize>,
-) -> (&[u8], &mut [u8]) {
-    let [input, output] = memory.get_disjoint_mut([input, output]).expect("regions do not overlap");
-    (input, output)
 }
 
 /// Calls `work` with zeroed memory, which is wiped afterwards: by the entry's guard, if it is small
@@ -137,11 +165,21 @@ pub(super) fn group_len<L: Layout>(map: &Map) -> usize {
     (map.end * L::BLOCKS + L::SPARE * (map.block_len.max(map.key_len) + 16)).next_multiple_of(64)
 }
 
+/// The arguments of [`fill_slots`].
+pub(super) struct FillSlots<'a> {
+    pub(super) circuit: &'a Circuit,
+    pub(super) tables: &'a TableCache,
+    pub(super) steps: &'a [Step],
+    pub(super) key: &'a [u8],
+    pub(super) block: &'a [u8],
+    pub(super) slots: &'a mut [u8],
+}
+
 /// Runs `steps` on one key and block, and copies out the slots. `L` is a layout of one block.
 #[inline(always)]
 pub(super) fn fill_slots<L: Layout>(layout: L, task: FillSlots<'_>) {
-    let program = task.program;
-    let (map, tables) = (&program.circuit.map, Tables::of::<L>(program));
+    let circuit = task.circuit;
+    let (map, tables) = (&circuit.map, task.tables.of::<L>(circuit));
     with_memory(
         map.end,
         #[inline(always)]
@@ -149,7 +187,7 @@ pub(super) fn fill_slots<L: Layout>(layout: L, task: FillSlots<'_>) {
             memory[map.slots..][..map.slots_len].copy_from_slice(&tables.constants);
             memory[map.key..][..task.key.len()].copy_from_slice(task.key);
             memory[map.block..][..task.block.len()].copy_from_slice(task.block);
-            execute(layout, &program.circuit, tables, task.steps, &mut [&mut *memory]);
+            execute(layout, circuit, tables, task.steps, &mut [&mut *memory]);
             task.slots.copy_from_slice(&memory[map.slots..][..map.slots_len]);
         },
     );
@@ -174,8 +212,13 @@ pub(super) fn multiply<L: Layout, const GROUPS: usize>(
 
 /// Runs the whole job, `GROUPS` groups at a time: they share each load of a matrix.
 #[inline(never)]
-pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, job: Job<'_>) {
-    let (circuit, tables) = (&program.circuit, Tables::of::<L>(program));
+pub(super) fn run<L: Layout, const GROUPS: usize>(
+    layout: L,
+    circuit: &Circuit,
+    cache: &TableCache,
+    job: Job<'_>,
+) {
+    let tables = cache.of::<L>(circuit);
     let (map, keys) = (&circuit.map, job.keys);
     let spare = map.end * L::BLOCKS;
     let group_len = group_len::<L>(map);
@@ -213,12 +256,12 @@ pub(super) fn run<L: Layout, const GROUPS: usize>(layout: L, program: &Program, 
                         });
                         for group in 0..GROUPS {
                             let memory = &mut *groups[group];
-                            let room =
+                            let slot_memory =
                                 &mut memory[map.slots * L::BLOCKS..][..map.slots_len * L::BLOCKS];
                             if L::SPREADS_QUICKLY {
-                                L::spread(slots, room)
+                                L::spread(slots, slot_memory)
                             } else {
-                                room.copy_from_slice(slots)
+                                slot_memory.copy_from_slice(slots)
                             }
                             layout.enter(
                                 parts[group],

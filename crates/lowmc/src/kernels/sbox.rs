@@ -8,7 +8,7 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
-use super::machine::regions;
+use super::regions::regions;
 
 pub(super) struct Layer<'a> {
     /// The places of the `c`, `b` and `a` bits.

@@ -4,14 +4,27 @@
 use tatu_simd_util::Backend;
 use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel};
 
-use super::Program;
 use super::affine::ByteMatrices;
 use super::bit_slices::BitSlices;
 use super::byte_slices::ByteSlices;
-use super::machine::{self, Layout, Tables};
+use super::machine::{self, Layout};
+use super::program::Program;
 use super::squares::{interleave, turn};
 use crate::circuit::Step;
-use crate::shares::{LANES, Sboxes, Share};
+
+/// How many independent encryptions run side by side.
+pub const LANES: usize = 32;
+
+/// The same 64 bits of a string in each lane, the first of them at the top of the word.
+pub type Row = [u64; LANES];
+
+/// One party's share of a key or state in each lane. Bytes beyond its length are unspecified.
+pub type Share = [Row; 4];
+
+/// Takes a round, from 0, and each party's share of its S-boxes' inputs, without the offset. Adds to
+/// the last argument, which starts as zeros, each party's share of the S-boxes' *change*: their
+/// output XOR their input.
+pub type Sboxes<'a> = &'a mut dyn FnMut(usize, &[Share], &mut [Share]);
 
 const MOST_PARTIES: usize = 2;
 
@@ -52,7 +65,7 @@ impl ShuffleKernel for Task<'_, '_> {
 impl Task<'_, '_> {
     fn run_in<L: TakesRows, const GROUPS: usize>(self, layout: L) {
         let Self { program, shares, sboxes } = self;
-        let (circuit, tables) = (&program.circuit, Tables::of::<L>(program));
+        let (circuit, tables) = (&program.circuit, program.tables.of::<L>(&program.circuit));
         let (map, group_len) = (&circuit.map, machine::group_len::<L>(&circuit.map));
         let groups = (shares.len() * LANES).div_ceil(L::BLOCKS).next_multiple_of(GROUPS);
         let mut changes = [[[0; LANES]; 4]; MOST_PARTIES];

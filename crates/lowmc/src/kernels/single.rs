@@ -7,8 +7,8 @@ use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;
 use tatu_simd_util::wiped::WipedBuffer;
 
-use super::Kind;
-use super::machine::{Layout, Packed, regions};
+use super::machine::{Kind, Layout, Packed};
+use super::regions::regions;
 use super::sbox::Layer;
 use super::tiles::{self, Tiled};
 use crate::Matrix;

@@ -6,7 +6,7 @@
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 
-use super::machine::regions;
+use super::regions::regions;
 
 /// Writes byte 0 of each of `blocks` strings to `to`, then byte 1 of each, and so on.
 #[inline(always)]

@@ -12,7 +12,7 @@ use tatu_simd_util::wiped::{wipe, with_scratch};
 
 use crate::arch::with_rows;
 use crate::lanes::radix::Radix;
-use crate::multiplier::Products;
+use crate::method::Products;
 use crate::power::{self, Exponent};
 use crate::{Backend, Barrett, Error, Modulus, Multiplier, Size, limbs, schoolbook};
 use bases::Bases;

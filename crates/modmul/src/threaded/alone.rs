@@ -3,7 +3,7 @@
 use tatu_simd_util::wiped::wipe;
 
 use super::reduction;
-use crate::multiplier::Products;
+use crate::method::Products;
 use crate::{Barrett, Error, Modulus, Montgomery, Multiplier, Size};
 
 #[derive(Clone)]

@@ -18,7 +18,7 @@
 //! Which thread does what depends on lengths and on the scheduler, never on a value.
 
 mod alone;
-mod board;
+mod handoff;
 mod layout;
 mod method;
 mod plan;
@@ -37,8 +37,8 @@ use plan::Plan;
 use scope::SharedPlan;
 
 use crate::lanes::across;
-use crate::multiplier::Products;
-use crate::power::{self, Exponent};
+use crate::method::Products;
+use crate::power::Exponent;
 use crate::{Backend, Dynamic, Error, Modulus, Multiplier, Size};
 
 /// A product is cut into no more shares than this.
@@ -175,7 +175,7 @@ impl<Z: Size> Products for Threaded<Z> {
 
     fn raise(&self, backend: Backend, a: &mut [u64], exponent: Exponent<'_>) {
         match self.shared {
-            Some(_) => power::raise_by_products(self, backend, a, exponent),
+            Some(_) => crate::method::raise_by_products(self, backend, a, exponent),
             None => with_multiplier!(&self.alone, |alone| alone.raise(backend, a, exponent)),
         }
     }

@@ -1,4 +1,4 @@
-//! What the board needs of the machine, and a model replaces.
+//! What the handoff needs of the machine, and a model replaces.
 
 pub(super) use core::sync::atomic::{AtomicU64, AtomicUsize};
 

@@ -7,7 +7,7 @@ use tatu_simd_util::{Kernel, Simd, Vector};
 
 use super::field::{self, CANDIDATE_BITS, REJECTED_BITS, REJECTION_OFFSET};
 use super::params::{MAX_N, MAX_SEED_LEN};
-use super::round::{Round, Seeds};
+use super::round::{Context, Round, Seeds};
 use super::sponge::{Function, Sponges, Tag};
 use crate::sort::sort_columns;
 
@@ -16,10 +16,18 @@ const MAX_LANES: usize = 8;
 
 type State<S> = [<S as Simd>::U64; 25];
 
-pub(super) struct Expand<'a> {
-    pub(super) round: &'a mut Round,
-    pub(super) salt: &'a [u8],
-    pub(super) seeds: Seeds<'a>,
+/// Derives the part of a round that comes from the seeds. That is everything except party 0's
+/// permutation and commitment, and the commitment to the output.
+pub(super) fn expand(context: Context<'_>, number: usize, seeds: Seeds<'_>) -> Round {
+    let mut round = Round::zeroed(context.shape, number);
+    context.backend.run(Expand { round: &mut round, salt: context.salt, seeds });
+    round
+}
+
+struct Expand<'a> {
+    round: &'a mut Round,
+    salt: &'a [u8],
+    seeds: Seeds<'a>,
 }
 
 impl Kernel for Expand<'_> {

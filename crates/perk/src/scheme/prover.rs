@@ -15,7 +15,7 @@ use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
-use super::{challenge, field};
+use super::{challenge, field, parties};
 
 /// The secret permutation π.
 pub(super) struct Witness<'a> {
@@ -92,7 +92,7 @@ impl Prover<'_> {
     /// Sign 5, for one round.
     fn commit(&self, number: usize, root: &[u8]) -> Committed {
         let Context { shape, backend, .. } = self.context;
-        let mut round = Round::expand(self.context, number, Seeds::Root(root));
+        let mut round = parties::expand(self.context, number, Seeds::Root(root));
         let (product, sum) = chain::fold(backend, &mut round);
         // One sort applies the product to the sum, which gives v, and inverts it.
         let both = permutation::scatter(backend, &product[..shape.n], |i| {

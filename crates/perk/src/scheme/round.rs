@@ -8,7 +8,6 @@ use tatu_simd_util::valgrind::mark_public;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use super::params::{Shape, Version};
-use super::parties::Expand;
 use super::sponge::{Sponge, Tag, chain_entries};
 
 /// What all rounds of one signature share.
@@ -45,20 +44,16 @@ pub(super) struct Round {
 }
 
 impl Round {
-    /// Derives everything that comes from the seeds: all but party 0's permutation and commitment,
-    /// and the commitment to the output.
-    pub(super) fn expand(context: Context<'_>, number: usize, seeds: Seeds<'_>) -> Self {
-        let shape = context.shape;
-        let mut round = Self {
+    /// A round that is all zeros, until [`expand`](super::parties::expand) fills it.
+    pub(super) fn zeroed(shape: &'static Shape, number: usize) -> Self {
+        Self {
             shape,
             number: number as u8,
             tree: WipedBuffer::zeroed((2 * shape.parties - 1) * shape.seed_len),
             commitments: vec![0; (shape.parties + 1) * shape.digest_len()],
             permutations: WipedBuffer::zeroed(shape.parties * shape.stride()),
             vectors: WipedBuffer::zeroed(shape.parties * shape.stride()),
-        };
-        context.backend.run(Expand { round: &mut round, salt: context.salt, seeds });
-        round
+        }
     }
 
     /// Sets party 0's permutation, and commits to it and to the masks' image `H · v`.

@@ -8,8 +8,10 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use rand_core::TryCryptoRng;
 use tatu_common::fork::Process;
 use tatu_common::guard;
+use tatu_common::random::secret_bytes;
 use tatu_simd_util::wiped::WipedBuffer;
 
 use super::sponge::{Sponge, Tag};
@@ -42,12 +44,26 @@ pub struct Signing<'a, P: Parameters = ParameterSet> {
     process: Process,
 }
 
-impl<'a, P: Parameters> Signing<'a, P> {
-    pub(super) fn new(key: &'a SigningKey<P>, randomness: WipedBuffer<u8>) -> Self {
-        let (_, salt) = key.split(&randomness);
-        Self { key, randomness, prefix: key.salted_hash(&salt), salt, process: Process::current() }
+impl<P: Parameters> SigningKey<P> {
+    /// Starts to sign a message that arrives in parts, and is read only once.
+    ///
+    /// The salt is hashed before the message, so it cannot depend on it, and repeats if `rng` does.
+    /// The master seed does depend on the message, so that this does not give the key away.
+    pub fn sign_stream<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<Signing<'_, P>, Error> {
+        guard::PROOF.run(|| {
+            let fresh = secret_bytes(rng, self.randomness_len()).ok_or(Error::Rng)?;
+            let randomness = self.hedge(&fresh, None);
+            let (_, salt) = self.split(&randomness);
+            let (prefix, process) = (self.salted_hash(&salt), Process::current());
+            Ok(Signing { key: self, randomness, salt, prefix, process })
+        })
     }
+}
 
+impl<P: Parameters> Signing<'_, P> {
     /// Takes the next part of the message.
     pub fn update(&mut self, part: &[u8]) {
         self.prefix.absorb(part);

@@ -17,9 +17,7 @@ use super::round::Context;
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
 use super::verifying_key::for_kernels;
-use super::{
-    Error, Options, ParameterSet, Parameters, Signature, Signing, VerifyingKey, bits, permutation,
-};
+use super::{Error, Options, ParameterSet, Parameters, Signature, VerifyingKey, bits, permutation};
 
 /// A secret key, with its matrix and permutation expanded.
 ///
@@ -97,22 +95,6 @@ impl<P: Parameters> SigningKey<P> {
             Ok(self.sign_hedged(
                 &secret_bytes(rng, self.randomness_len()).ok_or(Error::Rng)?,
                 &[message],
-            ))
-        })
-    }
-
-    /// Starts to sign a message that arrives in parts, and is read only once.
-    ///
-    /// The salt is hashed before the message, so it cannot depend on it, and repeats if `rng` does.
-    /// The master seed does depend on the message, so that this does not give the key away.
-    pub fn sign_stream<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-    ) -> Result<Signing<'_, P>, Error> {
-        guard::PROOF.run(|| {
-            Ok(Signing::new(
-                self,
-                self.hedge(&secret_bytes(rng, self.randomness_len()).ok_or(Error::Rng)?, None),
             ))
         })
     }

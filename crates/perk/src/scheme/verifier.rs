@@ -6,7 +6,6 @@ use alloc::vec;
 use tatu_common::Executor;
 use tatu_simd_util::{Kernel, Simd};
 
-use super::challenge;
 use super::encoding::Proof;
 use super::field::{self, Q};
 use super::params::MAX_N;
@@ -14,6 +13,7 @@ use super::pipeline::{self, Afterwards};
 use super::round::{Context, Round, Seeds};
 use super::sponge::{Sponge, Tag};
 use super::statement::Statement;
+use super::{challenge, parties};
 
 pub(super) struct Verifier<'a> {
     pub(super) context: Context<'a>,
@@ -57,7 +57,7 @@ impl Verifier<'_> {
         let (Context { shape, backend, .. }, n) = (self.context, self.context.shape.n);
         let opening = &self.proof.openings[number * shape.opening_len()..][..shape.opening_len()];
         let (hidden_commitment, siblings) = opening.split_at(shape.digest_len());
-        let mut round = Round::expand(self.context, number, Seeds::AllBut { hidden, siblings });
+        let mut round = parties::expand(self.context, number, Seeds::AllBut { hidden, siblings });
         let first_permutation = &self.proof.permutations[number * n..][..n];
         round.permutations[..n].copy_from_slice(first_permutation);
 

@@ -11,28 +11,8 @@
 //! assert_eq!(values, [i32::MIN, -1, 0, 3, i32::MAX]);
 //! ```
 
-/// Repeats `body` with `index` bound to each literal below `end`, as a constant. A loop might stay
-/// rolled, which would move the vectors that it indexes from registers to the stack.
-macro_rules! unroll {
-    ($index:ident in [$($value:literal)+] below $end:expr => $body:expr) => {$(
-        if const { $value < $end } {
-            let $index: usize = $value;
-            $body;
-        }
-    )+};
-}
-
-/// Gives `body` a stack frame of its own in a debug build, and inlines it otherwise. Unoptimised
-/// code has a slot for every temporary, and a network in one frame would take over a megabyte.
-macro_rules! own_frame {
-    ($token:expr, $body:block) => {
-        $crate::sort::enter_if_debug(
-            $token,
-            #[inline(always)]
-            || $body,
-        )
-    };
-}
+#[macro_use]
+mod vectors;
 
 mod network;
 mod registers;
@@ -43,9 +23,7 @@ use tatu_simd_util::order::Order;
 use tatu_simd_util::{Kernel, Simd, Vector};
 
 use rows::{Array, Columns, Lanes};
-
-/// How many arrays [`sort_lanes`] sorts at once: the width of the widest vector.
-pub const LANES: usize = 16;
+pub use vectors::LANES;
 
 /// An integer that can be sorted: `i32` or `u32`.
 ///
@@ -141,23 +119,6 @@ pub(crate) fn sort_columns<S: Simd>(simd: S, rows: &mut [S::U32]) {
 #[allow(dead_code, reason = "only the signature scheme calls it, which needs `alloc`")]
 pub(crate) fn sort_words<S: Simd>(simd: S, words: &mut [u32]) {
     network::sort::<S, Array>(simd, words, 0);
-}
-
-/// A vector that can be sorted, and whose token can enable its instructions.
-trait Row: Order<Token: Simd> {}
-
-impl<V: Order<Token: Simd>> Row for V {}
-
-#[cfg(debug_assertions)]
-#[inline(never)]
-fn enter_if_debug<R>(simd: impl Simd, work: impl FnOnce() -> R) -> R {
-    simd.vectorize(work)
-}
-
-#[cfg(not(debug_assertions))]
-#[inline(always)]
-fn enter_if_debug<R>(_: impl Simd, work: impl FnOnce() -> R) -> R {
-    work()
 }
 
 struct Job<'a> {

@@ -15,8 +15,9 @@ use core::marker::PhantomData;
 use tatu_simd_util::Simd;
 use zeroize::Zeroize;
 
+use super::registers;
 use super::rows::{Layout, Rows};
-use super::{Row, registers};
+use super::vectors::Row;
 
 const BLOCK: usize = 16;
 const HALF_BLOCK: usize = BLOCK / 2;
@@ -35,7 +36,7 @@ pub(super) fn sort<S: Simd, L: Layout>(simd: S, words: &mut [u32], sign: u32) {
 fn sort_with_tail<V: Row, L: Layout>(token: V::Token, words: &mut [u32], sign: u32) {
     let ragged = if L::ONE_ARRAY { words.len() % V::LANES } else { 0 };
     let whole = words.len() - ragged;
-    let mut tail = [!sign; super::LANES];
+    let mut tail = [!sign; super::vectors::LANES];
     if ragged != 0 {
         tail[..ragged].copy_from_slice(&words[whole..]);
     }

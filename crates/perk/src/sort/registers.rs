@@ -1,6 +1,6 @@
 //! Networks on up to 16 vectors, which stay in registers.
 
-use super::Row;
+use super::vectors::Row;
 
 /// Replaces rows `i` and `j` with the pair that `operation` makes of them.
 macro_rules! apply {
@@ -103,8 +103,8 @@ fn merge_lanes<V: Row, const N: usize, const HALF: usize, const GROUP: usize>(
 #[inline(always)]
 fn odd_groups<V: Row, const GROUP: usize>(token: V::Token) -> V {
     let mask = const {
-        let (mut mask, mut lane) = ([0; super::LANES], 0);
-        while lane < super::LANES {
+        let (mut mask, mut lane) = ([0; super::vectors::LANES], 0);
+        while lane < super::vectors::LANES {
             mask[lane] = if lane & GROUP == 0 { 0 } else { u32::MAX };
             lane += 1;
         }

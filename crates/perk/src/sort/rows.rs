@@ -11,7 +11,7 @@
 
 use core::marker::PhantomData;
 
-use super::Row;
+use super::vectors::Row;
 
 /// How words are arranged. It is a type so that addresses within a block are constants.
 pub(super) trait Layout {
@@ -27,7 +27,7 @@ pub(super) trait Layout {
 pub(super) enum Array {}
 /// An array in each lane of adjacent, unsigned vectors.
 pub(super) enum Columns {}
-/// An array in each lane of vectors that start every [`LANES`](super::LANES) words.
+/// An array in each lane of vectors that start every [`LANES`](super::vectors::LANES) words.
 pub(super) enum Lanes {}
 
 impl Layout for Array {
@@ -39,7 +39,7 @@ impl Layout for Columns {
 }
 
 impl Layout for Lanes {
-    const PITCH: Option<usize> = Some(super::LANES);
+    const PITCH: Option<usize> = Some(super::vectors::LANES);
 }
 
 /// Vectors at word offsets. Those past the end read as padding, and writes to them are dropped:
@@ -49,7 +49,7 @@ pub(super) struct Rows<'a, V: Row, L> {
     pub(super) token: V::Token,
     pub(super) words: &'a mut [u32],
     /// Stands in for the row that the end of an [`Array`] cuts short.
-    pub(super) tail: &'a mut [u32; super::LANES],
+    pub(super) tail: &'a mut [u32; super::vectors::LANES],
     pub(super) layout: PhantomData<L>,
 }
 

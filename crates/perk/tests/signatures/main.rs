@@ -1,5 +1,6 @@
 //! PERK through its public API.
 
+mod contract;
 mod known_answers;
 mod limits;
 mod model;

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use tatu_perk::hazmat::key_from_seeds;
-use tatu_perk::rand_core::{TryCryptoRng, TryRng};
 use tatu_perk::signature::{self, Keypair, MultipartSigner, RandomizedMultipartSigner};
 use tatu_perk::{Error, IFast3, Options, ParameterSet, SigningKey};
-use tatu_testkit::TestRng;
+use tatu_testkit::{BrokenRng, TestRng};
 
 use crate::MESSAGE;
 
@@ -75,39 +74,12 @@ fn a_message_in_parts_is_signed_as_the_whole() {
 }
 
 #[test]
-fn public_keys_go_into_sets() {
-    let public =
-        |seed| key_from_seeds(IFast3, &[seed; 32], Options::new()).unwrap().verifying_key().clone();
-    assert_eq!(HashSet::from([0, 1, 0].map(public)).len(), 2);
-}
-
-struct Broken;
-
-impl TryRng for Broken {
-    type Error = std::fmt::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
-        Err(std::fmt::Error)
-    }
-}
-
-impl TryCryptoRng for Broken {}
-
-#[test]
 fn a_failing_generator_is_an_error() {
-    assert_eq!(SigningKey::generate(IFast3, &mut Broken).unwrap_err(), Error::Rng);
+    assert_eq!(SigningKey::generate(IFast3, &mut BrokenRng).unwrap_err(), Error::Rng);
     let key = key_from_seeds(IFast3, &[0; 32], Options::new()).unwrap();
-    assert_eq!(key.sign(&mut Broken, MESSAGE), Err(Error::Rng));
-    assert_eq!(key.sign_stream(&mut Broken).unwrap_err(), Error::Rng);
-    let refusal = signature::RandomizedSigner::try_sign_with_rng(&key, &mut Broken, MESSAGE);
+    assert_eq!(key.sign(&mut BrokenRng, MESSAGE), Err(Error::Rng));
+    assert_eq!(key.sign_stream(&mut BrokenRng).unwrap_err(), Error::Rng);
+    let refusal = signature::RandomizedSigner::try_sign_with_rng(&key, &mut BrokenRng, MESSAGE);
     let refusal = refusal.unwrap_err();
     assert_eq!(std::error::Error::source(&refusal).unwrap().downcast_ref(), Some(&Error::Rng));
 }

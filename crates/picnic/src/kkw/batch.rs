@@ -9,14 +9,14 @@ use core::array::from_fn;
 use tatu_lowmc::shares;
 use tatu_simd_util::Simd;
 
+use super::parties::{LAST_PARTY, PARTIES};
 use super::tree::{Nodes, Tree, ancestor, sibling};
-use super::{LAST_PARTY, PARTIES};
 use crate::gates::{Boxes, Gates};
 use crate::hash::Part::{Each, Number, Same};
 use crate::hash::{Part, prefix};
-use crate::lanes::{Room, Row, Share, Strings, ZERO_SHARE, number, numbers};
+use crate::lanes::{Allocator, Row, Share, Strings, ZERO_SHARE, number, numbers};
 use crate::params::Shape;
-use crate::proof::Statement;
+use crate::statement::Statement;
 
 /// The levels of a repetition's seed tree below its root.
 pub(super) const PARTY_LEVELS: usize = PARTIES.ilog2() as usize;
@@ -42,13 +42,13 @@ pub(super) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(shape: &Shape, room: &mut Room<'a>) -> Self {
+    pub(super) fn new(shape: &Shape, allocator: &mut Allocator<'a>) -> Self {
         Self {
-            seeds: from_fn(|_| room.take(shape.seed_len)),
-            aux: room.take(shape.view_len()),
-            commitments: from_fn(|_| room.take(shape.digest_len())),
-            masked_key: room.take(shape.block_len()),
-            views: from_fn(|_| room.take(shape.view_len())),
+            seeds: from_fn(|_| allocator.take(shape.seed_len)),
+            aux: allocator.take(shape.view_len()),
+            commitments: from_fn(|_| allocator.take(shape.digest_len())),
+            masked_key: allocator.take(shape.block_len()),
+            views: from_fn(|_| allocator.take(shape.view_len())),
         }
     }
 }
@@ -62,12 +62,12 @@ pub(super) struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    pub(super) fn new(shape: &Shape, room: &mut Room<'a>) -> Self {
+    pub(super) fn new(shape: &Shape, allocator: &mut Allocator<'a>) -> Self {
         let tape_len = (2 * shape.gates()).div_ceil(8);
         Self {
-            tapes: from_fn(|_| room.take(tape_len)),
-            sum: room.take(tape_len),
-            digest: room.take(shape.digest_len()),
+            tapes: from_fn(|_| allocator.take(tape_len)),
+            sum: allocator.take(tape_len),
+            digest: allocator.take(shape.digest_len()),
         }
     }
 }

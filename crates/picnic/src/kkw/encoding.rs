@@ -4,14 +4,16 @@
 use alloc::vec::Vec;
 
 use tatu_simd_util::Backend;
+use tatu_simd_util::sponge::Sponge;
 
 use super::batch::PARTY_LEVELS;
+use super::parties::{LAST_PARTY, PARTIES};
 use super::tree::Tree;
-use super::{LAST_PARTY, PARTIES};
 use crate::Error;
 use crate::hash::{Shake, digest, prefix};
 use crate::params::{MAX_DIGEST_LEN, SALT_LEN, Shape, System};
-use crate::proof::Reader;
+use crate::reader::Reader;
+use crate::statement::Statement;
 
 /// What a hash selects.
 pub(super) struct Challenge {
@@ -115,4 +117,15 @@ impl<'a> Proof<'a> {
         }
         Ok(Self { challenge, salt, seed_opening, merkle_opening, responses })
     }
+}
+
+/// The challenge's hash, up to the message.
+pub(super) fn challenge_hash(
+    statement: Statement<'_>,
+    preprocessing_digests: &[u8],
+    merkle_root: &[u8],
+    salt: &[u8],
+) -> Sponge {
+    let Statement { ciphertext, plaintext, .. } = statement;
+    statement.shake().start(&[preprocessing_digests, merkle_root, salt, ciphertext, plaintext])
 }

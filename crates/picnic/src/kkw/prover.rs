@@ -7,17 +7,17 @@ use tatu_common::guard;
 use tatu_simd_util::sponge::{Sponge, Stream};
 
 use super::batch::{Batch, Entry, Record, Scratch, nodes_beside};
-use super::encoding::Challenge;
+use super::encoding::{Challenge, challenge_hash};
+use super::parties::LAST_PARTY;
 use super::tree::{Nodes, Tree};
-use super::{LAST_PARTY, challenge_hash};
 use crate::hash::Digest;
 use crate::lanes::{LANES, Memory};
 use crate::params::{SALT_LEN, Shape};
-use crate::proof::{Statement, Witness, draw_salt};
+use crate::statement::{Statement, Witness, draw_salt};
 
 fn records<'a>(shape: &Shape, memory: &'a mut Memory) -> Vec<Record<'a>> {
-    let mut room = memory.room();
-    (0..shape.repetitions.div_ceil(LANES)).map(|_| Record::new(shape, &mut room)).collect()
+    let mut allocator = memory.allocator();
+    (0..shape.repetitions.div_ceil(LANES)).map(|_| Record::new(shape, &mut allocator)).collect()
 }
 
 pub(crate) struct Prover {
@@ -41,15 +41,15 @@ impl Prover {
         seeds.expand_seeds(shake, &salt, &[0]);
 
         let batches = shape.repetitions.div_ceil(LANES);
-        let mut memory = Memory::new(batches, |room| _ = Record::new(shape, room));
+        let mut memory = Memory::new(batches, |allocator| _ = Record::new(shape, allocator));
         let mut merkle = Nodes::new(tree, shape.digest_len());
         let mut digests = vec![0; shape.repetitions * shape.digest_len()];
         let mut entries = Entry::all(shape, &mut digests, &mut merkle);
         let mut records = records(shape, &mut memory);
         let mut jobs = Vec::from_iter(records.iter_mut().zip(entries.chunks_mut(LANES)));
         statement.options.executor.for_each(guard::PROOF, &mut jobs, |(record, entries)| {
-            let mut memory = Memory::new(1, |room| _ = Scratch::new(shape, room));
-            let scratch = Scratch::new(shape, &mut memory.room());
+            let mut memory = Memory::new(1, |allocator| _ = Scratch::new(shape, allocator));
+            let scratch = Scratch::new(shape, &mut memory.allocator());
             simulate(Batch { statement, salt: &salt, entries, record, scratch }, witness, &seeds);
         });
 

@@ -8,13 +8,12 @@ use tatu_lowmc::shares::{self, Trace};
 use tatu_simd_util::sponge::Sponge;
 
 use super::batch::{Batch, Entry, Masked, PARTY_LEVELS, Record, Scratch, nodes_beside};
-use super::challenge_hash;
-use super::encoding::{Proof, Response};
+use super::encoding::{Proof, Response, challenge_hash};
 use super::tree::{Nodes, Tree};
 use crate::Error;
 use crate::lanes::{LANES, Memory, Strings};
 use crate::params::MAX_DIGEST_LEN;
-use crate::proof::Statement;
+use crate::statement::Statement;
 
 /// An opened repetition's hidden party, and what is shown instead.
 type Opening<'a> = (usize, &'a Response<'a>);
@@ -50,10 +49,12 @@ pub(crate) fn replay(statement: Statement<'_>, proof: &Proof<'_>) -> Result<Spon
     }));
     let offsets = statement.offsets();
     statement.options.executor.for_each(guard::PUBLIC, &mut jobs, |job| {
-        let mut memory =
-            Memory::new(1, |room| _ = (Record::new(shape, room), Scratch::new(shape, room)));
-        let room = &mut memory.room();
-        let (record, scratch) = (&mut Record::new(shape, room), Scratch::new(shape, room));
+        let mut memory = Memory::new(1, |allocator| {
+            _ = (Record::new(shape, allocator), Scratch::new(shape, allocator))
+        });
+        let allocator = &mut memory.allocator();
+        let (record, scratch) =
+            (&mut Record::new(shape, allocator), Scratch::new(shape, allocator));
         let mut batch = Batch { statement, salt, entries: job.entries, record, scratch };
         match job.openings {
             Some(openings) => job.is_refuted = !replay_opened(batch, openings, &offsets),

@@ -4,12 +4,13 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::parties::{LAST_PARTY, PARTIES, parties_from};
 use super::party::unruh_len;
-use super::{LAST_PARTY, PARTIES, parties_from};
 use crate::Error;
 use crate::hash::{Digest, digest, prefix};
 use crate::params::{SALT_LEN, Shape};
-use crate::proof::{Reader, Statement};
+use crate::reader::Reader;
+use crate::statement::Statement;
 
 /// The first opened party of each repetition.
 pub(crate) struct Challenge(pub(super) Vec<usize>);

@@ -2,13 +2,13 @@
 
 use tatu_simd_util::Simd;
 
-use super::LAST_PARTY;
+use super::parties::LAST_PARTY;
 use crate::gates::Boxes;
 use crate::hash::Part::{Each, Number, Same};
 use crate::hash::prefix;
-use crate::lanes::{Room, Row, Strings, number};
+use crate::lanes::{Allocator, Row, Strings, number};
 use crate::params::{Shape, System};
-use crate::proof::Statement;
+use crate::statement::Statement;
 
 /// The bytes of a party's second commitment `G`, which only Unruh's transform has.
 pub(super) fn unruh_len(shape: &Shape, party: usize) -> usize {
@@ -35,19 +35,19 @@ pub(super) struct Party<'a> {
 }
 
 impl<'a> Party<'a> {
-    pub(super) fn new(shape: &Shape, index: usize, room: &mut Room<'a>) -> Self {
+    pub(super) fn new(shape: &Shape, index: usize, allocator: &mut Allocator<'a>) -> Self {
         let key_on_tape = if index == LAST_PARTY { 0 } else { shape.block_len() };
         Self {
             index,
-            seed: room.take(shape.seed_len),
-            hashed_seed: room.take(shape.digest_len()),
-            tape: room.take(key_on_tape + shape.view_len()),
+            seed: allocator.take(shape.seed_len),
+            hashed_seed: allocator.take(shape.digest_len()),
+            tape: allocator.take(key_on_tape + shape.view_len()),
             tape_offset: 8 * key_on_tape,
-            key: room.take(shape.block_len()),
-            view: room.take(shape.view_len()),
-            output: room.take(shape.block_len()),
-            commitment: room.take(shape.digest_len()),
-            unruh: room.take(unruh_len(shape, index)),
+            key: allocator.take(shape.block_len()),
+            view: allocator.take(shape.view_len()),
+            output: allocator.take(shape.block_len()),
+            commitment: allocator.take(shape.digest_len()),
+            unruh: allocator.take(unruh_len(shape, index)),
         }
     }
 

@@ -11,24 +11,24 @@ use tatu_simd_util::Simd;
 use tatu_simd_util::sponge::{Sponge, Stream};
 
 use super::encoding::{Challenge, opens_last_party};
+use super::parties::{LAST_PARTY, PARTIES, parties_from};
 use super::party::{Party, and_gates};
 use super::transcript::{Entry, Transcript, record};
-use super::{LAST_PARTY, PARTIES, parties_from};
 use crate::gates::{Boxes, Gates};
 use crate::hash::Digest;
-use crate::lanes::{LANES, Memory, Room, Share, numbers};
+use crate::lanes::{Allocator, LANES, Memory, Share, numbers};
 use crate::params::{MAX_DIGEST_LEN, SALT_LEN, Shape};
-use crate::proof::{Statement, Witness, draw_salt};
+use crate::statement::{Statement, Witness, draw_salt};
 
 type Batch<'a> = [Party<'a>; PARTIES];
 
-fn batch<'a>(shape: &Shape, room: &mut Room<'a>) -> Batch<'a> {
-    core::array::from_fn(|index| Party::new(shape, index, room))
+fn batch<'a>(shape: &Shape, allocator: &mut Allocator<'a>) -> Batch<'a> {
+    core::array::from_fn(|index| Party::new(shape, index, allocator))
 }
 
 fn batches<'a>(shape: &Shape, memory: &'a mut Memory) -> Vec<Batch<'a>> {
-    let mut room = memory.room();
-    (0..shape.repetitions.div_ceil(LANES)).map(|_| batch(shape, &mut room)).collect()
+    let mut allocator = memory.allocator();
+    (0..shape.repetitions.div_ceil(LANES)).map(|_| batch(shape, &mut allocator)).collect()
 }
 
 pub(crate) struct Prover {
@@ -45,7 +45,7 @@ impl Prover {
     ) -> (Self, Sponge) {
         let shape = statement.shape;
         let mut memory =
-            Memory::new(shape.repetitions.div_ceil(LANES), |room| _ = batch(shape, room));
+            Memory::new(shape.repetitions.div_ceil(LANES), |allocator| _ = batch(shape, allocator));
         let mut batches = batches(shape, &mut memory);
         let seed = &mut [0; MAX_DIGEST_LEN][..shape.seed_len];
         for t in 0..shape.repetitions {

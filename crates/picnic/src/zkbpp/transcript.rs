@@ -6,11 +6,11 @@ use alloc::vec::Vec;
 
 use tatu_simd_util::sponge::Sponge;
 
+use super::parties::{LAST_PARTY, PARTIES};
 use super::party::{Party, unruh_len};
-use super::{LAST_PARTY, PARTIES};
 use crate::hash::prefix;
 use crate::params::Shape;
-use crate::proof::Statement;
+use crate::statement::Statement;
 
 /// A verifier learns all of this, so it needs no wiping.
 pub(super) struct Transcript {

@@ -11,13 +11,13 @@ use tatu_simd_util::Simd;
 use tatu_simd_util::sponge::Sponge;
 
 use super::encoding::Proof;
+use super::parties::{LAST_PARTY, PARTIES, parties_from};
 use super::party::{Party, and_gates};
 use super::transcript::{Entry, Transcript, record};
-use super::{LAST_PARTY, PARTIES, parties_from};
 use crate::gates::{Boxes, Gates};
-use crate::lanes::{LANES, Memory, Room, Share, numbers};
+use crate::lanes::{Allocator, LANES, Memory, Share, numbers};
 use crate::params::Shape;
-use crate::proof::Statement;
+use crate::statement::Statement;
 
 /// Redoes the opened parties. Returns the challenge's hash, up to the message.
 pub(crate) fn replay(statement: Statement<'_>, proof: &Proof<'_>) -> Sponge {
@@ -34,8 +34,8 @@ pub(crate) fn replay(statement: Statement<'_>, proof: &Proof<'_>) -> Sponge {
     transcript.hash(statement, proof.salt)
 }
 
-fn opened<'a>(shape: &Shape, e: usize, room: &mut Room<'a>) -> [Party<'a>; 2] {
-    core::array::from_fn(|i| Party::new(shape, parties_from(e)[i], room))
+fn opened<'a>(shape: &Shape, e: usize, allocator: &mut Allocator<'a>) -> [Party<'a>; 2] {
+    core::array::from_fn(|i| Party::new(shape, parties_from(e)[i], allocator))
 }
 
 fn replay_batch(
@@ -46,8 +46,8 @@ fn replay_batch(
 ) {
     let (shape, count, e) =
         (statement.shape, entries.len(), proof.challenge.0[entries[0].repetition]);
-    let mut memory = Memory::new(1, |room| _ = opened(shape, e, room));
-    let parties = &mut opened(shape, e, &mut memory.room());
+    let mut memory = Memory::new(1, |allocator| _ = opened(shape, e, allocator));
+    let parties = &mut opened(shape, e, &mut memory.allocator());
     for (lane, entry) in entries.iter().enumerate() {
         let response = &proof.responses[entry.repetition];
         parties[1].view.write(lane, response.second_view);

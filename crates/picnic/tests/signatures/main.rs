@@ -1,5 +1,6 @@
 //! The signatures through their public interface.
 
+mod contract;
 mod known_answers;
 mod limits;
 mod model;

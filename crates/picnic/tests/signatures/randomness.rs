@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use tatu_picnic::ParameterSet::{L1Fs, L1Full, L1Ur};
 use tatu_picnic::hazmat::{key_from_seeds, sign_deterministic};
-use tatu_picnic::rand_core::{TryCryptoRng, TryRng};
 use tatu_picnic::signature::{
     Keypair, MultipartSigner, MultipartVerifier, RandomizedMultipartSigner, RandomizedSigner,
     Signer, Verifier,
 };
 use tatu_picnic::{Error, Options, Signature, SigningKey};
-use tatu_testkit::TestRng;
+use tatu_testkit::{BrokenRng, TestRng};
 
 use crate::{MESSAGE, key, seeds};
 
@@ -83,39 +82,10 @@ fn a_new_key_is_drawn_before_its_plaintext() {
     assert_eq!(generated.to_bytes(), key(L1Full, Options::new()).to_bytes());
 }
 
-struct Broken;
-
-impl TryRng for Broken {
-    type Error = std::fmt::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
-        Err(std::fmt::Error)
-    }
-}
-
-impl TryCryptoRng for Broken {}
-
 #[test]
 fn a_generator_that_fails_gives_an_error() {
     let key = key(L1Fs, Options::new());
-    assert_eq!(SigningKey::generate(L1Fs, &mut Broken).err(), Some(Error::Rng));
-    assert_eq!(key.sign_hedged(&mut Broken, MESSAGE), Err(Error::Rng));
-    assert_eq!(key.sign_stream(&mut Broken).err(), Some(Error::Rng));
-}
-
-#[test]
-fn public_keys_go_into_sets() {
-    let public = |byte| {
-        let key = key_from_seeds(L1Fs, &[byte; 32], Options::new()).unwrap();
-        key.verifying_key().clone()
-    };
-    assert_eq!(HashSet::from([0, 1, 0].map(public)).len(), 2);
+    assert_eq!(SigningKey::generate(L1Fs, &mut BrokenRng).err(), Some(Error::Rng));
+    assert_eq!(key.sign_hedged(&mut BrokenRng, MESSAGE), Err(Error::Rng));
+    assert_eq!(key.sign_stream(&mut BrokenRng).err(), Some(Error::Rng));
 }

@@ -27,8 +27,6 @@
 //! assert_eq!(Backend::detect().sha256(HashLaneNumbers)[..4], [0xdf, 0x3f, 0x61, 0x98]);
 //! ```
 
-#[doc(hidden)]
-pub mod chains;
 mod dispatch;
 pub(crate) mod keccak;
 pub(crate) mod sha2;

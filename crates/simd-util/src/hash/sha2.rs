@@ -1,4 +1,8 @@
 //! SHA-2's buffering and padding in lanes, over any compression core.
+//!
+//! All of this is inlined into every call, for every backend, where the counts of bytes are constants.
+//! So masks and padding are computed by plain arithmetic on words, which the compiler folds as it
+//! inlines. Building them in arrays of bytes gives the same code, but takes much longer to compile.
 
 use super::LaneHash;
 use super::sha2_constants::Sha2Word;
@@ -6,7 +10,6 @@ use crate::sealed::Sealed;
 use crate::{Simd, Vector};
 
 /// How eight vectors hold eight words of each lane.
-#[derive(PartialEq)]
 pub(crate) enum Layout {
     /// Vector `i` holds word `i` of every lane, for rounds made of plain vector arithmetic.
     Sliced,
@@ -80,13 +83,16 @@ impl<C: Sha2Core> Sha2<C> {
     const WORD_BYTES: usize = size_of::<Word<C>>();
     /// Half a block.
     const PIECE_BYTES: usize = 8 * Self::WORD_BYTES;
+    const IS_SLICED: bool = matches!(C::LAYOUT, Layout::Sliced);
     /// How many words of one message share a vector.
-    const RUN: usize = if matches!(C::LAYOUT, Layout::Sliced) { 1 } else { C::Vector::LANES };
+    const RUN: usize = if Self::IS_SLICED { 1 } else { C::Vector::LANES };
+    /// How many vectors hold the eight words of one message.
+    const VECTORS: usize = 8 / Self::RUN;
 
     /// The vector, and the place in it, of one word of one lane.
     #[inline(always)]
     fn locate(word: usize, lane: usize) -> (usize, usize) {
-        if C::LAYOUT == Layout::Sliced {
+        if Self::IS_SLICED {
             (word, lane)
         } else {
             ((8 * lane + word) / Self::LANES, word % Self::LANES)
@@ -94,13 +100,20 @@ impl<C: Sha2Core> Sha2<C> {
     }
 
     #[inline(always)]
+    fn zeros(self) -> Piece<C> {
+        [C::Vector::splat(self.0.token(), Word::<C>::from_top(0)); 8]
+    }
+
+    #[inline(always)]
     fn splat_words(self, words: &[Word<C>; 8]) -> Piece<C> {
-        let mut piece = [C::Vector::splat(self.0.token(), words[0]); 8];
+        let mut piece = self.zeros();
         unroll!(i in [0 1 2 3 4 5 6 7] {
-            piece[i] = if C::LAYOUT == Layout::Sliced {
+            piece[i] = if Self::IS_SLICED {
                 C::Vector::splat(self.0.token(), words[i])
+            } else if i < Self::VECTORS {
+                C::Vector::load(self.0.token(), &words[i * Self::LANES..])
             } else {
-                C::Vector::load(self.0.token(), &words[i * Self::LANES % 8..])
+                piece[i - Self::VECTORS]
             };
         });
         piece
@@ -109,7 +122,13 @@ impl<C: Sha2Core> Sha2<C> {
     /// The first `length` bytes of `piece`, and then zeros.
     #[inline(always)]
     fn truncated(self, piece: &Piece<C>, length: usize) -> Piece<C> {
-        let mut kept = self.splat(&[0xff; 64][..length]);
+        let (whole, bits) = (length / Self::WORD_BYTES, length % Self::WORD_BYTES * 8);
+        let mut mask = [Word::<C>::from_top(0); 8];
+        unroll!(i in [0 1 2 3 4 5 6 7] {
+            let kept = if i < whole { u64::MAX } else if i == whole { !(u64::MAX >> bits) } else { 0 };
+            mask[i] = Word::<C>::from_top(kept);
+        });
+        let mut kept = self.splat_words(&mask);
         unroll!(i in [0 1 2 3 4 5 6 7] { kept[i] = kept[i] & piece[i] });
         kept
     }
@@ -117,15 +136,18 @@ impl<C: Sha2Core> Sha2<C> {
     /// One half of the block that has `piece` at word `at`, which is 8 at most, and zeros elsewhere.
     #[inline(always)]
     fn placed_at_word(self, piece: &Piece<C>, at: usize, half: usize) -> Piece<C> {
-        let zero = C::Vector::splat(self.0.token(), Word::<C>::default());
-        let per_message = 8 / Self::RUN;
-        let mut placed = [zero; 8];
+        let mut placed = self.zeros();
+        let zero = placed[0];
         unroll!(i in [0 1 2 3 4 5 6 7] {
-            let message = &piece[i - i % per_message..][..per_message];
-            let source = (half * per_message + i % per_message).wrapping_sub(at / Self::RUN);
-            let before = *message.get(source.wrapping_sub(1)).unwrap_or(&zero);
-            let vector = *message.get(source).unwrap_or(&zero);
-            placed[i] = self.0.straddle(before, vector, at % Self::RUN);
+            // A source outside the message has wrapped around to a large number.
+            let message = i - i % Self::VECTORS;
+            let source = (half * Self::VECTORS + i % Self::VECTORS).wrapping_sub(at / Self::RUN);
+            placed[i] = if source < Self::VECTORS { piece[message + source] } else { zero };
+            if !Self::IS_SLICED {
+                let source = source.wrapping_sub(1);
+                let before = if source < Self::VECTORS { piece[message + source] } else { zero };
+                placed[i] = self.0.straddle(before, placed[i], at % Self::RUN);
+            }
         });
         placed
     }
@@ -203,7 +225,7 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
     #[inline(always)]
     fn fork(self, state: &State<C>, absorbed: usize) -> State<C> {
         let is_empty = absorbed.is_multiple_of(16 * Self::WORD_BYTES);
-        let block = if is_empty { [self.splat(&[]); 2] } else { state.block };
+        let block = if is_empty { [self.zeros(); 2] } else { state.block };
         State { chaining: state.chaining, block }
     }
 
@@ -228,14 +250,16 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
     fn finish(self, state: &mut State<C>, absorbed: usize) -> Piece<C> {
         // The padding is a one bit, zeros, and the bit length in the last two words of a block.
         let (half, at) = (absorbed / Self::PIECE_BYTES % 2, absorbed % Self::PIECE_BYTES);
-        let (mut one_bit, mut bit_length) = ([0; 64], [0; 64]);
-        one_bit[at] = 0x80;
-        bit_length[Self::PIECE_BYTES - 8..][..8]
-            .copy_from_slice(&(8 * absorbed as u64).to_be_bytes());
-        let one_bit = self.splat(&one_bit[..Self::PIECE_BYTES]);
-        let bit_length = self.splat(&bit_length[..Self::PIECE_BYTES]);
-
-        let last = self.xor(&self.truncated(&state.block[half], at), &one_bit);
+        let [mut one_bit, mut bit_length] = [[Word::<C>::from_top(0); 8]; 2];
+        one_bit[at / Self::WORD_BYTES] =
+            Word::<C>::from_top(1 << 63 >> (at % Self::WORD_BYTES * 8));
+        let (bits, word_bits) = (8 * absorbed as u128, 8 * Self::WORD_BYTES);
+        bit_length[6] = Word::<C>::from_top((bits >> word_bits << (64 - word_bits)) as u64);
+        bit_length[7] = Word::<C>::from_top((bits << (64 - word_bits)) as u64);
+        let (mut last, bit_length) = (self.splat_words(&one_bit), self.splat_words(&bit_length));
+        if at > 0 {
+            last = self.xor(&self.truncated(&state.block[half], at), &last);
+        }
         if half == 0 {
             state.block = [last, bit_length];
         } else if at < 6 * Self::WORD_BYTES {
@@ -243,7 +267,7 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
         } else {
             state.block[1] = last;
             self.0.compress(&mut state.chaining, &state.block);
-            state.block = [self.splat(&[]), bit_length];
+            state.block = [self.zeros(), bit_length];
         }
         self.0.compress(&mut state.chaining, &state.block);
         state.chaining
@@ -261,6 +285,6 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
 
     #[inline(always)]
     fn resume(self, suspended: &Piece<C>) -> State<C> {
-        State { chaining: *suspended, block: [self.splat(&[]); 2] }
+        State { chaining: *suspended, block: [self.zeros(); 2] }
     }
 }

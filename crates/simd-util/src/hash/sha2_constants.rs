@@ -9,6 +9,8 @@ pub(crate) trait Sha2Word: Copy + Default + 'static {
     /// The two rotations and the shift of σ0 and of σ1.
     const SMALL_SIGMA: [[u32; 3]; 2];
 
+    /// The word whose bytes are the first of `bytes`, which is big-endian.
+    fn from_top(bytes: u64) -> Self;
     /// Replaces the word's first bytes with those of `bytes`, as far as both reach.
     fn overwritten(self, bytes: &[u8]) -> Self;
     /// Writes the word's first bytes over those of `bytes`, as far as both reach.
@@ -22,6 +24,11 @@ macro_rules! sha2_word {
             const ROUND_CONSTANTS: &'static [Self] = &sha2_word!(@fractions $Word, 3, $rounds);
             const BIG_SIGMA: [[u32; 3]; 2] = $big_sigma;
             const SMALL_SIGMA: [[u32; 3]; 2] = $small_sigma;
+
+            #[inline(always)]
+            fn from_top(bytes: u64) -> Self {
+                (bytes >> (64 - Self::BITS)) as Self
+            }
 
             #[inline(always)]
             fn overwritten(self, bytes: &[u8]) -> Self {
@@ -67,33 +74,19 @@ const fn next_prime(after: u64) -> u64 {
     candidate
 }
 
-/// The first 64 fraction bits of a square or cube root below 8, found bit by bit.
-const fn root_fraction(number: u64, degree: usize) -> u64 {
-    let mut root = 0u128;
-    let mut bit = 1 << 66;
+/// The first 64 fraction bits of a square or cube root below 8. The compiler interprets this, so it
+/// is kept short: 39 bits are found one by one, which is as many as a `u128` can cube, and one step
+/// of Newton's method adds the rest. The hashes' known answers check every bit.
+const fn root_fraction(number: u64, degree: u32) -> u64 {
+    let scaled = (number as u128) << (39 * degree);
+    let (mut root, mut bit) = (0u128, 1 << 41);
     while bit != 0 {
-        if integer_part_of_power(root | bit, degree) < number {
-            root |= bit;
+        let trial = root | bit;
+        if trial * trial * if degree == 3 { trial } else { 1 } <= scaled {
+            root = trial;
         }
         bit >>= 1;
     }
-    root as u64
-}
-
-/// `floor((fixed_point / 2^64) ^ degree)`, for a degree of 3 at most.
-const fn integer_part_of_power(fixed_point: u128, degree: usize) -> u64 {
-    let (whole, fraction) = (fixed_point >> 64, fixed_point as u64 as u128);
-    let mut limbs = [1u64, 0, 0, 0];
-    let mut step = 0;
-    while step < degree {
-        let (mut i, mut carry) = (0, 0);
-        while i < 4 {
-            let low = limbs[i] as u128 * fraction + carry as u64 as u128;
-            carry = (carry >> 64) + (low >> 64) + limbs[i] as u128 * whole;
-            limbs[i] = low as u64;
-            i += 1;
-        }
-        step += 1;
-    }
-    limbs[degree]
+    let slope = degree as u128 * root.pow(degree - 1);
+    ((root << 25) + ((scaled - root.pow(degree)) << 25) / slope) as u64
 }

@@ -15,7 +15,7 @@ impl<S: Simd, const RATE: usize> Shake<S, RATE> {
     fn absorb_until(self, state: &mut [S::U64; 25], end: usize, word: S::U64) {
         let index = (end - 1) % RATE / 8;
         state[index] = state[index] ^ word;
-        if end.is_multiple_of(RATE) {
+        if (end - 1) % RATE == RATE - 1 {
             self.0.keccak_f(state);
         }
     }
@@ -92,16 +92,17 @@ impl<S: Simd, const RATE: usize> LaneHash for Shake<S, RATE> {
     #[inline(always)]
     fn absorb(self, state: &mut Self::State, absorbed: usize, piece: &Self::Piece, length: usize) {
         assert!(length <= 64);
-        // The bytes that are left in the state's word. Words are little-endian.
-        let room = 8 - absorbed % 8;
+        // Words are little-endian, and the state's current word has `free` bytes left. Plain operators
+        // stand in for `min`, so that the compiler drops the dead branches as it inlines this.
+        let free = 8 - absorbed % 8;
         unroll!(i in [0 1 2 3 4 5 6 7] {
             if length > 8 * i {
-                let (start, count) = (absorbed + 8 * i, (length - 8 * i).min(8));
+                let (start, count) = (absorbed + 8 * i, if length > 8 * i + 8 { 8 } else { length - 8 * i });
                 let word = piece[i] & S::U64::splat(self.0, u64::MAX >> (64 - 8 * count));
-                let first = word.shift_left(64 - 8 * room as u32);
-                self.absorb_until(state, start + count.min(room), first);
-                if count > room {
-                    self.absorb_until(state, start + count, word.shift_right(8 * room as u32));
+                let first = word.shift_left(64 - 8 * free as u32);
+                self.absorb_until(state, start + if count > free { free } else { count }, first);
+                if count > free {
+                    self.absorb_until(state, start + count, word.shift_right(8 * free as u32));
                 }
             }
         });

@@ -32,7 +32,7 @@ pub fn wipe<T: Copy + Default>(items: &mut [T]) {
 }
 
 /// Calls `work` with `length` zeros on the stack, which are wiped when it returns or unwinds. It
-/// takes room for 32 items at least, and otherwise for less than twice `length`.
+/// takes space for 32 items at least, and otherwise for less than twice `length`.
 ///
 /// Panics if `length` is above 33 × 1024.
 ///
@@ -53,8 +53,8 @@ pub fn with_scratch<T: Copy + Default, R>(length: usize, work: impl FnOnce(&mut 
 #[inline]
 fn in_smallest_frame<T: Copy + Default>(length: usize, work: &mut dyn FnMut(&mut [T])) {
     macro_rules! smallest_of {
-        ($($room:literal)+) => {
-            $(if length <= $room { in_frame::<T, $room>(length, work) } else)+ {
+        ($($len:literal)+) => {
+            $(if length <= $len { in_frame::<T, $len>(length, work) } else)+ {
                 panic!("too much scratch space for the stack")
             }
         };
@@ -63,14 +63,14 @@ fn in_smallest_frame<T: Copy + Default>(length: usize, work: &mut dyn FnMut(&mut
 }
 
 #[inline(never)]
-fn in_frame<T: Copy + Default, const ROOM: usize>(length: usize, work: &mut dyn FnMut(&mut [T])) {
-    let mut room = Room([T::default(); ROOM]);
-    work(&mut room.0[..length]);
+fn in_frame<T: Copy + Default, const LEN: usize>(length: usize, work: &mut dyn FnMut(&mut [T])) {
+    let mut array = WipedArray([T::default(); LEN]);
+    work(&mut array.0[..length]);
 }
 
-struct Room<T: Copy + Default, const ROOM: usize>([T; ROOM]);
+struct WipedArray<T: Copy + Default, const LEN: usize>([T; LEN]);
 
-impl<T: Copy + Default, const ROOM: usize> Drop for Room<T, ROOM> {
+impl<T: Copy + Default, const LEN: usize> Drop for WipedArray<T, LEN> {
     #[inline(always)]
     fn drop(&mut self) {
         wipe(&mut self.0);

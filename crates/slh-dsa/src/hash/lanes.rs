@@ -3,8 +3,9 @@
 use core::iter;
 use core::marker::PhantomData;
 
+use tatu_common::chains;
 use tatu_simd_util::Backend;
-use tatu_simd_util::hash::{HashKernel, LaneHash, chains};
+use tatu_simd_util::hash::{HashKernel, LaneHash};
 
 use super::{Function, Walk};
 use crate::address::{Head, NEXT_STEP, TAIL_LEN, Tail};

@@ -1,5 +1,6 @@
 //! SLH-DSA through its public API.
 
+mod contract;
 mod key_files;
 mod known_answers;
 mod limits;

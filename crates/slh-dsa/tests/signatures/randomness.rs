@@ -1,10 +1,9 @@
 //! Which signatures are hedged, and with what.
 
 use tatu_slh_dsa::hazmat::sign_with_randomness;
-use tatu_slh_dsa::rand_core::{TryCryptoRng, TryRng};
 use tatu_slh_dsa::signature::{MultipartSigner, RandomizedSigner, Signer, Verifier};
 use tatu_slh_dsa::{Error, Options, SigningKey};
-use tatu_testkit::TestRng;
+use tatu_testkit::{BrokenRng, TestRng};
 
 use crate::{MESSAGE, SET, TEXT, key, seeds, signed};
 
@@ -28,31 +27,11 @@ fn a_generators_bytes_are_the_standards_seeds_and_addrnd() {
     assert_eq!(key.sign_with_rng(&mut TestRng::new("hedge"), TEXT), expected);
 }
 
-struct Broken;
-
-impl TryRng for Broken {
-    type Error = std::fmt::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
-        Err(std::fmt::Error)
-    }
-}
-
-impl TryCryptoRng for Broken {}
-
 #[test]
 fn a_failing_generator_is_an_error() {
     let key = key(SET, Options::new());
-    assert_eq!(SigningKey::generate(SET, &mut Broken).unwrap_err(), Error::Rng);
-    assert_eq!(key.sign_hedged(&mut Broken, MESSAGE), Err(Error::Rng));
-    assert_eq!(key.sign_stream(&mut Broken, b"").unwrap_err(), Error::Rng);
-    assert!(key.try_sign_with_rng(&mut Broken, TEXT).is_err());
+    assert_eq!(SigningKey::generate(SET, &mut BrokenRng).unwrap_err(), Error::Rng);
+    assert_eq!(key.sign_hedged(&mut BrokenRng, MESSAGE), Err(Error::Rng));
+    assert_eq!(key.sign_stream(&mut BrokenRng, b"").unwrap_err(), Error::Rng);
+    assert!(key.try_sign_with_rng(&mut BrokenRng, TEXT).is_err());
 }

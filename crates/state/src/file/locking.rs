@@ -7,6 +7,8 @@ use std::path::Path;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
+use tatu_common::fork::Process;
+
 use super::FileError;
 use super::disk::{FileId, Handle};
 
@@ -108,7 +110,7 @@ impl Drop for Locked {
 struct Turn(Claim);
 
 /// A file, and the process: a forked child must not wait for its parent's threads.
-type Claim = (FileId, u32);
+type Claim = (FileId, Process);
 
 static TURNS: Mutex<Vec<(Claim, ThreadId)>> = Mutex::new(Vec::new());
 static TURN_ENDED: Condvar = Condvar::new();
@@ -120,7 +122,7 @@ fn turns() -> MutexGuard<'static, Vec<(Claim, ThreadId)>> {
 impl Turn {
     /// `None` if this thread has the file already, as when a key is named as its own log.
     fn take(file: FileId) -> Option<Self> {
-        let (claim, thread) = ((file, crate::shared::process()), thread::current().id());
+        let (claim, thread) = ((file, Process::current()), thread::current().id());
         let mut turns = turns();
         while let Some((_, holder)) = turns.iter().find(|(held, _)| *held == claim) {
             if *holder == thread {

@@ -12,14 +12,13 @@
 
 use alloc::vec::Vec;
 
+use tatu_common::Arc;
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::valgrind::declassify;
 
-use super::{Cache, Layer};
+use super::{Cache, Layer, Tree, empty_tree};
 use crate::address::TreeId;
-use crate::builder::BATCH;
-use crate::tree::Tree;
-use crate::{Arc, ParameterSet, SigningKey};
+use crate::{ParameterSet, SigningKey};
 
 const HEADER: &[u8] = b"TATUXMSC\x01";
 
@@ -57,11 +56,11 @@ impl Cache {
 }
 
 fn write_tree(tree: Option<&Tree>, bytes: &mut Vec<u8>) {
-    let leaves = tree.map_or(0, |tree| tree.finished_leaves);
+    let leaves = tree.map_or(0, Tree::finished_leaves);
     bytes.extend(leaves.to_be_bytes());
     if let Some(tree) = tree.filter(|_| leaves > 0) {
         bytes.extend(tree.id.number.to_be_bytes());
-        tree.rows.iter().for_each(|row| bytes.extend_from_slice(row));
+        tree.write_rows(bytes);
     }
 }
 
@@ -75,7 +74,7 @@ fn read_layer(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Layer> 
         let number = u64::from_be_bytes(take(rest)?);
         signature = Some((number, rest.split_off(..set.layer_len())?.into()));
     }
-    Some(Layer { tree, next, underside: None, signature })
+    Some(Layer { tree, next, lower_rows: None, signature })
 }
 
 /// The outer `None` is an error; the inner one is an absent tree.
@@ -84,15 +83,8 @@ fn read_tree(set: ParameterSet, layer: u32, rest: &mut &[u8]) -> Option<Option<A
     if leaves == 0 {
         return Some(None);
     }
-    let mut tree = Tree::new(set, TreeId { layer, number: u64::from_be_bytes(take(rest)?) });
-    if leaves > tree.total_leaves() || !leaves.is_multiple_of(BATCH) {
-        return None;
-    }
-    for (height, row) in (tree.lowest()..).zip(&mut tree.rows) {
-        *row = rest.split_off(..(leaves as usize >> height) * set.hash_len())?.to_vec();
-    }
-    tree.finished_leaves = leaves;
-    Some(Some(Arc::new(tree)))
+    let tree = empty_tree(set, TreeId { layer, number: u64::from_be_bytes(take(rest)?) });
+    Some(Some(Arc::new(tree.read_rows(leaves, rest)?)))
 }
 
 fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
@@ -102,25 +94,23 @@ fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Options;
-    use crate::hazmat::{Derivation, key_from_seeds};
+    use crate::hazmat::import_secret;
 
     #[test]
     fn an_impossible_tree_is_refused_under_a_right_tag() {
         let set: ParameterSet = "XMSSMT-SHA2_20/4_192".parse().unwrap();
-        let key = key_from_seeds(set, &[7; 72], Derivation::default(), &Options::new()).unwrap();
+        // An imported key builds no tree, so this test program need not compile the hash kernels.
+        let key =
+            import_secret(&[&[1, 0], &set.oid().to_be_bytes()[..], &[7; 96]].concat()).unwrap();
         let tree = |leaves: u32| {
-            let mut tree = Tree::new(set, TreeId { layer: 0, number: 0 });
-            for (height, row) in tree.rows.iter_mut().enumerate() {
-                row.resize((leaves as usize >> height) * set.hash_len(), 0);
-            }
-            tree.finished_leaves = leaves;
-            Some(Arc::new(tree))
+            let nodes: u32 = (0..=set.tree_height()).map(|height| leaves >> height).sum();
+            let length = if leaves == 0 { 0 } else { 8 + nodes as usize * set.hash_len() };
+            [&leaves.to_be_bytes()[..], &vec![0; length]].concat()
         };
         let opens = |in_use, next| {
-            let mut cache = Cache::empty(set);
-            (cache.layers[0].tree, cache.layers[0].next) = (tree(in_use), tree(next));
-            Cache::decode(&key, &cache.encode(&key)).is_some()
+            // The lowest layer has no signature, and the other three are empty.
+            let body = [HEADER, &[0; 8], &tree(in_use), &tree(next), &[0; 1 + 3 * 9]].concat();
+            Cache::decode(&key, &[&body[..], &key.cache_tag(&body)].concat()).is_some()
         };
         assert!(opens(32, 0) && opens(32, 16) && opens(32, 32));
         for (in_use, next) in [(64, 0), (16, 0), (32, 255), (32, 48), (32, 17)] {

@@ -8,12 +8,23 @@ mod format;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use tatu_common::{Arc, merkle};
 use tatu_state::Change;
 
 use crate::address::TreeId;
-use crate::builder::{BATCH, Builder};
-use crate::tree::Tree;
-use crate::{Arc, Error, ParameterSet};
+use crate::builder::Builder;
+use crate::{Error, ParameterSet};
+
+/// A tree keeps at most 2^16 nodes in its lowest row. With 32-byte nodes that is 4 MiB in all, which a
+/// fresh process reads and authenticates in a few milliseconds.
+const MAX_KEPT_HEIGHT: u32 = 16;
+
+type Tree = merkle::Tree<TreeId>;
+
+fn empty_tree(set: ParameterSet, id: TreeId) -> Tree {
+    let height = set.tree_height();
+    Tree::new(id, set.hash_len(), height.saturating_sub(MAX_KEPT_HEIGHT)..height)
+}
 
 #[derive(Clone)]
 #[allow(missing_debug_implementations, reason = "no public path names it")]
@@ -30,7 +41,7 @@ struct Layer {
     /// The tree after it, as far as it has been built.
     next: Option<Arc<Tree>>,
     /// The rows that `tree` does not keep, around the leaf in use. Never stored.
-    underside: Option<Arc<Tree>>,
+    lower_rows: Option<Arc<Tree>>,
     /// Above layer 0: the number of the tree below, and the signature of its root. It is made
     /// once, since signing a root that a fault had changed would use a one-time key twice.
     signature: Option<(u64, Arc<[u8]>)>,
@@ -115,9 +126,11 @@ impl Layer {
             return Ok(false);
         }
         let begun = self.next.take().filter(|next| next.id == id);
-        let mut tree = begun.unwrap_or_else(|| Arc::new(Tree::new(builder.set, id)));
-        if tree.root().is_empty() {
-            Arc::make_mut(&mut tree).finish(builder)?;
+        let mut tree = begun.unwrap_or_else(|| Arc::new(empty_tree(builder.set, id)));
+        if tree.root().is_empty()
+            && Arc::make_mut(&mut tree).finish(builder, builder.options).is_break()
+        {
+            return Err(Error::Cancelled);
         }
         self.tree = Some(tree);
         Ok(true)
@@ -131,10 +144,11 @@ impl Layer {
         if next_id.number == trees_in_layer {
             return false;
         }
-        let next = self.next.get_or_insert_with(|| Arc::new(Tree::new(set, next_id)));
-        let is_behind = next.finished_leaves <= leaf;
+        let next = self.next.get_or_insert_with(|| Arc::new(empty_tree(set, next_id)));
+        let is_behind = next.finished_leaves() <= leaf;
         if is_behind {
-            Arc::make_mut(next).grow(builder, BATCH);
+            let step = next.step();
+            Arc::make_mut(next).grow(builder, step);
         }
         is_behind
     }
@@ -142,11 +156,11 @@ impl Layer {
     /// Writes a one-time signature of `digest` and its authentication path.
     fn sign(&mut self, builder: &Builder<'_>, leaf: u32, digest: &[u8], signature: &mut [u8]) {
         let id = self.tree().id;
-        if !self.underside.as_ref().is_some_and(|part| part.covers(id, leaf)) {
-            self.underside = self.tree().underside(builder, leaf).map(Arc::new);
+        if !self.lower_rows.as_ref().is_some_and(|part| part.covers(id, leaf)) {
+            self.lower_rows = self.tree().lower_rows(builder, leaf).map(Arc::new);
         }
         let (one_time, path) = signature.split_at_mut(builder.set.chains() * digest.len());
         builder.sign_once(id, leaf, digest, one_time);
-        self.tree.iter().chain(&self.underside).for_each(|tree| tree.write_path(leaf, path));
+        self.tree.iter().chain(&self.lower_rows).for_each(|tree| tree.write_path(leaf, path));
     }
 }

@@ -3,8 +3,9 @@
 use core::marker::PhantomData;
 use core::num::NonZeroUsize;
 
+use tatu_common::chains;
+use tatu_simd_util::hash::LaneHash;
 use tatu_simd_util::hash::stream::Function;
-use tatu_simd_util::hash::{LaneHash, chains};
 
 use super::{Domain, Hasher, PublicHasher, Row, Stream, Walk};
 use crate::address::{Address, KEY_AND_MASK_BYTE, STEP_BYTE};

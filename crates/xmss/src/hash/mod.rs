@@ -10,11 +10,12 @@ mod stream;
 use core::marker::PhantomData;
 use core::num::NonZeroUsize;
 
+use tatu_common::chains;
 use tatu_simd_util::Backend;
 use tatu_simd_util::hash::stream::Function;
 #[cfg(feature = "alloc")]
 use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake128, Shake256};
-use tatu_simd_util::hash::{HashKernel, LaneHash, chains};
+use tatu_simd_util::hash::{HashKernel, LaneHash};
 
 pub(crate) use serial::Serial;
 pub(crate) use stream::{AnyFunction, FamilyFunction, Stream};

@@ -1,5 +1,6 @@
 //! Keys and signatures, with the index in memory.
 
+mod contract;
 mod fixed;
 mod known_answers;
 mod model;

@@ -178,7 +178,9 @@ fn agreement<C: Curve>(backend: Backend) -> Target {
 /// With RFC 6979, a fixed key has a fixed nonce.
 fn signing<C: Curve>(backend: Backend) -> Target {
     let ours = move |secret: &[u8]| key::<C, ecdsa::Ecdsa>(secret, backend);
-    Target::new(format!("ecdsa-{}", C::NAME), 80, ours, |key| key.sign(b"a public message"))
+    Target::new(format!("ecdsa-{}", C::NAME), 80, ours, |key| -> ecdsa::Signature<C> {
+        key.sign(b"a public message")
+    })
 }
 
 /// Valgrind cannot pass this: PEM's reader compares each digit with characters that are none.

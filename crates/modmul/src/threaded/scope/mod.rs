@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use tatu_simd_util::wiped::WipedBuffer;
 
-use super::board::Board;
+use super::handoff::Handoff;
 use super::plan::Plan;
 use super::sync::SPINS;
 use super::term::add_at;
@@ -23,7 +23,7 @@ const IDLE_LIMIT: Duration = Duration::from_micros(500);
 /// through the limit and leave, before the system saw a reason to move it.
 const IDLE_POLLS: u32 = 8;
 
-/// A helper that has not started keeps its board alive, so a busy pool may collect only so many.
+/// A helper that has not started keeps its handoff alive, so a busy pool may collect only so many.
 const MOST_QUEUED: usize = 256;
 
 thread_local! {
@@ -77,7 +77,7 @@ impl SharedPlan {
 /// What one scope shares with its helpers.
 struct Helpers {
     shared: Arc<SharedPlan>,
-    board: Board,
+    handoff: Handoff,
     /// Helpers that are queued or running.
     enlisted: AtomicUsize,
 }
@@ -110,7 +110,7 @@ impl Helpers {
         let (input, rest) = memory.split_at_mut(plan.register_len());
         let (room, scratch) = rest.split_at_mut(plan.register_len());
         let mut idle_since = Instant::now();
-        self.board.serve(
+        self.handoff.serve(
             |round, share, posted, output| {
                 let share = &plan.rounds[round].shares[share];
                 output.prepare_write(share.span.len());
@@ -138,8 +138,9 @@ impl Scope {
         let (plan, shares) = (&shared.plan, shared.plan.shares());
         // The caller counts as one of the pool's threads, even if it is not.
         let wanted = if shares > 1 { shares.min(rayon_core::current_num_threads()) - 1 } else { 0 };
-        let board = Board::new(shares, plan.register_len(), plan.register_len());
-        let helpers = Helpers { shared: Arc::clone(shared), board, enlisted: AtomicUsize::new(0) };
+        let handoff = Handoff::new(shares, plan.register_len(), plan.register_len());
+        let helpers =
+            Helpers { shared: Arc::clone(shared), handoff, enlisted: AtomicUsize::new(0) };
         let helpers = Arc::new(helpers);
         helpers.enlist(wanted);
         Self { helpers, wanted, memory: WipedBuffer::zeroed(plan.memory_len()) }
@@ -154,7 +155,7 @@ impl Scope {
         helpers.enlist(self.wanted);
         plan.product(a, b, &mut self.memory, |index, input, sum, scratch| {
             let (round, posted) = (&plan.rounds[index], &input[..plan.rounds[index].posted_len]);
-            helpers.board.share_out(index, round.shares.len(), posted, |share, output| {
+            helpers.handoff.share_out(index, round.shares.len(), posted, |share, output| {
                 let share = &round.shares[share];
                 match output {
                     None => share.add_to(sum, &plan.modulus, input, scratch),
@@ -171,7 +172,7 @@ impl Scope {
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        self.helpers.board.close();
+        self.helpers.handoff.close();
     }
 }
 

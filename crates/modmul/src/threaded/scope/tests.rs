@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tatu_testkit::TestRng;
 
 use super::{Helpers, MOST_QUEUED, OPEN};
-use crate::multiplier::Products;
+use crate::method::Products;
 use crate::threaded::plan::Plan;
 use crate::threaded::term::add_at;
 use crate::threaded::{Method, Threaded};
@@ -41,7 +41,7 @@ fn await_help(ring: &Threaded) {
     repeat_until(|| {
         x.square_in_place();
         let mut was_helped = false;
-        helpers.board.share_out(0, 2, x.limbs(), |_, output| {
+        helpers.handoff.share_out(0, 2, x.limbs(), |_, output| {
             was_helped |= output.is_some();
             std::thread::sleep(Duration::from_micros(100));
         });
@@ -70,15 +70,15 @@ fn a_scope_that_ends_or_unwinds_leaves_no_limbs_and_no_helper() {
             let mut helpers = None;
             let work = || {
                 await_help(&ring);
-                assert!(!helpers.insert(current_helpers()).board.is_blank());
+                assert!(!helpers.insert(current_helpers()).handoff.is_blank());
                 if unwinds {
                     resume_unwind(Box::new(()));
                 }
             };
             assert_eq!(catch_unwind(AssertUnwindSafe(|| ring.scope(work))).is_err(), unwinds);
             let helpers = helpers.unwrap();
-            assert!(helpers.board.is_blank() && OPEN.with_borrow(Vec::is_empty));
-            helpers.board.serve(
+            assert!(helpers.handoff.is_blank() && OPEN.with_borrow(Vec::is_empty));
+            helpers.handoff.serve(
                 |_, _, _, _| panic!("there is work"),
                 |polls| {
                     assert_eq!(polls, 0, "a helper would keep spinning");
@@ -96,7 +96,7 @@ fn a_helper_that_its_own_caller_picks_up_does_nothing() {
     let call = || {
         let (helpers, mut was_helped) = (current_helpers(), false);
         let before = helpers.enlisted.load(Relaxed);
-        helpers.board.share_out(0, 2, &[], |_, output| {
+        helpers.handoff.share_out(0, 2, &[], |_, output| {
             was_helped |= output.is_some();
             rayon::yield_now();
         });
