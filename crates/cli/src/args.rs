@@ -1,4 +1,4 @@
-//! The command line. The comments here are the text of `--help`.
+//! Defines the command line. The comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use clap_complete::Shell;
 
 use crate::family::Algorithm;
 use crate::options::{Machine, NewKey, Suffix, Terms, Unlock};
-use crate::report::escaped;
+use crate::quoting::escaped;
 use crate::{families, lowmc};
 
 const AFTER_HELP: &str = "\
@@ -84,7 +84,7 @@ pub(crate) fn parse_algorithm(name: &str) -> Result<Algorithm, String> {
     if lowmc::strip_prefix(name).is_some() {
         return Err("LowMC is a cipher, without key files; see `tatu lowmc --help`".into());
     }
-    families::keyring(Machine::default()).algorithm(name)
+    families::registry(Machine::default()).algorithm(name)
 }
 
 #[derive(Debug, Args)]
@@ -106,7 +106,8 @@ pub(crate) struct Sign {
     pub(crate) key: PathBuf,
     #[command(flatten)]
     pub(crate) unlock: Unlock,
-    /// Where the signature of a single file goes; - is standard output [default: FILE.sig]
+    /// Where the signature of a single file goes; - is standard output. It replaces only an empty
+    /// file or a signature [default: FILE.sig]
     #[arg(long, value_name = "SIG", conflicts_with = "suffix")]
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
@@ -134,6 +135,9 @@ pub(crate) struct Verify {
     pub(crate) suffix: Suffix,
     #[command(flatten)]
     pub(crate) terms: Terms,
+    /// Check signatures of a broken algorithm (picnic3), although anyone may have forged them
+    #[arg(long)]
+    pub(crate) allow_broken: bool,
     /// Also write one JSON object for each file to standard output
     #[arg(long)]
     pub(crate) json: bool,

@@ -1,5 +1,7 @@
-//! What a family of algorithms gives the command. Each implements [`Family`] in a folder of
-//! `families`, and hands out the other traits from there.
+//! The traits through which the command uses a family of algorithms.
+//!
+//! Each family implements [`Family`] in the folder `families`. Its parameter sets, keys and unfinished
+//! verifications implement the other traits.
 
 use std::fmt::{self, Display};
 use std::ops::Deref;
@@ -8,17 +10,21 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::document::Key;
 use crate::guard::Guard;
 use crate::job::Job;
+use crate::key::Key;
 use crate::key_pair::KeyPairFiles;
 use crate::options::{Flag, Machine, Terms, Unlock};
 use crate::passphrase::Passphrase;
+use crate::pem::Pem;
 use crate::report::Result;
-use crate::text::{Bytes, Pem};
+use crate::text::Bytes;
 
 /// Whether a signature is valid, and if not, why.
 pub(crate) type Verdict = std::result::Result<(), String>;
+
+/// A verification that has begun, or the reason why no file can have this signature.
+pub(crate) type Started<'a> = std::result::Result<Box<dyn Verification + 'a>, String>;
 
 /// The usual reason in a [`Verdict`].
 pub(crate) const MISMATCH: &str = "it was not made for this file with this key";
@@ -41,7 +47,7 @@ pub(crate) trait Family: Sync {
         None
     }
 
-    /// Whether `key` is this family's, usable or not; no two families own one. Bare bytes are owned
+    /// Whether `key` is this family's, usable or not. No key has two owners. Bare bytes are owned
     /// only if they are surely a secret key, since a raw public key needs `--alg`.
     fn owns(&self, key: &Key) -> bool;
 
@@ -55,9 +61,9 @@ pub(crate) trait Family: Sync {
 pub(crate) struct Profile {
     /// Such as `XMSS`.
     pub(crate) name: &'static str,
-    /// `a` or `an`, to go before the name.
-    pub(crate) article: &'static str,
     pub(crate) flags: &'static [Flag],
+    /// False if any bytes of the right length are a raw public key, so that they prove nothing.
+    pub(crate) raw_keys_have_a_form: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,8 +85,8 @@ pub(crate) trait ParameterSet: Display + Send + Sync {
 
     fn listing(&self) -> Listing;
 
-    /// Refuses a set that is only for verifying, before a key of it is made or signs.
-    fn check_may_sign(&self) -> Result<()> {
+    /// Refuses a set that is broken. Such a set never signs, and verifies only on request.
+    fn check_sound(&self) -> Result<()> {
         Ok(())
     }
 
@@ -92,11 +98,6 @@ pub(crate) trait ParameterSet: Display + Send + Sync {
 
     /// Reads a raw public key. It must refuse a wrong length cheaply.
     fn read_raw(&self, bytes: &[u8], machine: Machine) -> Result<Box<dyn PublicKey>>;
-
-    /// False where any bytes of the right length are a raw public key, so that they show nothing.
-    fn raw_keys_have_a_form(&self) -> bool {
-        true
-    }
 }
 
 /// A row of `tatu algs`.
@@ -118,8 +119,12 @@ impl Algorithm {
         Self(Arc::new(set))
     }
 
+    pub(crate) fn profile(&self) -> Profile {
+        self.family().profile()
+    }
+
     pub(crate) fn takes(&self, flag: Flag) -> bool {
-        self.family().profile().flags.contains(&flag)
+        self.profile().flags.contains(&flag)
     }
 }
 
@@ -162,12 +167,22 @@ pub(crate) trait PublicKey {
         self.to_pem()
     }
 
-    /// Starts on a signature, or says why no file can have it.
-    fn verify<'a>(
-        &'a self,
-        signature: &'a [u8],
-        terms: &'a Terms,
-    ) -> std::result::Result<Box<dyn Verification + 'a>, String>;
+    /// What `info` shows beyond the facts of the algorithm.
+    fn facts(&self) -> Facts {
+        Facts::new()
+    }
+
+    /// Refuses options that the family takes, but not with this key or in this combination.
+    fn check_terms(&self, _terms: &Terms) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether `bytes` have the form of the signatures that `sign` writes for this algorithm.
+    fn is_signature(&self, bytes: &[u8]) -> bool {
+        bytes.len() == self.algorithm().listing().signature_len
+    }
+
+    fn verify<'a>(&'a self, signature: &'a [u8], terms: &'a Terms) -> Started<'a>;
 }
 
 /// A signature that waits for its message.

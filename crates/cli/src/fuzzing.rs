@@ -1,4 +1,4 @@
-//! Ways in for the fuzz targets, to parsers that the command otherwise feeds from files. They
+//! Gives the fuzz targets access to the parsers that the command feeds from files. These functions
 //! take and give plain data, so that the command's own types stay private.
 
 use std::io::Read;
@@ -7,10 +7,11 @@ use std::path::Path;
 use tatu_lowmc::{Instance, Keys};
 
 use crate::family::{Algorithm, PublicKey};
-use crate::keyring::Keyring;
 use crate::options::{Machine, Unlock};
-use crate::text::{self, Bytes, Text};
-use crate::{args, families, lowmc};
+use crate::reader::KeyReader;
+use crate::registry::Registry;
+use crate::text::{self, Bytes};
+use crate::{args, families, lowmc, pem};
 
 /// A public key's algorithm, its raw form and its PEM.
 pub type Forms = (String, Vec<u8>, String);
@@ -30,19 +31,19 @@ pub struct Readings {
 
 /// What the command's decoders make of `file`.
 pub fn read_text(file: &[u8]) -> Readings {
-    let (text, plain) = (Text::new(file), |bytes: Bytes| bytes.to_vec());
-    let blocks = text.pem_blocks().into_iter();
+    let (text, plain) = (text::decode(file), |bytes: Bytes| bytes.to_vec());
+    let blocks = pem::blocks(&text).0.into_iter();
     Readings {
-        hex: text.hex().map(plain),
-        base64: text.base64().map(plain),
-        pem_blocks: blocks.map(|block| (block.label, block.content.ok().map(plain))).collect(),
+        hex: text::hex(&text).map(plain),
+        base64: text::base64(&text).map(plain),
+        pem_blocks: blocks.map(|block| (block.label.into(), block.content().map(plain))).collect(),
         bytes: plain(text::decode_bytes(file)),
     }
 }
 
 /// Every name that `tatu algs` lists for `--alg`.
 pub fn algorithms() -> Vec<String> {
-    keyring().algorithms().map(|algorithm| algorithm.to_string()).collect()
+    registry().algorithms().map(|algorithm| algorithm.to_string()).collect()
 }
 
 /// The listed name of the algorithm that `--alg` takes `name` for.
@@ -53,25 +54,25 @@ pub fn algorithm(name: &str) -> Option<String> {
 /// The public key in `file`, given `--alg`; or a line with the cause, then advice.
 pub fn read_public_key(file: &[u8], algorithm: Option<&str>) -> Result<Forms, String> {
     let named = algorithm.map(args::parse_algorithm).transpose()?;
-    let key = keyring().public_key(&keyring().classify(Path::new(""), file), named.as_ref());
+    let key = reader(file).public_key(named.as_ref());
     key.map(forms).map_err(|failure| failure.to_string())
 }
 
 /// Whether `file` holds a secret key, usable or not.
 pub fn is_secret_key(file: &[u8]) -> bool {
-    keyring().find_secret(&keyring().classify(Path::new(""), file)).is_ok()
+    reader(file).stored_secret().is_ok()
 }
 
 /// Whether `file` is one that no output may replace.
 pub fn is_protected(file: &[u8]) -> bool {
-    keyring().precious(file).is_some()
+    reader(file).holds_a_key()
 }
 
 /// The public half of the secret key in `file`. A key with state needs a real file, and an
 /// encrypted one its passphrase, so both are refused.
 pub fn open_secret_key(file: &[u8]) -> Option<Forms> {
     let unlock = Unlock { passphrase_file: Some(Default::default()) };
-    let key = keyring().secret_key(&keyring().classify(Path::new(""), file), &unlock);
+    let key = reader(file).secret_key(&unlock);
     key.ok().map(|key| forms(key.public_key()))
 }
 
@@ -86,8 +87,12 @@ pub fn encrypt_lines(instance: &Instance, lines: impl Read) -> (Vec<u8>, Option<
     (output, outcome.err().map(|failure| failure.to_string()))
 }
 
-fn keyring() -> Keyring {
-    families::keyring(Machine { threads: Some(1), ..Machine::default() })
+fn reader(file: &[u8]) -> KeyReader<'static> {
+    KeyReader::new(Path::new("-"), file, registry())
+}
+
+fn registry() -> Registry {
+    families::registry(Machine { threads: Some(1), ..Machine::default() })
 }
 
 fn forms(key: Box<dyn PublicKey>) -> Forms {

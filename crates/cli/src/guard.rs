@@ -1,4 +1,7 @@
-//! What no output may replace: keys, their logs, and the command's own inputs.
+//! Decides which files an output may touch.
+//!
+//! No output goes to a key, a key's log or one of the command's own inputs. Beyond that, a signature
+//! replaces only a file that is empty, or that is recognisably an older signature.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,14 +10,19 @@ use std::{fs, io};
 use crate::input::{self, SMALL_FILE_LIMIT};
 use crate::paths::{absolute_name, is_dash};
 use crate::report::{Failure, Result};
+use crate::text::Bytes;
 
 /// Says what a file with this start is, if it is a key or a log.
-pub(crate) type Recogniser = fn(&[u8]) -> Option<&'static str>;
+type Recogniser = fn(&[u8]) -> Option<&'static str>;
+
+/// Says whether a file with this path and this start is a signature.
+type SignatureTest = Box<dyn Fn(&Path, &[u8]) -> bool>;
 
 pub(crate) struct Guard {
     /// The files that the command uses, each with its role.
     used: HashMap<Identity, &'static str>,
-    pub(crate) recogniser: Recogniser,
+    recogniser: Recogniser,
+    is_signature: SignatureTest,
 }
 
 /// Equal for two paths to one file.
@@ -26,8 +34,16 @@ enum Identity {
 }
 
 impl Guard {
+    /// A guard that lets nothing but an empty file be replaced.
     pub(crate) fn new(recogniser: Recogniser) -> Self {
-        Self { used: HashMap::new(), recogniser }
+        Self { used: HashMap::new(), recogniser, is_signature: Box::new(|_, _| false) }
+    }
+
+    pub(crate) fn allow_replacing(
+        &mut self,
+        is_signature: impl Fn(&Path, &[u8]) -> bool + 'static,
+    ) {
+        self.is_signature = Box::new(is_signature);
     }
 
     /// Protects `path`, which need not exist yet. `role` completes "this is ...".
@@ -38,12 +54,38 @@ impl Guard {
         }
     }
 
-    /// Refuses `path` as an output if it leads to a protected file, or to any key or log.
-    pub(crate) fn check(&self, path: &Path) -> Result<()> {
-        match Identity::of(path).ok().and_then(|identity| self.used.get(&identity)) {
-            Some(role) => Err(refusal(path, role)),
-            None => check_content(path, self.recogniser),
+    /// Refuses to append to `path` if it leads to a protected file, or to any key or log.
+    pub(crate) fn check_append(&self, path: &Path) -> Result<()> {
+        self.read_unprotected(path).map(drop)
+    }
+
+    /// Refuses to replace `path` if anything but a signature would be lost.
+    pub(crate) fn check_replace(&self, path: &Path) -> Result<()> {
+        let head = self.read_unprotected(path)?;
+        if head.is_empty() || (self.is_signature)(path, &head) {
+            return Ok(());
         }
+        Err(Failure::at(
+            path,
+            "the file exists, and has neither the suffix nor the form of a signature",
+        )
+        .advise("Check --out: it takes one name. If this file is to be replaced, delete it first."))
+    }
+
+    /// The start of the file at `path`, which is empty if there is none.
+    fn read_unprotected(&self, path: &Path) -> Result<Bytes> {
+        if let Some(role) = Identity::of(path).ok().and_then(|identity| self.used.get(&identity)) {
+            return Err(refusal(path, role));
+        }
+        if !fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
+            return Ok(Bytes::default());
+        }
+        let head = input::read_head(path, SMALL_FILE_LIMIT)
+            .map_err(|error| Failure::io(path, "check that it is not a key", &error))?;
+        // A key that is too damaged to be recognised is still known by its name.
+        let has_key_name = path.extension().is_some_and(|end| end == "key" || end == "pub");
+        let role = (self.recogniser)(&head).or(has_key_name.then_some("a key file"));
+        role.map_or(Ok(head), |role| Err(refusal(path, role)))
     }
 }
 
@@ -56,21 +98,6 @@ impl Identity {
         }
         fs::canonicalize(path).or_else(|_| absolute_name(path)).map(Self::Name)
     }
-}
-
-/// Refuses `path` as an output if it holds a key or a log, or cannot be read to find out.
-pub(crate) fn check_content(path: &Path, recogniser: Recogniser) -> Result<()> {
-    let length = match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() && metadata.len() > 0 => metadata.len(),
-        _ => return Ok(()),
-    };
-    let limit = length.min(SMALL_FILE_LIMIT as u64) as usize;
-    let head = input::read_head(path, limit)
-        .map_err(|error| Failure::io(path, "check that it is not a key", &error))?;
-    // The name speaks for a key that is too damaged to be recognised.
-    let has_key_name = path.extension().is_some_and(|end| end == "key" || end == "pub");
-    let role = recogniser(&head).or(has_key_name.then_some("a key file"));
-    role.map_or(Ok(()), |role| Err(refusal(path, role)))
 }
 
 fn refusal(path: &Path, role: &str) -> Failure {

@@ -1,13 +1,8 @@
-//! Reading files and standard input.
+//! Reads files and standard input.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
-
-use zeroize::Zeroizing;
 
 use crate::options::Terms;
 use crate::paths::is_dash;
@@ -15,35 +10,23 @@ use crate::progress::Meter;
 use crate::report::{Failure, Result};
 use crate::text::Bytes;
 
-/// The limit on a key, seed or signature file. The longest signature, 209 506 bytes, fits as
-/// hex in UTF-16.
+/// The limit on a key, seed or signature file. The longest signature has 209 506 bytes, and fits even
+/// as hex in UTF-16.
 pub(crate) const SMALL_FILE_LIMIT: usize = 1 << 20;
 
 /// Large enough that two threads can share the hashing of a chunk.
 const CHUNK_LEN: u64 = 1 << 20;
 
-/// How much of a pipe is held in memory, where it must be read twice.
-const HELD_LIMIT: usize = 64 << 20;
-
-/// How long a named pipe that should deliver a secret key may be without a writer.
-const PIPE_PATIENCE: Duration = Duration::from_secs(2);
-
 /// A file, or standard input, that was found readable.
 pub(crate) struct Input {
     path: PathBuf,
-    source: Source,
+    /// A pipe or device can be opened only once, so it stays open. A named regular file is opened
+    /// again for each reading, since there may be more files than descriptors.
+    open: Option<File>,
+    /// Where a regular file's content starts, and where it ended when the file was opened.
+    extent: Option<(u64, u64)>,
     /// It should hold a hash, so it is refused past [`SMALL_FILE_LIMIT`].
     is_digest: bool,
-}
-
-enum Source {
-    Stdin,
-    /// Opened again when its turn comes, since there may be more files than descriptors.
-    Regular {
-        length: u64,
-    },
-    /// A pipe or device, which can be opened only once.
-    Stream(File),
 }
 
 /// Refuses a command line on which `-` stands for more than one input.
@@ -61,56 +44,18 @@ pub(crate) fn read_small_file(path: &Path, what: &str) -> Result<Bytes> {
     Input::open(path)?.read_or_refuse(what)
 }
 
-/// [`read_small_file`], but it refuses a named pipe that nobody opens for writing, which would
-/// block for ever. A writer that has it open, as one that asks for a passphrase, may take its time.
-pub(crate) fn read_secret_key_file(path: &Path) -> Result<Bytes> {
-    let (sender, opened) = mpsc::channel();
-    let pipe = path.to_owned();
-    let is_pipe = !is_dash(path) && !path.is_file() && !path.is_dir() && path.exists();
-    // Where no thread may be started, there is no way to stop waiting.
-    if !is_pipe || thread::Builder::new().spawn(move || sender.send(Input::open(&pipe))).is_err() {
-        return read_small_file(path, "a key");
-    }
-    let input = opened.recv_timeout(PIPE_PATIENCE).map_err(|_| {
-        Failure::at(path, "no program has this pipe open for writing")
-            .advise("Start the writer first. A key with state must be a regular file.")
-    })?;
-    input?.read_or_refuse("a key")
-}
-
-fn too_large(path: &Path, what: &str) -> Failure {
-    Failure::at(path, format_args!("larger than 1 MiB, which is too large for {what}"))
-        .advise("Check that this is the file you mean.")
-}
-
-/// Opens a regular file, and calls `read` where no signer's lock can stop it.
-///
-/// Locks are mandatory on Windows and CIFS. Elsewhere a busy lock is not waited for, since it may
-/// be the `flock` of a script that has started this very command.
-fn read_past_lock<T>(path: &Path, read: impl Fn(&mut File) -> io::Result<T>) -> io::Result<T> {
-    let mut file = File::open(path)?;
-    let is_busy = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
-    read(&mut file).or_else(|error| {
-        if !is_busy {
-            return Err(error);
-        }
-        file.lock_shared()?;
-        file.rewind()?;
-        read(&mut file)
-    })
-}
-
 /// The first `limit` bytes of a regular file that may be a key or a log.
 pub(crate) fn read_head(path: &Path, limit: usize) -> io::Result<Bytes> {
-    read_past_lock(path, |file| read_at_most(file, limit))
+    read_past_lock(&File::open(path)?, 0, limit)
 }
 
-/// The first `limit` bytes, in a buffer that never grows, so that no copy is left unwiped.
-fn read_at_most(reader: &mut dyn Read, limit: usize) -> io::Result<Bytes> {
-    let mut bytes = Zeroizing::new(vec![0; limit]);
-    let length = fill(reader, &mut bytes)?;
-    bytes.truncate(length);
-    Ok(bytes)
+/// Standard input without the standard library's buffer, which is never wiped.
+pub(crate) fn stdin() -> io::Result<File> {
+    #[cfg(not(windows))]
+    let owned = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let owned = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    owned.map(File::from)
 }
 
 impl Input {
@@ -119,8 +64,7 @@ impl Input {
             return Err(Failure::at(path, "this is a directory")
                 .advise("Name a file. To sign a whole folder, pack it into an archive."));
         }
-        let source = Source::probe(path).map_err(|error| Failure::io(path, "read", &error))?;
-        Ok(Self { path: path.into(), source, is_digest: false })
+        Self::probe(path).map_err(|error| Failure::io(path, "read", &error))
     }
 
     /// Opens a file to sign or verify.
@@ -132,149 +76,126 @@ impl Input {
         &self.path
     }
 
-    fn read_or_refuse(self, what: &str) -> Result<Bytes> {
-        let path = self.path.clone();
-        self.read_small()?.ok_or_else(|| too_large(&path, what))
+    /// Whether this is a regular file, each reading of which starts at the same place.
+    pub(crate) fn can_be_read_again(&self) -> bool {
+        self.extent.is_some()
     }
 
-    /// The whole content, or `None` if it passes [`SMALL_FILE_LIMIT`].
-    pub(crate) fn read_small(self) -> Result<Option<Bytes>> {
-        let limit = match self.length() {
-            Some(length) if length > SMALL_FILE_LIMIT as u64 => return Ok(None),
-            Some(length) => length as usize,
-            None => SMALL_FILE_LIMIT,
-        };
-        let bytes = match self.source {
-            Source::Regular { .. } => read_head(&self.path, limit + 1)
-                .map_err(|error| Failure::io(&self.path, "read", &error)),
-            _ => self.read_with(|reader| read_at_most(reader, limit + 1)),
-        }?;
-        Ok((bytes.len() <= limit).then_some(bytes))
-    }
-
-    /// Hands the content to `update` piece by piece, reading it once.
-    pub(crate) fn feed(self, mut update: impl FnMut(&[u8])) -> Result<()> {
-        if self.is_digest {
-            return self.read_or_refuse("a hash").map(|digest| update(&digest));
+    /// The whole content, or `None` if it is longer than [`SMALL_FILE_LIMIT`].
+    pub(crate) fn read_small(&self) -> Result<Option<Bytes>> {
+        if self.length().is_some_and(|length| length > SMALL_FILE_LIMIT as u64) {
+            return Ok(None);
         }
+        let bytes = self.read_with(|file| match self.extent {
+            Some((start, _)) if self.open.is_none() => {
+                read_past_lock(file, start, SMALL_FILE_LIMIT + 1)
+            }
+            _ => read_at_most(file, SMALL_FILE_LIMIT + 1),
+        })?;
+        Ok((bytes.len() <= SMALL_FILE_LIMIT).then_some(bytes))
+    }
+
+    /// Hands the content to `update` piece by piece.
+    pub(crate) fn feed(&self, mut update: impl FnMut(&[u8])) -> Result<()> {
         self.try_feed(|chunk| {
             update(chunk);
             Ok(())
         })
     }
 
-    /// [`Self::feed`], until `update` fails.
-    pub(crate) fn try_feed(self, mut update: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let length = self.length();
-        let meter = Meter::for_bytes(&self.path);
-        let mut chunk = vec![0; length.unwrap_or(CHUNK_LEN).clamp(4096, CHUNK_LEN) as usize];
-        self.read_with(|reader| {
-            let mut done = 0;
+    /// Like [`Self::feed`], but stops when `update` fails.
+    pub(crate) fn try_feed(&self, mut update: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        if self.is_digest {
+            return update(&self.read_or_refuse("a hash")?);
+        }
+        let (length, meter) = (self.length(), Meter::for_bytes(&self.path));
+        let chunk_len = length.unwrap_or(CHUNK_LEN).clamp(4096, CHUNK_LEN);
+        self.read_with(|file| {
+            let (mut chunk, mut done) = (Vec::with_capacity(chunk_len as usize), 0);
             loop {
-                let filled = fill(reader, &mut chunk)?;
-                let outcome = update(&chunk[..filled]);
-                if outcome.is_err() || filled < chunk.len() {
+                chunk.clear();
+                let filled = file.take(chunk_len).read_to_end(&mut chunk)? as u64;
+                let outcome = update(&chunk);
+                if outcome.is_err() || filled < chunk_len {
                     return Ok(outcome);
                 }
-                done += filled as u64;
+                done += filled;
                 meter.show(done, length);
             }
         })?
     }
 
-    /// Like [`Self::feed`], and returns what is needed to feed the content once more.
-    pub(crate) fn feed_first(self, mut update: impl FnMut(&[u8])) -> Result<SecondReading> {
-        let path = self.path.clone();
-        if let Some(length) = self.length() {
-            let again = Self { path, source: Source::Regular { length }, ..self };
-            return self.feed(update).map(|()| SecondReading::File(again));
+    fn probe(path: &Path) -> io::Result<Self> {
+        let mut file = if is_dash(path) { stdin() } else { File::open(path) }?;
+        let mut input = Self { path: path.into(), open: None, extent: None, is_digest: false };
+        // Windows calls an open pipe a file, so there only a path can be asked.
+        let metadata = if cfg!(windows) {
+            path.metadata().ok().filter(|_| !is_dash(path))
+        } else {
+            Some(file.metadata()?)
+        };
+        if metadata.as_ref().is_some_and(|it| it.is_dir()) {
+            return Err(io::ErrorKind::IsADirectory.into());
         }
-        let mut held = Vec::new();
-        self.try_feed(|chunk| {
-            if held.len() + chunk.len() > HELD_LIMIT || held.try_reserve(chunk.len()).is_err() {
-                let limit = HELD_LIMIT >> 20;
-                let cause = format!("too long to hold for a second reading ({limit} MiB at most)");
-                return Err(Failure::at(&path, cause).advise("Save it to a file, and name that."));
-            }
-            held.extend_from_slice(chunk);
-            update(chunk);
-            Ok(())
-        })?;
-        Ok(SecondReading::Held(held))
+        if let Some(metadata) = metadata.filter(|it| it.is_file()) {
+            // A script may already have read a part of its standard input.
+            input.extent = Some((file.stream_position()?, metadata.len()));
+        }
+        match input.extent {
+            // Some files open and then refuse the first read.
+            Some((start, _)) if !is_dash(path) => drop(read_past_lock(&file, start, 1)?),
+            _ => input.open = Some(file),
+        }
+        Ok(input)
+    }
+
+    fn read_or_refuse(&self, what: &str) -> Result<Bytes> {
+        self.read_small()?.ok_or_else(|| {
+            Failure::at(
+                &self.path,
+                format_args!("larger than 1 MiB, which is too large for {what}"),
+            )
+            .advise("Check that this is the file you mean.")
+        })
     }
 
     fn length(&self) -> Option<u64> {
-        match self.source {
-            // Files that the kernel makes up claim to be empty.
-            Source::Regular { length } if length > 0 => Some(length),
-            _ => None,
-        }
+        // Files that the kernel makes up claim to be empty.
+        self.extent.map(|(start, end)| end.saturating_sub(start)).filter(|&length| length > 0)
     }
 
-    fn read_with<T>(self, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
-        match self.source {
-            Source::Stdin => read(&mut io::stdin().lock()),
-            Source::Regular { .. } => File::open(&self.path).and_then(|mut file| read(&mut file)),
-            Source::Stream(mut file) => read(&mut file),
+    fn read_with<T>(&self, read: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
+        let from_start = |mut file: &File| {
+            if let Some((start, _)) = self.extent {
+                file.seek(SeekFrom::Start(start))?;
+            }
+            read(file)
+        };
+        match &self.open {
+            Some(file) => from_start(file),
+            None => File::open(&self.path).and_then(|file| from_start(&file)),
         }
         .map_err(|error| Failure::io(&self.path, "read", &error))
     }
 }
 
-/// An input that has been read once.
-pub(crate) enum SecondReading {
-    /// It is read anew, so it may have changed.
-    File(Input),
-    Held(Vec<u8>),
+/// Reads a regular file that stands at `start`, even if a signer holds its lock.
+///
+/// Locks are mandatory on Windows and CIFS, so there the first read fails and the lock is waited for.
+/// Elsewhere nothing waits, since the lock may be the `flock` of a script that started this command.
+fn read_past_lock(mut file: &File, start: u64, limit: usize) -> io::Result<Bytes> {
+    let is_busy = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+    read_at_most(file, limit).or_else(|error| {
+        if !is_busy {
+            return Err(error);
+        }
+        file.lock_shared()?;
+        file.seek(SeekFrom::Start(start))?;
+        read_at_most(file, limit)
+    })
 }
 
-impl SecondReading {
-    pub(crate) fn feed(self, mut update: impl FnMut(&[u8])) -> Result<()> {
-        match self {
-            Self::File(input) => return input.feed(update),
-            Self::Held(content) => update(&content),
-        }
-        Ok(())
-    }
-}
-
-impl Source {
-    /// Some files open and then refuse the first read, so this tries one where that loses nothing.
-    fn probe(path: &Path) -> io::Result<Self> {
-        if is_dash(path) {
-            if stdin_is_directory() {
-                return Err(io::ErrorKind::IsADirectory.into());
-            }
-            return Ok(Self::Stdin);
-        }
-        let metadata = path.metadata()?;
-        if !metadata.is_file() {
-            return File::open(path).map(Self::Stream);
-        }
-        read_past_lock(path, |file| {
-            // On some systems, opening /dev/stdin again shares the position.
-            let start = file.stream_position()?;
-            fill(file, &mut [0])?;
-            file.seek(SeekFrom::Start(start))
-        })?;
-        Ok(Self::Regular { length: metadata.len() })
-    }
-}
-
-fn stdin_is_directory() -> bool {
-    cfg!(unix) && Path::new("/dev/stdin").is_dir()
-}
-
-/// Reads until `buffer` is full or the input ends.
-fn fill(reader: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
-    let mut filled = 0;
-    while filled < buffer.len() {
-        match reader.read(&mut buffer[filled..]) {
-            Ok(0) => break,
-            Ok(count) => filled += count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(filled)
+fn read_at_most(file: &File, limit: usize) -> io::Result<Bytes> {
+    let mut bytes = Bytes::new(Vec::with_capacity(limit.min(1 << 14)));
+    file.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes)
 }

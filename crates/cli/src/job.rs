@@ -1,19 +1,22 @@
-//! The files of one `sign` command, all checked before the first is signed.
+//! Pairs each file of a `sign` command with its output, and checks them all before the first is signed.
 
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use crate::guard::Guard;
 use crate::input::Input;
+use crate::message::Message;
 use crate::options::Terms;
 use crate::output::Output;
 use crate::paths::{absolute_name, is_dash};
-use crate::report::{Failure, Name, Result, note};
+use crate::quoting::Name;
+use crate::report::{Failure, Result, note};
 
 /// A message and the place for its signature.
 pub(crate) struct Job {
-    pub(crate) message: Input,
+    pub(crate) message: Message,
     pub(crate) output: Output,
 }
 
@@ -28,12 +31,13 @@ pub(crate) fn plan(
     for file in files {
         guard.protect(file, "one of the files to sign");
     }
+    let guard = Rc::new(guard);
     let mut names = HashSet::new();
     let is_first = |file: &&PathBuf| {
         is_dash(file) || absolute_name(file).map_or(true, |name| names.insert(name))
     };
     let prepare = |file: &PathBuf| {
-        let message = Input::open_message(file, terms)?;
+        let message = Message(Input::open_message(file, terms)?);
         let path = signature_path(file);
         Ok(Job { message, output: Output::prepare(&path, signature_len, &guard)? })
     };
@@ -43,7 +47,7 @@ pub(crate) fn plan(
 /// Does the jobs in order, with a key that has no state.
 pub(crate) fn sign_each<Signature: AsRef<[u8]>>(
     jobs: Vec<Job>,
-    sign: impl Fn(Input) -> Result<Signature>,
+    sign: impl Fn(Message) -> Result<Signature>,
 ) -> Result<()> {
     let count = jobs.len();
     for (done, Job { message, mut output }) in jobs.into_iter().enumerate() {
@@ -57,10 +61,4 @@ pub(crate) fn sign_each<Signature: AsRef<[u8]>>(
 
 pub(crate) fn cannot_sign(error: impl Display) -> Failure {
     Failure::new(format_args!("cannot sign: {error}"))
-}
-
-/// For a family that reads a message twice.
-pub(crate) fn changed_while_signing(path: &Path) -> Failure {
-    Failure::at(path, "the file changed while it was being signed")
-        .advise("Sign it again, once nothing writes to it.")
 }

@@ -1,14 +1,17 @@
-//! The two files of a new key, PREFIX.key and PREFIX.pub.
+//! Writes the two files of a new key, PREFIX.key and PREFIX.pub.
 
 use std::fmt::Display;
 use std::path::PathBuf;
+
+use tatu_state::draft::Readers;
 
 use crate::options::NewKey;
 use crate::output::NewFile;
 use crate::passphrase::Passphrase;
 use crate::paths::{ends_with_separator, is_dash, with_suffix};
-use crate::report::{Failure, Name, Result, note, shell_word};
-use crate::text::Pem;
+use crate::pem::Pem;
+use crate::quoting::{Name, shell_word};
+use crate::report::{Failure, Result, note};
 
 /// Names that were found free, before any long or irreversible work.
 pub(crate) struct KeyPairFiles {
@@ -53,17 +56,19 @@ impl KeyPairFiles {
     /// Writes both files of a key that has no state.
     pub(crate) fn write(&self, secret: Pem, public: &Pem, algorithm: impl Display) -> Result<()> {
         let secret = encrypt(secret, self.passphrase.as_ref())?.encode();
-        self.write_with(public, algorithm, || self.secret.write_secret(secret.as_bytes()))
+        self.write_with(public, algorithm, || {
+            self.secret.publish(self.secret.stage(secret.as_bytes(), Readers::Owner)?)
+        })
     }
 
-    /// Takes the room for the public file first, and names it once `write_secret` has succeeded.
+    /// Takes the disk space for the public file first, and names it once `write_secret` has succeeded.
     pub(crate) fn write_with<T>(
         &self,
         key: &Pem,
         algorithm: impl Display,
         write_secret: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let staged = self.public.stage(key.encode().as_bytes())?;
+        let staged = self.public.stage(key.encode().as_bytes(), Readers::Anyone)?;
         let written = write_secret()?;
         let (secret, public) = (self.secret.path(), self.public.path());
         self.public.publish(staged).map_err(|failure| {

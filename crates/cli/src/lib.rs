@@ -3,28 +3,14 @@
 //! This library exists for the command and its fuzz targets, and has no stable interface. Programs
 //! should depend on `tatu-xmss` and its siblings.
 
-// A key flows one way: `input` reads its bytes, `document` classifies them once, and `keyring`
-// hands the result to the one `family` that owns it. Each module uses only those in the lines
-// above its own:
-//
-//     paths, report, text
-//     options
-//     progress, document, named_key
-//     input
-//     guard, passphrase
-//     output
-//     job, key_pair
-//     family
-//     keyring, verification
-//     families, lowmc
-//     args
-//     commands
+// `docs/architecture.md` gives the order of the modules, and follows a key file through them.
 
 #![forbid(unsafe_code)]
 
+mod access;
 mod args;
 mod commands;
-mod document;
+mod digest;
 mod families;
 mod family;
 #[cfg(fuzzing)]
@@ -32,15 +18,20 @@ pub mod fuzzing;
 mod guard;
 mod input;
 mod job;
+mod key;
 mod key_pair;
-mod keyring;
 mod lowmc;
-mod named_key;
+mod memory;
+mod message;
 mod options;
 mod output;
 mod passphrase;
 mod paths;
+mod pem;
 mod progress;
+mod quoting;
+mod reader;
+mod registry;
 mod report;
 mod text;
 mod verification;
@@ -54,7 +45,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Runs the README's examples as tests.
+/// Runs the examples of the repository's README as tests.
 #[cfg(doctest)]
-#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+#[doc = include_str!("../../../README.md")]
 struct Readme;

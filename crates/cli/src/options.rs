@@ -1,4 +1,4 @@
-//! The groups of options that the families act on. The comments here are the text of `--help`.
+//! The groups of options that the families act on. The comments on their fields are the text of `--help`.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -53,10 +53,11 @@ impl fmt::Display for Flag {
 /// What signer and verifier must agree on, beyond the key.
 #[derive(Debug, Default, Args)]
 pub(crate) struct Terms {
-    /// ECDSA's hash [default: sha256, sha384, sha512 for P-256, P-384, P-521]
+    /// The hash for ECDSA [default: sha256, sha384, sha512 for P-256, P-384, P-521]. With an SLH-DSA
+    /// key, it selects HashSLH-DSA
     #[arg(long, value_enum, ignore_case = true)]
     pub(crate) hash: Option<Hash>,
-    /// Each FILE holds the hash to use, raw or in hex (ECDSA)
+    /// Each FILE holds the hash to use: raw, in hex or base64, or as a line of sha256sum
     #[arg(long)]
     pub(crate) digest: bool,
     /// Bind the signature to this text, which signer and verifier must both give (SLH-DSA)
@@ -83,7 +84,7 @@ fn check_context(text: OsString) -> Result<OsString, String> {
     }
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Hash {
     #[value(aliases = ["sha-224", "sha2-224"])]
     Sha224,
@@ -93,10 +94,34 @@ pub(crate) enum Hash {
     Sha384,
     #[value(aliases = ["sha-512", "sha2-512"])]
     Sha512,
-    #[value(name = "sha512-224", aliases = ["sha-512/224", "sha512/224"])]
+    #[value(name = "sha512-224", aliases = ["sha-512/224", "sha512/224", "sha2-512/224"])]
     Sha512_224,
-    #[value(name = "sha512-256", aliases = ["sha-512/256", "sha512/256"])]
+    #[value(name = "sha512-256", aliases = ["sha-512/256", "sha512/256", "sha2-512/256"])]
     Sha512_256,
+    #[value(name = "sha3-224")]
+    Sha3_224,
+    #[value(name = "sha3-256")]
+    Sha3_256,
+    #[value(name = "sha3-384")]
+    Sha3_384,
+    #[value(name = "sha3-512")]
+    Sha3_512,
+    #[value(alias = "shake-128")]
+    Shake128,
+    #[value(alias = "shake-256")]
+    Shake256,
+}
+
+impl Hash {
+    /// In bytes. FIPS 205 and RFC 8692 agree on the lengths for SHAKE.
+    pub(crate) const fn digest_len(self) -> usize {
+        match self {
+            Self::Sha224 | Self::Sha512_224 | Self::Sha3_224 => 28,
+            Self::Sha256 | Self::Sha512_256 | Self::Sha3_256 | Self::Shake128 => 32,
+            Self::Sha384 | Self::Sha3_384 => 48,
+            Self::Sha512 | Self::Sha3_512 | Self::Shake256 => 64,
+        }
+    }
 }
 
 impl fmt::Display for Hash {
@@ -105,7 +130,7 @@ impl fmt::Display for Hash {
     }
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub(crate) struct Suffix {
     /// What a signature's name adds to its file's
     #[arg(long, value_name = ".EXT", default_value = ".sig", value_parser = parse_suffix)]
@@ -116,6 +141,10 @@ impl Suffix {
     /// Where the signature of `file` is, unless an option names it.
     pub(crate) fn beside(&self, file: &Path) -> PathBuf {
         if is_dash(file) { file.into() } else { with_suffix(file, &self.suffix) }
+    }
+
+    pub(crate) fn ends(&self, path: &Path) -> bool {
+        path.as_os_str().as_encoded_bytes().ends_with(self.suffix.as_bytes())
     }
 }
 

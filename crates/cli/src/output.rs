@@ -1,27 +1,29 @@
-//! Writing files, so that each appears whole or not at all, and standard output.
+//! Writes to standard output and to files. A file appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde_json::Value;
-use tempfile::NamedTempFile;
+use tatu_state::draft::{Draft, Readers};
 
-use crate::guard::{self, Guard, Recogniser};
+use crate::guard::Guard;
 use crate::paths::{ends_with_separator, folder, is_dash};
-use crate::report::{Failure, Name, Result, is_visible, warn};
+use crate::quoting::is_visible;
+use crate::report::{Failure, Result};
 
 /// A place for binary data that was found writable and safe to write.
 pub(crate) enum Output {
     Stdout,
     /// A pipe, a device or an inherited descriptor, which a rename would not reach.
     Stream(PathBuf, File),
-    File(PathBuf, Recogniser),
+    File(PathBuf, Rc<Guard>),
 }
 
 impl Output {
     /// Checks that `path` can take `length` bytes, and leaves nothing behind.
-    pub(crate) fn prepare(path: &Path, length: usize, guard: &Guard) -> Result<Self> {
+    pub(crate) fn prepare(path: &Path, length: usize, guard: &Rc<Guard>) -> Result<Self> {
         let cannot_write = |error| Failure::io(path, "write", &error);
         if is_dash(path) || (cfg!(unix) && path == Path::new("/dev/stdout")) {
             check_not_terminal(&io::stdout())?;
@@ -36,16 +38,17 @@ impl Output {
             Err(error) if error.kind() == io::ErrorKind::NotFound => false,
             Err(error) => return Err(cannot_write(error)),
         };
-        if !is_stream || path.is_file() {
-            guard.check(path)?;
-        }
         if is_stream {
+            if path.is_file() {
+                guard.check_append(path)?;
+            }
             let file = File::options().append(true).open(path).map_err(cannot_write)?;
             check_not_terminal(&file)?;
             return Ok(Self::Stream(path.into(), file));
         }
-        stage(path, &vec![0; length]).map_err(cannot_write)?;
-        Ok(Self::File(path.into(), guard.recogniser))
+        guard.check_replace(path)?;
+        draft(path, &vec![0; length], Readers::Anyone).map_err(cannot_write)?;
+        Ok(Self::File(path.into(), guard.clone()))
     }
 
     pub(crate) fn name(&self) -> &Path {
@@ -59,14 +62,12 @@ impl Output {
         match self {
             Self::Stdout => write_stdout(bytes),
             Self::Stream(_, file) => file.write_all(bytes),
-            Self::File(path, recogniser) => {
+            Self::File(path, guard) => {
                 // Again, since a long time may have passed.
-                guard::check_content(path, *recogniser)?;
-                stage(path, bytes).and_then(|file| {
-                    file.as_file().sync_all().or_else(forgive_missing_sync)?;
-                    file.persist(&path)?;
-                    sync_name(path);
-                    Ok(())
+                guard.check_replace(path)?;
+                draft(path, bytes, Readers::Anyone).and_then(|draft| {
+                    draft.file().sync_all().or_else(forgive_missing_sync)?;
+                    draft.replace().map(|()| sync_name(path))
                 })
             }
         }
@@ -84,7 +85,9 @@ impl NewFile {
                 return Err(Failure::at(&path, "the file exists, and keys are never replaced")
                     .advise("Choose another prefix with --out."));
             }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => stage(&path, &[0]).map(drop),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                draft(&path, &[0], Readers::Owner).map(drop)
+            }
             Err(error) => Err(error),
         }
         .map_err(|error| Failure::io(&path, "create", &error))?;
@@ -95,54 +98,20 @@ impl NewFile {
         &self.0
     }
 
-    /// Puts `bytes` on the disk, under another name for now.
-    pub(crate) fn stage(&self, bytes: &[u8]) -> Result<NamedTempFile> {
+    /// Puts `bytes` on the disk, without this name for now.
+    pub(crate) fn stage(&self, bytes: &[u8], readers: Readers) -> Result<Draft> {
         let staged =
-            stage(&self.0, bytes).and_then(|file| file.as_file().sync_all().map(|()| file));
+            draft(&self.0, bytes, readers).and_then(|it| it.file().sync_all().map(|()| it));
         staged.map_err(|error| self.cannot_create(&error))
     }
 
-    pub(crate) fn publish(&self, staged: NamedTempFile) -> Result<()> {
-        staged.persist_noclobber(&self.0).map_err(|failure| self.cannot_create(&failure.error))?;
-        sync_name(&self.0);
-        Ok(())
-    }
-
-    pub(crate) fn write_secret(&self, bytes: &[u8]) -> Result<()> {
-        self.publish(stage_secret(&self.0, bytes).map_err(|error| self.cannot_create(&error))?)
+    pub(crate) fn publish(&self, staged: Draft) -> Result<()> {
+        staged.publish().map(|()| sync_name(&self.0)).map_err(|error| self.cannot_create(&error))
     }
 
     fn cannot_create(&self, error: &io::Error) -> Failure {
         Failure::io(&self.0, "create", error)
     }
-}
-
-/// Gives a secret key's file new content, whole or not at all. Its owner and mode stay, and so do
-/// symbolic links to it.
-pub(crate) fn replace_secret(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replace = || {
-        let target = path.canonicalize()?;
-        let (old, new) = (target.metadata()?, stage_secret(&target, bytes)?);
-        #[cfg(unix)]
-        let other_names = {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            let ours = new.as_file().metadata()?;
-            if (ours.uid(), ours.gid()) != (old.uid(), old.gid()) {
-                fchown(new.as_file(), Some(old.uid()), Some(old.gid()))?;
-            }
-            old.nlink() - 1
-        };
-        #[cfg(not(unix))]
-        let other_names = 0;
-        new.as_file().set_permissions(old.permissions())?;
-        new.persist(&target)?;
-        sync_name(&target);
-        io::Result::Ok(other_names)
-    };
-    if replace().map_err(|error| Failure::io(path, "write", &error))? > 0 {
-        warn(format_args!("{}: its other hard links keep the key as it was", Name(path)));
-    }
-    Ok(())
 }
 
 /// Prints one line of JSON, with escapes for all that a terminal might act on.
@@ -170,7 +139,7 @@ pub(crate) fn end_listing(written: io::Result<()>) -> Result<()> {
 /// The shell may have pointed standard output at a key or an input, as with `>>`.
 fn check_stdout(guard: &Guard) -> Result<()> {
     let stdout = Path::new("/dev/stdout");
-    if cfg!(target_os = "linux") && stdout.is_file() { guard.check(stdout) } else { Ok(()) }
+    if cfg!(target_os = "linux") && stdout.is_file() { guard.check_append(stdout) } else { Ok(()) }
 }
 
 fn check_not_terminal(stream: &impl IsTerminal) -> Result<()> {
@@ -191,21 +160,11 @@ fn write_stdout(bytes: &[u8]) -> io::Result<()> {
     stdout.flush()
 }
 
-/// Writes a file beside `path` that is deleted on drop.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    // `File::create_new` gives the permissions of the umask, and errors without the random name.
-    let mut file =
-        tempfile::Builder::new().prefix(".tatu-").make_in(folder(path), |p| File::create_new(p))?;
-    file.as_file_mut().write_all(bytes)?;
-    Ok(file)
-}
-
-/// [`stage`] for a file that, on Unix, only its owner can read at any moment. It is synced.
-fn stage_secret(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let mut file = tempfile::Builder::new().prefix(".tatu-").tempfile_in(folder(path))?;
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
+/// Writes `bytes` to a file that is to become `path`, and that vanishes unless it is given that name.
+pub(crate) fn draft(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<Draft> {
+    let draft = Draft::create(path, readers)?;
+    draft.file().write_all(bytes)?;
+    Ok(draft)
 }
 
 /// Some volumes cannot sync, such as SMB on macOS. A signature can be made again, so that need not
@@ -219,6 +178,6 @@ fn forgive_missing_sync(error: io::Error) -> io::Result<()> {
 }
 
 /// Not every system can sync a folder, and the file is complete either way.
-fn sync_name(path: &Path) {
+pub(crate) fn sync_name(path: &Path) {
     let _ = File::open(folder(path)).and_then(|folder| folder.sync_all());
 }

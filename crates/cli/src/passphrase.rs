@@ -1,75 +1,70 @@
-//! Passphrases, and the one encryption that every family's keys get: an EncryptedPrivateKeyInfo of
-//! PKCS#8, with scrypt and AES-256-CBC.
+//! Gets passphrases from a file or the terminal, and uses them. The encryption is `tatu-state`'s.
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use der::asn1::OctetStringRef;
-use der::{Decode, Encode};
-use pkcs8::EncryptedPrivateKeyInfoRef;
-use pkcs8::pkcs5::pbes2::{self, Kdf};
-use pkcs8::pkcs5::scrypt;
-use zeroize::Zeroizing;
+use der::asn1::ObjectIdentifier;
+use tatu_state::encryption::{self, Encrypted, EncryptionError};
 
 use crate::input;
+use crate::key::describe_oid;
 use crate::options::Unlock;
-use crate::report::{Failure, Name, Result};
+use crate::paths::is_special;
+use crate::quoting::{Name, conversion};
+use crate::report::{Failure, Result, warn};
 use crate::text::Bytes;
-
-/// scrypt's log N, r and p. They take 30 MiB, and OpenSSL reads no key that takes more than 32.
-const COST: (u8, u32, u32) = (14, 15, 3);
-
-// The most that a file may ask for: some seconds each.
-const MAX_SCRYPT_MEMORY: u128 = 256 << 20;
-const MAX_SCRYPT_WORK: u128 = 1 << 24;
-const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
 
 /// OpenSSL reads no more of a line, and would cut a longer passphrase short in silence.
 const MAX_LEN: usize = 1023;
+
+/// How the OIDs of PBES1 and of PKCS#12's ciphers start. The first arc also holds PBKDF2 and PBES2, which are read.
+const OLD_SCHEMES: [&str; 2] = ["1.2.840.113549.1.5.", "1.2.840.113549.1.12.1."];
+
+const LOST_LETTERS: &str = "the terminal does not send UTF-8, so letters outside ASCII all read alike, \
+    and other words would open the key";
 
 /// A line, as it was typed or saved.
 pub(crate) struct Passphrase(Bytes);
 
 impl Passphrase {
     /// For a key that is yet to be encrypted: from `file`, or else typed twice.
+    ///
+    /// This refuses what would be weaker than the user thinks. Opening a key makes no such checks, so
+    /// that keys which were made without them still open.
     pub(crate) fn new(file: Option<&Path>, key: &Path, flag: &str) -> Result<Self> {
-        let passphrase = match file {
-            Some(file) => Self::read(file)?,
-            None => {
-                let no_terminal = || {
-                    Failure::new("there is no terminal on which to ask for the new passphrase")
-                        .advise(format_args!("Give it with {flag} FILE."))
-                };
-                let first = Self::ask(&format!("New passphrase for {}: ", Name(key)), no_terminal)?;
-                if first.0 != Self::ask("The same again: ", no_terminal)?.0 {
-                    return Err(Failure::new("the two passphrases differ").advise("Try again."));
-                }
-                first
+        if let Some(file) = file {
+            let content = input::read_small_file(file, "a passphrase")?;
+            let passphrase = Self::first_line(&content).and_then(Self::unless_empty);
+            let passphrase = passphrase.map_err(|failure| failure.about(file))?;
+            let mut later_lines = content.split(|byte| b"\r\n".contains(byte)).skip(1);
+            if later_lines.any(|line| !line.trim_ascii().is_empty()) {
+                return Err(Failure::at(file, "there is more text after the first line")
+                    .advise("Only the first line would protect the key. Put the new passphrase alone in its file."));
             }
-        };
-        if passphrase.text().is_empty() {
-            let failure = Failure::new("the new passphrase is empty").advise("Choose a long one.");
-            return Err(file.map_or(failure.clone(), |file| failure.about(file)));
+            return Ok(passphrase);
         }
-        Ok(passphrase)
+        let no_terminal = || {
+            Failure::new("there is no terminal on which to ask for the new passphrase")
+                .advise(format_args!("Give it with {flag} FILE."))
+        };
+        let typed = Self::ask(&format!("New passphrase for {}: ", Name(key)), no_terminal)?
+            .unless_empty()?;
+        if typed.has_lost_letters() {
+            return Err(Failure::new(format_args!(
+                "the new passphrase cannot be used: {LOST_LETTERS}"
+            ))
+            .advise(format_args!(
+                "Set the terminal to UTF-8, type only ASCII, or use {flag} FILE."
+            )));
+        }
+        if typed.0 != Self::ask("The same again: ", no_terminal)?.0 {
+            return Err(Failure::new("the two passphrases differ").advise("Try again."));
+        }
+        Ok(typed)
     }
 
     pub(crate) fn encrypt(&self, secret: &[u8]) -> Result<Vec<u8>> {
-        let cannot = |error: &dyn std::fmt::Display| {
-            Failure::new(format_args!("cannot encrypt the key: {error}"))
-        };
-        let [mut salt, mut iv] = [[0; 16]; 2];
-        getrandom::fill(&mut salt).and(getrandom::fill(&mut iv)).map_err(|error| cannot(&error))?;
-        let cost = scrypt::Params::new(COST.0, COST.1, COST.2).expect("the cost is valid");
-        let scheme = pbes2::Parameters::generate_scrypt_aes256cbc(cost, &salt, iv);
-        let scheme = scheme.map_err(|error| cannot(&error))?;
-        check_cost(&scheme.kdf)?;
-        let ciphertext = scheme.encrypt(self.text(), secret).map_err(|error| cannot(&error))?;
-        let info = OctetStringRef::new(&ciphertext).and_then(|encrypted_data| {
-            EncryptedPrivateKeyInfoRef { encryption_algorithm: scheme.into(), encrypted_data }
-                .to_der()
-        });
-        info.map_err(|error| cannot(&error))
+        encryption::encrypt(secret, self.text()).map_err(explain)
     }
 
     /// Without the byte-order mark and carriage return that an editor may have added.
@@ -78,15 +73,25 @@ impl Passphrase {
         line.strip_suffix(b"\r").unwrap_or(line)
     }
 
-    fn read(path: &Path) -> Result<Self> {
-        let mut line = input::read_small_file(path, "a passphrase")?;
-        let length = line.iter().position(|&byte| byte == b'\n').unwrap_or(line.len());
-        line.truncate(length);
+    fn unless_empty(self) -> Result<Self> {
+        if self.text().is_empty() {
+            return Err(Failure::new("the new passphrase is empty").advise("Choose a long one."));
+        }
+        Ok(self)
+    }
+
+    /// The terminal's reader gives U+FFFD for any bytes that are not UTF-8.
+    fn has_lost_letters(&self) -> bool {
+        str::from_utf8(&self.0).is_ok_and(|text| text.contains(char::REPLACEMENT_CHARACTER))
+    }
+
+    fn first_line(file: &[u8]) -> Result<Self> {
+        let line = file.split(|&byte| byte == b'\n').next().unwrap_or_default();
         if line.contains(&0) {
-            return Err(Failure::at(path, "the passphrase has zero bytes, as text in UTF-16 does")
+            return Err(Failure::new("the passphrase has zero bytes, as text in UTF-16 does")
                 .advise("Save it as UTF-8. Write random bytes in hex or base64."));
         }
-        Self::of_line(line).map_err(|failure| failure.about(path))
+        Self::of_line(line.to_vec().into())
     }
 
     fn ask(prompt: &str, no_terminal: impl Fn() -> Failure) -> Result<Self> {
@@ -118,57 +123,76 @@ pub(crate) fn decrypt<T>(
     unlock: &Unlock,
     parse: impl Fn(Bytes) -> Option<T>,
 ) -> Result<(T, Passphrase)> {
-    let info = EncryptedPrivateKeyInfoRef::from_der(encrypted).ok();
-    let Some((info, scheme)) =
-        info.as_ref().and_then(|i| Some((i, i.encryption_algorithm.pbes2()?)))
-    else {
-        return Err(Failure::at(key, "the key is encrypted in a way that is not supported").advise(
-            "Decrypt it on the way in, with `openssl pkey -in KEY` or `botan pkcs8 KEY`, and give - \
-             for the key.",
-        ));
-    };
-    check_cost(&scheme.kdf).map_err(|failure| failure.about(key))?;
+    let encrypted = Encrypted::from_der(encrypted).map_err(|error| {
+        match error {
+            EncryptionError::Unsupported(oid)
+                if OLD_SCHEMES.iter().any(|arc| oid.to_string().starts_with(arc)) =>
+            {
+                let file = unlock.passphrase_file.as_deref().filter(|file| !is_special(file));
+                old_encryption(
+                    &format!("a scheme from before PBES2, {}", describe_scheme(oid)),
+                    key,
+                    file,
+                )
+            }
+            _ => explain(error),
+        }
+        .about(key)
+    })?;
     let passphrase = match &unlock.passphrase_file {
-        Some(file) => Passphrase::read(file),
+        Some(file) => Passphrase::first_line(&input::read_small_file(file, "a passphrase")?)
+            .map_err(|failure| failure.about(file)),
         None => Passphrase::ask(&format!("Passphrase for {}: ", Name(key)), || {
             Failure::at(key, "the key is encrypted, and there is no terminal to ask on")
                 .advise("Give its passphrase with --passphrase-file FILE.")
         }),
     }?;
-    let attempt = |passphrase: &[u8]| {
-        let mut buffer = Zeroizing::new(info.encrypted_data.as_bytes().to_vec());
-        let length = scheme.decrypt_in_place(passphrase, &mut buffer).ok()?.len();
-        buffer.truncate(length);
-        parse(buffer)
-    };
+    let attempt = |passphrase: &[u8]| parse(encrypted.decrypt(passphrase)?);
     // OpenSSL takes an editor's additions for part of the passphrase.
     let (text, line) = (passphrase.text(), &passphrase.0[..]);
     let opened = attempt(text).or_else(|| (line.len() > text.len()).then(|| attempt(line))?);
-    opened.map(|opened| (opened, passphrase)).ok_or_else(|| {
-        Failure::at(key, "wrong passphrase, or the encrypted key is damaged")
-            .advise("Check the passphrase, spaces included. The key is unchanged.")
+    if opened.is_some() && unlock.passphrase_file.is_none() && passphrase.has_lost_letters() {
+        warn(format_args!("{}: change this key's passphrase: {LOST_LETTERS}", Name(key)));
+    }
+    let Some(opened) = opened else {
+        let hint = match text {
+            [] => "This one is empty. In a file, the passphrase is the first line.",
+            [b' ' | b'\t', ..] | [.., b' ' | b'\t'] => {
+                "This one starts or ends with a space, which counts as a part of it."
+            }
+            _ => "A change to the encrypted bytes would look the same.",
+        };
+        return Err(Failure::at(key, "wrong passphrase: it does not decrypt the key").advise(hint));
+    };
+    Ok((opened, passphrase))
+}
+
+/// The library of OID names lacks PBES1, of which OpenSSL's old default is the only one in wide use.
+fn describe_scheme(oid: ObjectIdentifier) -> String {
+    let is_old_default = oid == ObjectIdentifier::new_unwrap("1.2.840.113549.1.5.3");
+    if is_old_default { format!("{oid} (pbeWithMD5AndDES-CBC)") } else { describe_oid(oid) }
+}
+
+fn explain(error: EncryptionError) -> Failure {
+    Failure::new(error).advise(match error {
+        EncryptionError::Memory(_) => "Raise the limit on memory.",
+        EncryptionError::Rng => "Try again.",
+        _ => "tatu reads PBES2 with scrypt or PBKDF2, and with AES or 3DES. If the program that made this key still opens it, encrypt it again there.",
     })
 }
 
-fn check_cost(kdf: &Kdf) -> Result<()> {
-    let too_costly = |asked: String, limit: String| {
-        Err(Failure::new(format_args!(
-            "the key's encryption asks for {asked}; the limit is {limit}"
-        ))
-        .advise("If the file is sound, encrypt it again at a lower cost, with what made it."))
+/// Refuses a key that is encrypted with a `scheme` that OpenSSL still opens.
+pub(crate) fn old_encryption(scheme: &str, path: &Path, passphrase_file: Option<&Path>) -> Failure {
+    let command = match passphrase_file {
+        None => "openssl pkcs8 -topk8 -scrypt -provider legacy -provider default -in OLD -out NEW",
+        // One OpenSSL process would take the new passphrase from the file's second line.
+        Some(_) => {
+            "openssl pkey -provider legacy -provider default -passin file:PASS -in OLD | \
+                    openssl pkcs8 -topk8 -scrypt -passout file:PASS -out NEW"
+        }
     };
-    if let Some(pbkdf2) = kdf.pbkdf2()
-        && pbkdf2.iteration_count > MAX_PBKDF2_ITERATIONS
-    {
-        let asked = format!("{} iterations of PBKDF2", pbkdf2.iteration_count);
-        return too_costly(asked, MAX_PBKDF2_ITERATIONS.to_string());
-    }
-    let Some(scrypt) = kdf.scrypt() else { return Ok(()) };
-    let n = u128::from(scrypt.cost_parameter);
-    let [r, p] = [scrypt.block_size, scrypt.parallelization].map(u128::from);
-    if 128 * r * n.max(p) > MAX_SCRYPT_MEMORY || n.max(16) * r * p > MAX_SCRYPT_WORK {
-        let limit = format!("{} MiB, and N·r·p = {MAX_SCRYPT_WORK}", MAX_SCRYPT_MEMORY >> 20);
-        return too_costly(format!("scrypt with N = {n}, r = {r} and p = {p}"), limit);
-    }
-    crate::report::check_memory((128 * r * (n + p + 1)) as usize, "the key's encryption")
+    Failure::new(format_args!("the key is encrypted with {scheme}; only PBES2 is read")).advise(
+        conversion(command, path, passphrase_file)
+            .unwrap_or("Save it to a file to convert it.".into()),
+    )
 }

@@ -1,4 +1,4 @@
-//! File names.
+//! Helpers for file names.
 
 use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::report::Name;
+use crate::quoting::Name;
 
 const DELAY: Duration = Duration::from_millis(250);
 

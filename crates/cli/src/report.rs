@@ -1,8 +1,10 @@
-//! Messages and exit statuses.
+//! Failures, the messages on standard error, and the exit status.
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
+
+use crate::quoting::Name;
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,65 +111,4 @@ pub(crate) fn note(message: impl Display) {
 
 pub(crate) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
-}
-
-/// Refuses work whose memory the system would not give, and which would then abort the process.
-pub(crate) fn check_memory(bytes: usize, work: &str) -> Result<()> {
-    let mut trial = Vec::<u8>::new();
-    let reserved = trial.try_reserve_exact(bytes);
-    // An allocation that nothing uses could be optimised away, and would then never fail.
-    std::hint::black_box(&trial);
-    reserved.map_err(|_| {
-        let needed = bytes.div_ceil(1 << 20);
-        Failure::new(format_args!("{work} needs {needed} MiB of memory, which the system refuses"))
-            .advise("Raise the limit on memory.")
-    })
-}
-
-/// A file's name that stays text in a message. One that could start a line, steer the terminal or
-/// pass for a message about another file is quoted and escaped.
-pub(crate) struct Name<'a>(pub(crate) &'a Path);
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.to_str().filter(|text| text.chars().all(is_visible) && !text.contains(": ")) {
-            Some(text) => f.write_str(text),
-            None => write!(f, "{:?}", self.0),
-        }
-    }
-}
-
-/// False for control characters, line separators, marks of direction and their like.
-pub(crate) fn is_visible(c: char) -> bool {
-    // At the start of a text, an accent that combines with a letter would be escaped too.
-    c.is_ascii_graphic() || format!("a{c}").escape_debug().count() == 2
-}
-
-/// `text` from a user, with escapes for what is not [visible](is_visible).
-pub(crate) fn escaped(text: &str) -> String {
-    text.chars()
-        .map(|c| if is_visible(c) { c.into() } else { c.escape_debug().to_string() })
-        .collect()
-}
-
-/// `path` as one word of a command line that the user can paste.
-pub(crate) fn shell_word(path: &Path) -> String {
-    let (text, bytes) = (path.to_string_lossy(), path.as_os_str().as_encoded_bytes());
-    let is_plain = |c: char| c.is_alphanumeric() || "/._-+:@".contains(c);
-    if cfg!(windows) {
-        format!("\"{}\"", escaped(&text))
-    } else if text.starts_with('-') {
-        shell_word(&Path::new(".").join(path))
-    } else if path.to_str().is_none() || !text.chars().all(is_visible) {
-        // Three octal digits end an escape in every shell, which two in hex do not.
-        let spell = |&byte: &u8| match char::from(byte) {
-            c if c.is_ascii() && is_plain(c) => c.into(),
-            _ => format!("\\{byte:03o}"),
-        };
-        format!("$'{}'", bytes.iter().map(spell).collect::<String>())
-    } else if text.chars().all(is_plain) {
-        text.into_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }

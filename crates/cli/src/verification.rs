@@ -1,12 +1,13 @@
-//! Checking one file and its signature against some public keys.
+//! Checks one file and its signature against some public keys.
 
 use std::path::Path;
 
 use crate::family::PublicKey;
 use crate::input::Input;
 use crate::options::Terms;
-use crate::report::Result;
-use crate::text;
+use crate::quoting::escaped;
+use crate::report::{Failure, Result};
+use crate::{pem, text};
 
 /// A signature that holds.
 pub(crate) struct Valid {
@@ -56,8 +57,13 @@ pub(crate) fn check(
     if let Some(failure) = trouble.filter(|_| causes.is_empty()) {
         return Err(failure);
     }
+    if let Some(container) = container(&content, &bytes) {
+        return Err(Failure::at(signature, format_args!("this is {container}, which is not read")).advise(
+            "tatu checks a bare signature: raw, or in hex or base64. Check this one with the program that made it.",
+        ));
+    }
     if bytes == content && is_text(&content) {
-        return Ok(Err("it is text, but not only hex or base64".into()));
+        return Ok(Err("it is text, but not only hex or base64 in UTF-8 or marked UTF-16".into()));
     }
     causes.dedup();
     let cause = causes.join("; ");
@@ -68,7 +74,23 @@ pub(crate) fn check(
     }))
 }
 
-/// For a signature of a fixed length that was filled up to a field's.
+/// Names the format of another program in which a signature is. Such a signature may well be valid, so
+/// it gets no verdict. `bytes` are the `file` without any hex or base64.
+fn container(file: &[u8], bytes: &[u8]) -> Option<String> {
+    /// The DER of an OID that is one arc below PKCS#7's 1.2.840.113549.1.7, without that arc.
+    const CONTENT_TYPE: &[u8] = b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07";
+    let text = text::decode(file);
+    let label = pem::blocks(&text).0.first().map_or("", |block| block.label);
+    // The OID is searched for, since a streamed message is BER, which a DER parser refuses.
+    let is_binary_cms =
+        bytes.starts_with(&[0x30]) && bytes.windows(10).take(7).any(|part| part == CONTENT_TYPE);
+    if is_binary_cms || ["CMS", "PKCS7"].contains(&label) || text.contains("pkcs7-") {
+        return Some("a CMS or PKCS#7 message".into());
+    }
+    label.ends_with("SIGNATURE").then(|| format!("a PEM block labelled {}", escaped(label)))
+}
+
+/// Names the zeros with which a signature of a fixed length was filled up to the size of a field.
 fn explain_padding(key: &dyn PublicKey, signature: &[u8]) -> Option<String> {
     let length = key.algorithm().listing().signature_len;
     let (start, excess) = signature.split_at_checked(length)?;

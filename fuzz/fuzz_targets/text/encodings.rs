@@ -64,10 +64,10 @@ pub(crate) fn check_written(mut input: Input) {
     assert_eq!(read(&wrap(base64)).base64.unwrap(), bytes);
 
     let body = wrap(Base64::encode_string(bytes));
-    let lines = ["Grüße,", "-----BEGIN Some Key-----", &body, "-----END Some Key-----", "-- "];
+    let lines = ["Grüße,", "-----BEGIN SOME KEY-----", &body, "-----END SOME KEY-----", "-- "];
     let blocks = read(&lines.join(line_break).repeat(2)).pem_blocks;
     assert_eq!(blocks.len(), 2);
     for (label, der) in blocks {
-        assert_eq!((&*label, &der.unwrap()[..]), ("SOME KEY", bytes));
+        assert_eq!((&*label, &der.unwrap_or_default()[..]), ("SOME KEY", bytes));
     }
 }

@@ -19,15 +19,13 @@ const FAMILIES: [Family; 5] = [
 
 fuzz_target!(init: write_family_seeds(&FAMILIES), |bytes: &[u8]| run_family(&FAMILIES, bytes));
 
-/// `text` as an editor may save it: in UTF-8, or with a byte-order mark in any Unicode encoding.
+/// `text` as an editor may save it: in UTF-8, or with a byte-order mark in UTF-8 or UTF-16.
 fn save(text: &str, input: &mut Input) -> Vec<u8> {
     let marked = format!("\u{feff}{text}");
-    match input.below(6) {
+    match input.below(4) {
         0 => text.into(),
         1 => marked.into(),
         2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        4 => marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
-        _ => marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        _ => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     }
 }

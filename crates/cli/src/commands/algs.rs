@@ -1,12 +1,12 @@
-//! `tatu algs`.
+//! `tatu algs` lists the algorithms with their sizes.
 
-use crate::keyring::Keyring;
+use crate::registry::Registry;
 use crate::report::Result;
 use crate::{lowmc, output};
 
-pub(super) fn run(keyring: Keyring) -> Result<()> {
+pub(super) fn run(registry: Registry) -> Result<()> {
     let mut table = row(["name", "key bytes", "sig bytes", "signatures", "standard"]);
-    for algorithm in keyring.algorithms() {
+    for algorithm in registry.algorithms() {
         let listing = algorithm.listing();
         table += &row([
             &algorithm.to_string(),

@@ -1,4 +1,4 @@
-//! `tatu completions`.
+//! `tatu completions` writes a shell's completion script.
 
 use clap::CommandFactory;
 use clap_complete::Shell;

@@ -1,26 +1,27 @@
-//! `tatu derive`.
+//! `tatu derive` writes the ECDH secret of two keys.
 
 use zeroize::Zeroizing;
 
 use crate::args::Derive;
 use crate::input;
-use crate::keyring::Keyring;
 use crate::output::Output;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
 use crate::report::{Failure, Result};
 
-pub(super) fn run(args: &Derive, keyring: Keyring) -> Result<()> {
+pub(super) fn run(args: &Derive, registry: Registry) -> Result<()> {
     let inputs = [&args.key, &args.public_key].into_iter();
     input::check_single_stdin(inputs.chain(&args.unlock.passphrase_file))?;
-    let key = keyring.open_secret(&args.key, &args.unlock)?;
+    let key = KeyReader::open(&args.key, registry)?.secret_key(&args.unlock)?;
     let ours = key.public_key().algorithm();
     let Some(agreement) = key.agreement() else {
         return Err(Failure::at(&args.key, format_args!("a key of {ours} only signs"))
             .advise("`tatu derive --help` says which keys it takes."));
     };
-    let file = keyring.read(&args.public_key)?;
+    let file = KeyReader::open(&args.public_key, registry)?;
     // A raw point names no curve, and only the secret key's will do.
-    let named = args.alg.as_ref().or(file.document.bare.as_ref().map(|_| &ours));
-    let peer = keyring.public_key(&file, named)?;
+    let named = args.alg.as_ref().or(file.contents.bare.as_ref().map(|_| &ours));
+    let peer = file.public_key(named)?;
     let theirs = peer.algorithm();
     if theirs != ours {
         let cause = format!("the key is {theirs}, but the secret key is on the curve {ours}");

@@ -1,17 +1,19 @@
-//! `tatu info`.
+//! `tatu info` describes a key or certificate.
 
 use serde_json::Value;
 
 use crate::args::Info;
 use crate::family::{Facts, Storage};
-use crate::keyring::{self, Keyring};
-use crate::report::{Result, escaped};
+use crate::quoting::escaped;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
+use crate::report::Result;
 use crate::{input, output};
 
-pub(super) fn run(args: &Info, keyring: Keyring) -> Result<()> {
+pub(super) fn run(args: &Info, registry: Registry) -> Result<()> {
     input::check_single_stdin([&args.file].into_iter().chain(&args.unlock.passphrase_file))?;
-    let file = keyring.read(&args.file)?;
-    let (public, secret) = keyring.either_key(&file, args.alg.as_ref(), &args.unlock)?;
+    let file = KeyReader::open(&args.file, registry)?;
+    let (public, secret) = file.either_key(args.alg.as_ref(), &args.unlock)?;
     let (algorithm, listing) = (public.algorithm(), public.algorithm().listing());
     let mut facts: Facts = vec![
         ("kind", if secret.is_some() { "secret" } else { "public" }.into()),
@@ -20,8 +22,9 @@ pub(super) fn run(args: &Info, keyring: Keyring) -> Result<()> {
         ("signature_bytes", listing.signature_len.into()),
     ];
     facts.extend(listing.capacity.map(|capacity| ("capacity", capacity.into())));
+    facts.extend(public.facts());
     if let Some(secret) = secret {
-        facts.push(("encrypted", keyring::is_encrypted(&file, &*secret)?.into()));
+        facts.push(("encrypted", super::is_encrypted(&file, &*secret)?.into()));
         if let Storage::Stateful(state) = secret.storage() {
             facts.extend(state.facts()?);
         }

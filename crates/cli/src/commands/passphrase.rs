@@ -1,23 +1,34 @@
-//! `tatu passphrase`.
+//! `tatu passphrase` sets, changes or removes the passphrase of a key, in the key's own file.
 
 use crate::args::ChangePassphrase;
 use crate::family::Storage;
-use crate::keyring::{self, Keyring};
 use crate::passphrase::Passphrase;
 use crate::paths::is_special;
-use crate::report::{Failure, Name, Result, note};
-use crate::{input, key_pair, output};
+use crate::pem::PRIVATE_KEY;
+use crate::quoting::Name;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
+use crate::report::{Failure, Result, note};
+use crate::{access, input, key_pair};
 
-pub(super) fn run(args: &ChangePassphrase, keyring: Keyring) -> Result<()> {
+pub(super) fn run(args: &ChangePassphrase, registry: Registry) -> Result<()> {
     let ChangePassphrase { key: path, unlock, new_passphrase_file, remove } = args;
     if is_special(path) {
         return Err(Failure::at(path, "the key is changed in place, so it must be a regular file")
             .advise("Name the key file itself."));
     }
     input::check_single_stdin(unlock.passphrase_file.iter().chain(new_passphrase_file))?;
-    let file = keyring.read(path)?;
-    let key = keyring.secret_key(&file, unlock)?;
-    let was_encrypted = keyring::is_encrypted(&file, &*key)?;
+    let file = KeyReader::open(path, registry)?;
+    file.stored_secret()?;
+    if file.has_more_than_secret() {
+        return Err(Failure::at(
+            path,
+            "the file holds more than the key, and the rest would be lost",
+        )
+        .advise("Copy the key's PEM block, with nothing around it, to a file of its own."));
+    }
+    let key = file.secret_key(unlock)?;
+    let was_encrypted = super::is_encrypted(&file, &*key)?;
     if *remove && !was_encrypted {
         note(format_args!("{}: the key has no passphrase", Name(path)));
         return Ok(());
@@ -29,24 +40,11 @@ pub(super) fn run(args: &ChangePassphrase, keyring: Keyring) -> Result<()> {
     match key.storage() {
         Storage::Stateful(state) => state.change_passphrase(&new)?,
         Storage::Stateless(secret) => {
-            let labels = &file.document.labels;
-            if labels
-                .iter()
-                .any(|label| !label.ends_with("PRIVATE KEY") && label != "EC PARAMETERS")
-            {
-                return Err(Failure::at(
-                    path,
-                    "the file holds more than the key, which would be lost",
-                )
-                .advise("Copy the key's block to a file of its own."));
-            }
+            // A key in DER stays in DER for the programs that read it, unless only a label names its scheme.
+            let stays_der = file.contents.is_der && secret.label == PRIVATE_KEY;
             let block = key_pair::encrypt(secret, new()?.as_ref())?;
-            // A key in DER stays in DER, for the programs that read it.
-            let text = (!labels.is_empty()).then(|| block.encode());
-            output::replace_secret(
-                path,
-                text.as_ref().map_or(&block.content[..], |pem| pem.as_bytes()),
-            )?;
+            let text = block.encode();
+            access::rewrite_secret(path, if stays_der { &block.content } else { text.as_bytes() })?;
         }
     }
     note(format_args!(

@@ -1,26 +1,32 @@
-//! `tatu sign`.
+//! `tatu sign` writes a detached signature for each file.
 
 use std::path::Path;
 
 use crate::args::Sign;
 use crate::family::Storage;
-use crate::keyring::Keyring;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
 use crate::report::{Failure, Result};
-use crate::{families, input, job};
+use crate::{families, input, job, text};
 
-pub(super) fn run(args: &Sign, keyring: Keyring) -> Result<()> {
+pub(super) fn run(args: &Sign, registry: Registry) -> Result<()> {
     if args.out.is_some() && args.files.len() > 1 {
         return Err(Failure::new("--out names one signature, but there are several files")
             .advise("Leave it out to write FILE.sig for each."));
     }
     let passphrase_file = &args.unlock.passphrase_file;
     input::check_single_stdin(args.files.iter().chain([&args.key]).chain(passphrase_file))?;
-    let key = keyring.open_secret(&args.key, &args.unlock)?;
-    let algorithm = key.public_key().algorithm();
-    algorithm.check_may_sign().map_err(|failure| failure.about(&args.key))?;
-    args.terms.flags().try_for_each(|flag| keyring.check_flag(flag, &algorithm))?;
+    let key = KeyReader::open(&args.key, registry)?.secret_key(&args.unlock)?;
+    let public = key.public_key();
+    let algorithm = public.algorithm();
+    algorithm.check_sound().map_err(|failure| failure.about(&args.key))?;
+    args.terms.flags().try_for_each(|flag| registry.check_flag(flag, &algorithm))?;
+    public.check_terms(&args.terms).map_err(|failure| failure.about(&args.key))?;
 
-    let mut guard = families::guard();
+    let (mut guard, suffix) = (families::guard(), args.suffix.clone());
+    guard.allow_replacing(move |path, old| {
+        suffix.ends(path) || public.is_signature(&text::decode_bytes(old))
+    });
     guard.protect(&args.key, "the secret key");
     if let Some(file) = passphrase_file {
         guard.protect(file, "the key's passphrase");

@@ -1,4 +1,4 @@
-//! `tatu verify`.
+//! `tatu verify` checks each file against its signature.
 
 use std::path::Path;
 
@@ -6,14 +6,22 @@ use serde_json::{Value, json};
 
 use crate::args::Verify;
 use crate::family::PublicKey;
-use crate::keyring::Keyring;
 use crate::options::Flag;
 use crate::paths::is_dash;
-use crate::report::{Failure, Name, Result, Status, note};
+use crate::quoting::Name;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
+use crate::report::{Failure, Result, Status, note, warn};
 use crate::verification::{self, Valid};
 use crate::{input, output};
 
-pub(super) fn run(args: &Verify, keyring: Keyring) -> Result<Status> {
+/// A key that `--pub` names.
+struct GivenKey {
+    key: Box<dyn PublicKey>,
+    is_from_certificate: bool,
+}
+
+pub(super) fn run(args: &Verify, registry: Registry) -> Result<Status> {
     if args.sig.is_some() && args.files.len() > 1 {
         return Err(Failure::new("--sig names one signature, but there are several files")
             .advise("Leave it out to check each against FILE.sig."));
@@ -23,13 +31,15 @@ pub(super) fn run(args: &Verify, keyring: Keyring) -> Result<Status> {
             .advise("Name the signature with --sig."));
     }
     input::check_single_stdin(args.files.iter().chain(&args.sig).chain(&args.public_keys))?;
-    let read = |path: &Path| keyring.public_key(&keyring.read(path)?, args.alg.as_ref());
-    let keys = args.public_keys.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
-    let keys: Vec<&dyn PublicKey> = keys.iter().map(AsRef::as_ref).collect();
+    let keys = args
+        .public_keys
+        .iter()
+        .map(|path| read_key(path, args, registry))
+        .collect::<Result<Vec<_>>>()?;
     for flag in args.terms.flags() {
-        // A key with a fixed hash checks the same thing. One that ignored another flag would not.
-        if flag != Flag::Hash || !keys.iter().any(|key| key.algorithm().takes(flag)) {
-            keys.iter().try_for_each(|key| keyring.check_flag(flag, &key.algorithm()))?;
+        // A key with a fixed hash checks the same thing without --hash. One that ignored another flag would not.
+        if flag != Flag::Hash || !keys.iter().any(|it| it.key.algorithm().takes(flag)) {
+            keys.iter().try_for_each(|it| registry.check_flag(flag, &it.key.algorithm()))?;
         }
     }
 
@@ -44,8 +54,22 @@ pub(super) fn run(args: &Verify, keyring: Keyring) -> Result<Status> {
     Ok(worst)
 }
 
+fn read_key(path: &Path, args: &Verify, registry: Registry) -> Result<GivenKey> {
+    let file = KeyReader::open(path, registry)?;
+    let key = file.public_key(args.alg.as_ref())?;
+    key.check_terms(&args.terms).map_err(|failure| failure.about(path))?;
+    match key.algorithm().check_sound().map_err(|failure| failure.about(path)) {
+        Err(failure) if args.allow_broken => warn(failure.cause()),
+        sound => sound.map_err(|failure| {
+            failure.advise("To check its signatures all the same, add --allow-broken.")
+        })?,
+    }
+    Ok(GivenKey { key, is_from_certificate: file.has_certificate() })
+}
+
 /// Reports on one file, and returns what `--json` says of it.
-fn check(args: &Verify, keys: &[&dyn PublicKey], file: &Path) -> (Status, Value) {
+fn check(args: &Verify, given: &[GivenKey], file: &Path) -> (Status, Value) {
+    let keys = Vec::from_iter(given.iter().map(|it| &*it.key));
     let signature = args.sig.clone().unwrap_or_else(|| args.suffix.beside(file));
     let fingerprint = |key: usize| keys[key].to_pem().fingerprint();
     let mut object = json!({
@@ -53,7 +77,7 @@ fn check(args: &Verify, keys: &[&dyn PublicKey], file: &Path) -> (Status, Value)
         "valid": false,
         "fingerprint": (keys.len() == 1).then(|| fingerprint(0)),
     });
-    let status = match verification::check(keys, file, &signature, &args.terms, |_| ()) {
+    let status = match verification::check(&keys, file, &signature, &args.terms, |_| ()) {
         Ok(Ok(Valid { key, index })) => {
             (object["valid"], object["fingerprint"]) = (true.into(), fingerprint(key).into());
             if let Some(index) = index {
@@ -61,13 +85,19 @@ fn check(args: &Verify, keys: &[&dyn PublicKey], file: &Path) -> (Status, Value)
             }
             let which =
                 (keys.len() > 1).then(|| format!(" under {}", Name(&args.public_keys[key])));
-            note(format_args!("{}: valid signature{}", Name(file), which.unwrap_or_default()));
+            let mut verdict =
+                format!("{}: valid signature{}", Name(file), which.unwrap_or_default());
+            if given[key].is_from_certificate {
+                object["certificate_checked"] = false.into();
+                verdict += " (only the certificate's key was used: its issuer, dates and key usage were not checked)";
+            }
+            note(verdict);
             Status::Done
         }
         Ok(Err(cause)) => {
             note(format_args!(
                 "{}: BAD signature in {}: {cause}\n  Do not trust this file. \
-                 Check that the key is the signer's, and fetch the file and signature again.",
+                 Check that the key and the options are the signer's.",
                 Name(file),
                 Name(&signature)
             ));

@@ -1,28 +1,36 @@
-//! The list of the families, and the only place outside their folders that names one.
+//! Lists the families of algorithms. No other module outside their folders names one.
 
 mod ecc;
-mod perk;
-mod picnic;
-mod slh_dsa;
+mod stateless;
 mod xmss;
+
+use std::path::Path;
 
 use clap::Subcommand;
 
+use crate::family::OwnFile;
 use crate::guard::Guard;
-use crate::keyring::Keyring;
 use crate::options::Machine;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
 use crate::report::{Result, Status};
 
-pub(crate) fn keyring(machine: Machine) -> Keyring {
-    Keyring {
-        families: &[&xmss::Xmss, &slh_dsa::SlhDsa, &perk::Perk, &picnic::Picnic, &ecc::Ecc],
+pub(crate) fn registry(machine: Machine) -> Registry {
+    Registry {
+        families: &[&xmss::Xmss, stateless::SLH_DSA, stateless::PERK, stateless::PICNIC, &ecc::Ecc],
         machine,
     }
 }
 
 /// A guard that knows every family's files.
 pub(crate) fn guard() -> Guard {
-    Guard::new(|head| keyring(Machine::default()).precious(head))
+    Guard::new(|head| {
+        let registry = registry(Machine { threads: Some(1), ..Machine::default() });
+        if registry.own_file(head) == Some(OwnFile::Log) {
+            return Some("a key's log");
+        }
+        KeyReader::new(Path::new("-"), head, registry).holds_a_key().then_some("a key file")
+    })
 }
 
 /// The subcommands that belong to one family.
@@ -34,9 +42,9 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, keyring: Keyring) -> Result<Status> {
+    pub(crate) fn run(self, registry: Registry) -> Result<Status> {
         match self {
-            Self::Xmss(command) => command.run(keyring),
+            Self::Xmss(command) => command.run(registry),
         }
     }
 }

@@ -1,10 +1,10 @@
-//! The keys and blocks on some lines, up to the first bad one.
+//! Parses the keys and blocks on some lines, up to the first bad line, and formats the answers.
 
 use tatu_lowmc::{Error, Parameters};
 use zeroize::Zeroizing;
 
 use super::bad_line;
-use super::lines::Passage;
+use super::lines::Lines;
 use crate::report::{Failure, Result};
 use crate::text::{self, Bytes};
 
@@ -19,12 +19,11 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn parse(passage: &Passage, parameters: Parameters) -> Self {
-        // Room for all that the text can spell, so that no copy is left unwiped by growing.
-        let buffer = || Zeroizing::new(Vec::with_capacity(passage.len() / 2));
+    pub(super) fn parse(lines: &Lines, parameters: Parameters) -> Self {
+        let buffer = || Zeroizing::new(Vec::with_capacity(lines.len() / 2));
         let mut batch =
             Self { parameters, keys: buffer(), blocks: buffer(), numbers: vec![], failure: None };
-        for (number, line) in passage.lines() {
+        for (number, line) in lines.numbered() {
             if let Err(cause) = batch.add(number, line) {
                 batch.stop_at(batch.numbers.len(), number, &cause);
                 break;
@@ -75,9 +74,9 @@ impl Batch {
     }
 
     /// Like the rest of the parser, this asks only what has the same answer for every hex digit.
-    fn add(&mut self, number: u64, line: &[u8]) -> std::result::Result<(), String> {
-        let content = line.split(|&c| c == b'#').next().unwrap_or_default();
-        let is_separator = |c: &u8| (*c == b' ') | (*c == b',') | (*c == b';') | (*c == b'>');
+    fn add(&mut self, number: u64, line: &str) -> std::result::Result<(), String> {
+        let content = line.split('#').next().unwrap_or_default();
+        let is_separator = |c: char| text::is_blank(c) | (c == ',') | (c == ';');
         let mut fields = content.split(is_separator).filter(|field| !field.is_empty());
         match (fields.next(), fields.next(), fields.count()) {
             (None, ..) => return Ok(()),
@@ -114,16 +113,14 @@ impl Batch {
 fn append(
     bytes: &mut Vec<u8>,
     what: &str,
-    field: &[u8],
+    field: &str,
     len: usize,
 ) -> std::result::Result<(), String> {
-    let field = match field {
-        [b'"', inner @ .., b'"'] => inner,
-        _ => field,
-    };
+    let field = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field);
     let digits = text::hex_digits(field);
-    if digits.len() != 2 * len {
-        return Err(format!("the {what} has {} characters, not {}", digits.len(), 2 * len));
+    let found = digits.chars().count();
+    if found != 2 * len {
+        return Err(format!("the {what} has {found} characters, not {}", 2 * len));
     }
     let start = bytes.len();
     bytes.resize(start + len, 0);

@@ -1,39 +1,36 @@
-//! A stream of text as numbered lines, handed on as soon as they are complete.
+//! Splits a stream of text into numbered lines, and hands them on as soon as they are complete.
 
 use std::io::{self, Read};
 
-use zeroize::Zeroizing;
+use encoding_rs::{Decoder, UTF_8};
 
 use super::{bad_line, stdin_name};
 use crate::report::{Failure, Result};
-use crate::text::{Bytes, Charset};
 
-/// The most that is read at once, and so the limit on a line. A fuzzer's inputs are far shorter,
-/// and it would spend its time on wiping.
+/// The most that is read at once, and the limit on a line. A fuzzer's inputs are far shorter.
 const BUFFER_LEN: usize = if cfg!(fuzzing) { 1 << 14 } else { 1 << 20 };
 
-pub(super) struct Lines<R> {
+pub(super) struct LineReader<R> {
     reader: R,
-    /// Never grows, so that no copy of a key is left unwiped.
-    buffer: Bytes,
-    filled: usize,
-    has_ended: bool,
-    charset: Option<Charset>,
+    buffer: Vec<u8>,
+    /// Reads UTF-8, or UTF-16 with a byte-order mark. It is gone once the input has ended.
+    decoder: Option<Decoder>,
+    /// The text that has not been handed on yet.
+    pending: String,
     next_number: u64,
-    /// A line feed that comes next belongs to the line end before it.
+    /// A line feed that comes next belongs to the carriage return before it.
     is_after_return: bool,
 }
 
-/// Whole lines in ASCII, each ending in a line feed.
-pub(super) struct Passage {
-    text: Bytes,
+/// Whole lines, which end in line feeds.
+pub(super) struct Lines {
+    text: String,
     first_number: u64,
 }
 
-impl Passage {
-    pub(super) fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        let lines = self.text.split_inclusive(|&c| c == b'\n');
-        (self.first_number..).zip(lines.map(|line| &line[..line.len() - 1]))
+impl Lines {
+    pub(super) fn numbered(&self) -> impl Iterator<Item = (u64, &str)> {
+        (self.first_number..).zip(self.text.lines())
     }
 
     pub(super) fn len(&self) -> usize {
@@ -41,98 +38,59 @@ impl Passage {
     }
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineReader<R> {
     pub(super) fn new(reader: R) -> Self {
+        let (buffer, decoder) = (vec![0; BUFFER_LEN], Some(UTF_8.new_decoder()));
         Self {
             reader,
-            buffer: Zeroizing::new(vec![0; BUFFER_LEN]),
-            filled: 0,
-            has_ended: false,
-            charset: None,
+            buffer,
+            decoder,
+            pending: String::new(),
             next_number: 1,
             is_after_return: false,
         }
     }
 
     /// Waits for at least one more line, and returns all that have arrived.
-    pub(super) fn next_passage(&mut self) -> Result<Option<Passage>> {
-        while !self.has_ended {
-            self.read_more()?;
-            let arrived = &self.buffer[..self.filled];
-            if self.charset.is_none() && (arrived.len() >= Charset::TELLING_LEN || self.has_ended) {
-                self.charset = Some(Charset::detect(arrived));
+    pub(super) fn next_lines(&mut self) -> Result<Option<Lines>> {
+        while let Some(decoder) = &mut self.decoder {
+            // Reading no further than the limit makes a long line fail however it arrives.
+            let space = BUFFER_LEN.saturating_sub(self.pending.len());
+            if space == 0 {
+                return Err(bad_line(self.next_number, "longer than 1 MiB")
+                    .advise("Give text, with one key and one block in hex on each line."));
             }
-            let Some(charset) = self.charset else { continue };
-            let len = if self.has_ended { arrived.len() } else { charset.whole_lines(arrived) };
-            if len > 0 {
-                return Ok(Some(self.take(charset, len)));
+            let count = match self.reader.read(&mut self.buffer[..space]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                count => count.map_err(|error| Failure::io(stdin_name(), "read", &error))?,
+            };
+            self.pending
+                .reserve(decoder.max_utf8_buffer_length(count).expect("the count is small"));
+            // With that much space, all of the bytes are decoded.
+            let _ = decoder.decode_to_string(&self.buffer[..count], &mut self.pending, count == 0);
+            if count == 0 {
+                self.decoder = None;
+                self.pending.push('\n');
+            }
+            if let Some(last) = self.pending.rfind(['\n', '\r']) {
+                return Ok(Some(self.take(last + 1)));
             }
         }
         Ok(None)
     }
 
-    fn read_more(&mut self) -> Result<()> {
-        if self.filled == BUFFER_LEN {
-            return Err(bad_line(self.next_number, "longer than 1 MiB")
-                .advise("Give text, with one key and one block in hex on each line."));
-        }
-        match self.reader.read(&mut self.buffer[self.filled..]) {
-            Ok(0) => self.has_ended = true,
-            Ok(count) => self.filled += count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(Failure::io(stdin_name(), "read", &error)),
-        }
-        Ok(())
-    }
-
-    fn take(&mut self, charset: Charset, len: usize) -> Passage {
-        let decoded = charset.decode_lines(&self.buffer[..len]);
-        self.buffer.copy_within(len..self.filled, 0);
-        self.filled -= len;
-
+    fn take(&mut self, len: usize) -> Lines {
+        let whole = &self.pending[..len];
+        let text = whole.strip_prefix('\n').filter(|_| self.is_after_return).unwrap_or(whole);
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.into()
+        };
+        self.is_after_return = whole.ends_with('\r');
+        self.pending.drain(..len);
         let first_number = self.next_number;
-        let mut text = Zeroizing::new(Vec::with_capacity(decoded.len() + 1));
-        for line in decoded.split_inclusive(|&c| c == b'\n' || c == b'\r') {
-            if !(self.is_after_return && line == b"\n") {
-                text.extend_from_slice(line.trim_ascii_end());
-                text.push(b'\n');
-                self.next_number += 1;
-            }
-            self.is_after_return = line.ends_with(b"\r");
-        }
-        Passage { text, first_number }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Delivers a few bytes at a time.
-    struct Trickle<'a>(std::slice::Chunks<'a, u8>);
-
-    impl Read for Trickle<'_> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            self.0.next().unwrap_or_default().read(buffer)
-        }
-    }
-
-    #[test]
-    fn lines_do_not_depend_on_where_reads_end() {
-        let text = "\u{feff}a\r\nb\u{a0}c\r\r\n\n\u{10a}\rlast";
-        let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-        let utf32 = Vec::from_iter(text.chars().flat_map(|c| u32::from(c).to_be_bytes()));
-        for bytes in [text.as_bytes(), &utf16, &utf32] {
-            for step in 1..=bytes.len() {
-                let mut input = Lines::new(Trickle(bytes.chunks(step)));
-                let mut found = Vec::new();
-                while let Some(passage) = input.next_passage().unwrap() {
-                    let show =
-                        |(number, line): (_, &[u8])| format!("{number}:{}", line.escape_ascii());
-                    found.extend(passage.lines().map(show));
-                }
-                assert_eq!(found, ["1: a", "2:b c", "3:", "4:", "5:?", "6:last"], "{step}");
-            }
-        }
+        self.next_number += text.lines().count() as u64;
+        Lines { text, first_number }
     }
 }

@@ -1,4 +1,5 @@
-//! `tatu lowmc`: lines `KEYHEX BLOCKHEX` in and one hex block a line out, or an instance's circuit.
+//! `tatu lowmc` reads lines `KEYHEX BLOCKHEX` and answers each with a block in hex, or writes the
+//! circuit of an instance.
 
 mod batch;
 mod circuit;
@@ -13,14 +14,15 @@ use tatu_lowmc::{Error, Instance, Keys, Options, Parameters};
 
 use crate::options::Machine;
 use crate::output::Output;
-use crate::report::{Failure, Result, check_memory, escaped};
+use crate::quoting::escaped;
+use crate::report::{Failure, Result};
 use batch::Batch;
-use lines::Lines;
+use lines::LineReader;
 
 /// What `tatu algs` puts before an instance's name, and `--instance` takes or does without.
 pub(crate) const PREFIX: &str = "LowMC-";
 
-/// Room for the lines that are in hand, as text and as bytes.
+/// Memory for the lines that are in hand, as text and as bytes.
 const LINES_MEMORY: usize = 8 << 20;
 
 type Direction = fn(&Instance, Keys<'_>, &mut [u8], Options) -> std::result::Result<(), Error>;
@@ -58,7 +60,7 @@ impl Command {
     pub(crate) fn run(self, machine: Machine) -> Result<()> {
         let (Self::Encrypt(args) | Self::Decrypt(args) | Self::Circuit(args)) = &self;
         let (parameters, generated) = (parameters(args)?, OnceCell::new());
-        check_room(parameters, 1, 0)?;
+        check_memory(parameters, 1, 0)?;
         let instance = Instance::shared(parameters)
             .unwrap_or_else(|| generated.get_or_init(|| Instance::new(parameters)));
         match self {
@@ -76,9 +78,9 @@ pub(crate) fn strip_prefix(name: &str) -> Option<&str> {
 }
 
 /// Refuses batches of `blocks` if the system would not give them more than the `held` bytes.
-fn check_room(parameters: Parameters, blocks: usize, held: usize) -> Result<()> {
+fn check_memory(parameters: Parameters, blocks: usize, held: usize) -> Result<()> {
     let needed = parameters.most_memory(blocks).saturating_sub(held);
-    check_memory(needed + LINES_MEMORY, &format!("{PREFIX}{parameters}"))
+    crate::memory::check_available(needed + LINES_MEMORY, &format!("{PREFIX}{parameters}"))
 }
 
 fn run(instance: &Instance, machine: Machine, direction: Direction) -> Result<()> {
@@ -86,7 +88,8 @@ fn run(instance: &Instance, machine: Machine, direction: Direction) -> Result<()
     let options = if machine.is_parallel() { options.parallel() } else { options };
     let cipher =
         |keys: &[u8], blocks: &mut [u8]| direction(instance, Keys::PerBlock(keys), blocks, options);
-    answer(io::stdin().lock(), instance, cipher, |lines| Output::Stdout.write(lines))
+    let stdin = crate::input::stdin().map_err(|error| Failure::io(stdin_name(), "read", &error))?;
+    answer(stdin, instance, cipher, |lines| Output::Stdout.write(lines))
 }
 
 /// Each batch is whatever has arrived, so a file goes through the wide kernels, and a program that
@@ -97,13 +100,13 @@ pub(crate) fn answer(
     cipher: impl Fn(&[u8], &mut [u8]) -> std::result::Result<(), Error>,
     mut write: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    let (parameters, mut input, mut longest) = (instance.parameters(), Lines::new(reader), 1);
-    while let Some(passage) = input.next_passage()? {
-        let mut batch = Batch::parse(&passage, parameters);
+    let (parameters, mut input, mut longest) = (instance.parameters(), LineReader::new(reader), 1);
+    while let Some(lines_read) = input.next_lines()? {
+        let mut batch = Batch::parse(&lines_read, parameters);
         // A longer batch may call for another kernel, whose tables are made at first use.
         if batch.len() > longest {
             longest = batch.len();
-            check_room(parameters, longest, instance.memory())?;
+            check_memory(parameters, longest, instance.memory())?;
         }
         batch.apply(&cipher)?;
         write(&batch.to_hex_lines())?;

@@ -9,13 +9,13 @@ use tatu_ecc::{P256, Point, Scalar};
 use tatu_testkit::{TestRng, backends};
 
 use crate::formats::{certificate, hex_forms, variants};
-use crate::sandbox::{Sandbox, base64, der, hex, pem};
+use crate::sandbox::{ALG, Sandbox, base64, der, hex, pem};
 
 const CURVES: [(&str, usize); 3] = [("P-256", 32), ("P-384", 48), ("P-521", 66)];
 
 /// Also holds the P-256 key pair `e`, which is returned, and its signature of `a`.
 fn sandbox() -> (Sandbox, SigningKey<P256>) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     sandbox.run(0, "keygen --alg p-256 --out e");
     sandbox.run(0, "sign --key e.key a");
     let key = SigningKey::from_pem(sandbox.read("e.key")).unwrap();
@@ -24,7 +24,7 @@ fn sandbox() -> (Sandbox, SigningKey<P256>) {
 
 #[test]
 fn every_curve_signs_verifies_and_derives() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     for (name, width) in CURVES {
         let row = listing.lines().find(|line| line.starts_with(name)).unwrap();
@@ -59,7 +59,7 @@ fn every_curve_signs_verifies_and_derives() {
 
 #[test]
 fn stored_files_still_open_and_are_still_written() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/ecc");
     sandbox.write("message", "A key on a NIST curve signed this.");
     for (name, width) in CURVES {
@@ -96,7 +96,7 @@ fn a_long_stream_is_hashed_whole_with_the_named_hash() {
 
 #[test]
 fn a_shared_secret_keeps_its_leading_zeros() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     sandbox.pipe(0, "keygen --alg P-256 --seed-file - --out one", format!("{:064x}", 1).as_bytes());
     let mut points =
         (1..).map(|k| Point::<P256>::mul_generator(&Scalar::from(k)).to_compressed_bytes());
@@ -129,6 +129,9 @@ fn keys_read_the_same_in_every_form() {
     let mut forms = variants(&format!("Hello,\n{}", pem("EC PRIVATE KEY", sec1.as_bytes())));
     forms.extend([sec1.as_bytes().into(), key.to_der().to_vec(), base64(&key.to_der()).into()]);
     forms.push((certificate.clone() + &key.to_pem()).into());
+    let without_curve = der(0x30, &[&[2, 1, 1], &der(4, &[&key.to_bytes()[..]])]);
+    let parameters = pem("EC PARAMETERS", &crate::sandbox::oid("1.2.840.10045.3.1.7"));
+    forms.push((parameters + &pem("EC PRIVATE KEY", &without_curve)).into());
     for form in forms {
         assert_eq!(sandbox.pipe(0, "pubkey --key -", &form).stdout, sandbox.read("e.pub"));
         assert!(sandbox.pipe(0, "info -", &form).stdout.starts_with(b"kind:            secret"));
@@ -153,9 +156,8 @@ fn unusable_keys_are_refused_by_cause() {
     let headers = "KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n";
     for (content, cause) in [
         (text.replacen("KEY-----\n", headers, 1).into(), "is encrypted"),
-        (text.replace("PRIVATE", "ENCRYPTED PRIVATE").into(), "is encrypted"),
-        (text.replace("PRIVATE", "OPENSSH PRIVATE").into(), "OpenSSH format"),
-        (text.replace("PRIVATE", "RSA PRIVATE").into(), "RSA"),
+        (pem("OPENSSH PRIVATE KEY", b"openssh-key-v1").into(), "OpenSSH format"),
+        (pem("RSA PRIVATE KEY", &der(0x30, &[&[2, 1, 0][..]; 9])).into(), "RSA"),
         (text[..100].into(), "cut short"),
         (der(0x30, &[&bare, &[0xa0, 7, 6, 5, 0x2b, 0x81, 4, 0, 10]]), "secp256k1"),
         (der(0x30, &[&bare]), "does not name its curve"),
@@ -182,6 +184,7 @@ fn unusable_keys_are_refused_by_cause() {
 fn misuse_is_refused_and_changes_nothing() {
     let (sandbox, key) = sandbox();
     sandbox.run(0, "keygen --alg P-384 --out f");
+    sandbox.run(0, &format!("keygen --alg {ALG} --out k"));
     sandbox.write("der", &*key.to_der());
     sandbox.write("point", key.public_key().to_compressed_bytes());
     sandbox.write("zero", "00".repeat(32));
@@ -196,8 +199,8 @@ fn misuse_is_refused_and_changes_nothing() {
         ("sign --key e.key --out der a", "a key file"),
         ("sign --key e.key --out point a", "a key file"),
         ("sign --key e.pub a", "a secret key is needed"),
-        ("sign --key k.key --hash sha256 a", "--hash is for ECDSA"),
-        ("verify --pub k.pub --hash sha256 a", "--hash is for ECDSA"),
+        ("sign --key k.key --hash sha256 a", "--hash is for SLH-DSA and ECDSA"),
+        ("verify --pub k.pub --hash sha256 a", "--hash is for SLH-DSA and ECDSA"),
         ("verify --pub e.key a", "a public key is needed"),
         ("verify --pub e.pub --alg P-384 a", "--alg says"),
         ("derive --key e.key --pub f.pub", "same curve"),

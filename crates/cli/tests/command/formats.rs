@@ -13,8 +13,6 @@ pub(crate) fn variants(text: &str) -> Vec<Vec<u8>> {
         quoted.into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
         marked.into(),
     ]
 }
@@ -103,6 +101,26 @@ fn unclear_public_keys_are_refused_by_cause() {
 }
 
 #[test]
+fn the_verdict_says_that_a_certificate_was_not_checked() {
+    let sandbox = with_curve_key();
+    let spki = sandbox.run(0, "pubkey --key e.pub --format der").stdout;
+    sandbox.write("certificate", pem("CERTIFICATE", &certificate(&spki, &[])));
+    let outcome = sandbox.run(0, "verify --json --pub k.pub --pub certificate a");
+    outcome.says("valid signature under certificate (only the certificate's key was used");
+    assert!(String::from_utf8_lossy(&outcome.stdout).contains(r#""certificate_checked":false"#));
+    assert_eq!(sandbox.run(0, "verify --pub e.pub a").stderr, "a: valid signature\n");
+    sandbox.write(
+        "chain",
+        [
+            certificate(&spki, &[]),
+            certificate(&sandbox.run(0, "pubkey --key k.pub --format der").stdout, &[]),
+        ]
+        .concat(),
+    );
+    sandbox.refuses("verify --pub chain a", "holds 2 keys");
+}
+
+#[test]
 fn a_truncated_certificate_is_no_key() {
     let sandbox = Sandbox::new();
     let whole = certificate(&sandbox.run(0, "pubkey --key k.key --format der").stdout, &[]);
@@ -110,5 +128,55 @@ fn a_truncated_certificate_is_no_key() {
     sandbox.pipe(0, &line, &whole);
     for length in (0..whole.len()).rev().step_by(11) {
         sandbox.pipe(2, &line, &whole[..length]);
+    }
+}
+
+/// Also holds the key pair `e` on a curve, and its signature of `a`.
+pub(crate) fn with_curve_key() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "keygen --alg P-384 --out e");
+    sandbox.run(0, "sign --key e.key a");
+    sandbox
+}
+
+#[test]
+fn escaped_and_encoded_pem_loads() {
+    let sandbox = with_curve_key();
+    for name in ["e.pub", "e.key", "k.pub"] {
+        let (text, expected) = (sandbox.read_text(name), sandbox.info(name));
+        let json = serde_json::json!({ "key": text }).to_string();
+        for form in [
+            text.replace('\n', "\\n"),
+            text.replace('\n', "\\r\\n"),
+            text.replace('\n', "\\\\n"),
+            text.replace('\n', " "),
+            json.replace('/', "\\/").replace('+', "\\u002b"),
+            format!("KEY=\"{text}\"\n"),
+            format!("key: |\n  {}", text.replace('\n', "\n  ")),
+            base64(text.as_bytes()),
+            hex(text.as_bytes()),
+        ] {
+            sandbox.write("form", &form);
+            assert_eq!(sandbox.info("form"), expected, "{form}");
+        }
+    }
+}
+
+#[test]
+fn the_wrappings_of_tokens_and_trust_stores_load() {
+    let sandbox = with_curve_key();
+    let [spki, point] = ["der", "raw"]
+        .map(|to| sandbox.run(0, &format!("pubkey --key e.pub --format {to}")).stdout);
+    let trusted = [certificate(&spki, &[]), der(0x30, &[&der(0x30, &[&[6, 1, 42]])])].concat();
+    for form in [
+        der(4, &[&point]),
+        hex(&der(4, &[&point])).into(),
+        der(4, &[&spki]),
+        [&spki[..], &[0; 40]].concat(),
+        pem("TRUSTED CERTIFICATE", &trusted).into(),
+        trusted,
+    ] {
+        sandbox.write("form", form);
+        sandbox.run(0, "verify --pub form --alg P-384 a");
     }
 }

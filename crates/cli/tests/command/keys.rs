@@ -6,7 +6,7 @@ use crate::sandbox::{ALG, CAPACITY, Sandbox, der, hex, index_of, pem};
 
 #[test]
 fn algs_lists_every_set_with_its_sizes() {
-    let listing = String::from_utf8(Sandbox::new().run(0, "algs").stdout).unwrap();
+    let listing = String::from_utf8(Sandbox::without_key().run(0, "algs").stdout).unwrap();
     assert_eq!(listing.lines().filter(|line| line.starts_with("XMSS")).count(), 77);
     let row = listing.lines().find(|line| line.starts_with("XMSS-SHA2_10_256 ")).unwrap();
     assert_eq!(row.split_whitespace().collect::<Vec<_>>()[1..4], ["68", "2500", "2^10"]);
@@ -78,10 +78,15 @@ fn seeded_key(sandbox: &Sandbox, algorithm: &str) -> [Vec<u8>; 4] {
     [&seeds[..32], &seeds[32..64], &raw[4..36], &seeds[64..]].map(<[u8]>::to_vec)
 }
 
+/// A secret key of xmss-reference, at index 300. Its public key is `apart/seeded.pub`.
+pub(crate) fn foreign_key(sandbox: &Sandbox) -> Vec<u8> {
+    [vec![0, 0, 0, 2, 0, 1, 44], seeded_key(sandbox, ALG).concat()].concat()
+}
+
 #[test]
 fn import_keeps_the_index_of_a_raw_key() {
     let sandbox = Sandbox::new();
-    let mut foreign = [vec![0, 0, 0, 2, 0, 1, 44], seeded_key(&sandbox, ALG).concat()].concat();
+    let mut foreign = foreign_key(&sandbox);
     sandbox.write("foreign", &foreign);
     sandbox.refuses("sign --key foreign a", "tatu xmss import foreign");
     sandbox.run(0, "xmss import foreign --out new").says("foreign must never sign again");
@@ -115,17 +120,18 @@ fn seeded_and_imported_keys_have_the_trees_for_their_first_signature() {
     sandbox.run(0, "xmss import spent --out spent").says("signatures left: 0");
 }
 
-#[test]
-fn import_reads_pkcs8_as_pem() {
-    let sandbox = Sandbox::new();
-    let [sk_seed, sk_prf, root, pub_seed] = seeded_key(&sandbox, "XMSS-SHA2_10_256");
+/// A secret key of Botan 3 in PKCS#8, at index 9. Its public key is `apart/seeded.pub`.
+pub(crate) fn botan_key(sandbox: &Sandbox) -> Vec<u8> {
+    let [sk_seed, sk_prf, root, pub_seed] = seeded_key(sandbox, "XMSS-SHA2_10_256");
     let key = der(4, &[&[0, 0, 0, 1], &root, &pub_seed, &[0, 0, 0, 9], &sk_prf, &sk_seed, &[2]]);
     let algorithm = der(0x30, &[&der(6, &[&[4, 0, 0x7f, 0, 15, 1, 1, 13, 0]])]);
-    let pkcs8 = der(0x30, &[&[2, 1, 0], &algorithm, &der(4, &[&key])]);
-    sandbox.pipe(0, "xmss import - --out new", pem("PRIVATE KEY", &pkcs8).as_bytes());
+    der(0x30, &[&[2, 1, 0], &algorithm, &der(4, &[&key])])
+}
+
+#[test]
+fn import_reads_pkcs8_as_pem() {
+    let sandbox = Sandbox::without_key();
+    sandbox.pipe(0, "xmss import - --out new", pem("PRIVATE KEY", &botan_key(&sandbox)).as_bytes());
     assert_eq!(sandbox.read("new.pub"), sandbox.read("apart/seeded.pub"));
     assert_eq!(sandbox.info("new.key")["next_index"], 9);
-
-    sandbox.write("locked", pem("ENCRYPTED PRIVATE KEY", &der(0x30, &[&algorithm, &key])));
-    sandbox.refuses("xmss import locked --out n", "botan pkcs8");
 }

@@ -48,7 +48,7 @@ fn feed(sandbox: &Sandbox, status: i32, line: &str, input: impl AsRef<[u8]>) -> 
 
 #[test]
 fn listed_and_other_instances_work_both_ways() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     let listed = listing.lines().filter_map(|row| row.split(' ').next()?.strip_prefix("LowMC-"));
     let listed = Vec::from_iter(listed.map(|name| (name, None, format!("lowMC-{name}"))));
@@ -67,7 +67,7 @@ fn listed_and_other_instances_work_both_ways() {
 
 #[test]
 fn long_input_is_the_same_on_every_backend_and_keeps_its_line_numbers() {
-    let (sandbox, samples) = (Sandbox::new(), samples("129-129-4", None, 101));
+    let (sandbox, samples) = (Sandbox::without_key(), samples("129-129-4", None, 101));
     let (input, output) = (lines(&samples, &[0, 1]).repeat(160), lines(&samples, &[2]).repeat(160));
     assert!(input.len() > 1 << 20);
     for (backend, threads) in backends().into_iter().zip([1, 3].into_iter().cycle()) {
@@ -80,7 +80,7 @@ fn long_input_is_the_same_on_every_backend_and_keeps_its_line_numbers() {
 
 #[test]
 fn each_line_is_answered_before_the_next_is_sent() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let mut child = sandbox.command(ENCRYPT).stdin(Stdio::piped()).spawn().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for [key, plaintext, ciphertext] in samples("129-129-4", None, 3) {
@@ -92,7 +92,7 @@ fn each_line_is_answered_before_the_next_is_sent() {
 
 #[test]
 fn text_reads_the_same_in_any_form() {
-    let (sandbox, samples) = (Sandbox::new(), samples("129-129-4", None, 3));
+    let (sandbox, samples) = (Sandbox::without_key(), samples("129-129-4", None, 3));
     let plain = lines(&samples, &[0, 1]);
     let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
@@ -109,8 +109,24 @@ fn text_reads_the_same_in_any_form() {
 }
 
 #[test]
+fn a_line_end_may_arrive_in_pieces() {
+    let (sandbox, samples) = (Sandbox::without_key(), samples("129-129-4", None, 1));
+    let [key, plaintext, ciphertext] = &samples[0];
+    let text = format!("\u{feff}{key} {plaintext}\r\noops\r\n");
+    let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    // The first piece ends after the carriage return and half of the line feed.
+    let (first, rest) = utf16.split_at(utf16.len() - 2 * "oops\r\n".len() - 1);
+    let mut child = sandbox.command(ENCRYPT).stdin(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    child.stdin.as_ref().unwrap().write_all(first).unwrap();
+    assert_eq!(&answers.next().unwrap().unwrap(), ciphertext);
+    child.stdin.take().unwrap().write_all(rest).unwrap();
+    Outcome::expect(2, ENCRYPT, child.wait_with_output().unwrap()).says("line 2:");
+}
+
+#[test]
 fn the_first_bad_line_is_named_and_not_quoted() {
-    let (sandbox, samples) = (Sandbox::new(), samples("129-129-4", None, 2));
+    let (sandbox, samples) = (Sandbox::without_key(), samples("129-129-4", None, 2));
     let [key, block, _] = &samples[0];
     let (good, start) = (lines(&samples, &[0, 1]), &key[..32]);
     for (bad, cause) in [
@@ -133,7 +149,7 @@ fn the_first_bad_line_is_named_and_not_quoted() {
 
 #[test]
 fn impossible_instances_are_refused() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     sandbox.refuses("lowmc encrypt --instance 128-80-12", "--sboxes");
     sandbox.refuses("lowmc encrypt --instance aes", "tatu algs");
     sandbox.refuses("lowmc decrypt --instance 2000-80-12 --sboxes 1", "1024");
@@ -143,7 +159,7 @@ fn impossible_instances_are_refused() {
 
 #[test]
 fn the_exported_circuit_encrypts() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let export = |name: &str| {
         let text = sandbox.run(0, &format!("lowmc circuit --instance {name}")).stdout;
         let circuit = Circuit::parse(str::from_utf8(&text).unwrap());
@@ -168,7 +184,7 @@ fn the_exported_circuit_encrypts() {
 #[cfg(target_os = "linux")]
 #[test]
 fn too_little_memory_is_an_error() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let run = |mebibytes: usize, words: &str| {
         let script =
             format!("ulimit -d {}; exec \"$0\" lowmc {words} --threads 1", mebibytes << 10);

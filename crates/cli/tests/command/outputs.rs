@@ -9,7 +9,7 @@ use crate::sandbox::{ALG, Outcome, Sandbox, der, hex, index_of, pem};
 fn a_signature_replaces_no_key_log_or_input() {
     let sandbox = Sandbox::new();
     sandbox.run(0, &format!("keygen --alg {ALG} --out other --log journal"));
-    let pkcs8 = der(0x30, &[&[2, 1, 0], &der(0x30, &[]), &der(4, &[&[1; 32]])]);
+    let pkcs8 = der(0x30, &[&[2, 1, 0], &der(0x30, &[&[6, 1, 42]]), &der(4, &[&[1; 32]])]);
     let raw = sandbox.run(0, "pubkey --key k.key --format raw").stdout;
     let keys = [
         sandbox.read("other.key"),
@@ -43,6 +43,49 @@ fn a_signature_replaces_an_older_one_and_leaves_no_other_file() {
     }
     let names: Vec<_> = sandbox.files().into_keys().filter(|n| !n.ends_with(".seal")).collect();
     assert_eq!(names, ["a", "a.sig", "b", "k.key", "k.key.cache", "k.key.log", "k.pub"]);
+}
+
+/// The shell turns `--out *.bin` into the output `first.bin` and the input `second.bin`.
+#[test]
+fn a_signature_replaces_only_an_empty_file_or_a_signature() {
+    let sandbox = Sandbox::new();
+    for algorithm in ["P-256", "PERK-I-fast3", "picnic-L1-FS", "SLH-DSA-SHA2-128f"] {
+        sandbox.run(0, &format!("keygen --alg {algorithm} --out {algorithm}"));
+    }
+    for key in ["k", "P-256", "PERK-I-fast3", "picnic-L1-FS", "SLH-DSA-SHA2-128f"] {
+        let line = format!("sign --key {key}.key --out first.bin a");
+        for image in
+            [vec![0x7f; 64], vec![0x7f; 4096], b"release notes".into(), vec![0; (1 << 20) + 1]]
+        {
+            sandbox.write("first.bin", image);
+            sandbox.refuses(&line, "first.bin: the file exists");
+        }
+        sandbox.write("first.bin", "");
+        sandbox.run(0, &line);
+        sandbox.run(0, &line);
+        sandbox.write("first.bin", hex(&sandbox.read("first.bin")));
+        sandbox.run(0, &line);
+        sandbox.run(0, &format!("verify --pub {key}.pub --sig first.bin a"));
+    }
+    for (name, options) in [("other.sig", "--out other.sig"), ("a.p256", "--suffix .p256")] {
+        sandbox.write(name, "anything");
+        sandbox.run(0, &format!("sign --key P-256.key {options} a"));
+        sandbox.run(0, &format!("verify --pub P-256.pub --sig {name} a"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_key_may_come_through_a_named_pipe() {
+    let sandbox = Sandbox::without_key();
+    sandbox.run(0, "keygen --alg P-256 --out e");
+    assert!(
+        std::process::Command::new("mkfifo").arg(sandbox.path("fifo")).status().unwrap().success()
+    );
+    let signer = sandbox.command("sign --key fifo a").spawn().unwrap();
+    sandbox.write("fifo", sandbox.read("e.key"));
+    Outcome::expect(0, "sign", signer.wait_with_output().unwrap());
+    sandbox.run(0, "verify --pub e.pub a");
 }
 
 #[test]
@@ -98,7 +141,6 @@ fn signatures_go_into_pipes_and_redirected_output() {
 
     let fifo = sandbox.path("fifo");
     assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
-    sandbox.refuses("sign --key fifo a", "regular file");
     let reader = std::thread::spawn(move || fs::read(fifo).unwrap());
     sandbox.run(0, "sign --key k.key --out fifo b");
     assert!(sandbox.path("fifo").metadata().unwrap().file_type().is_fifo());

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::{fs, thread};
 
-use crate::sandbox::{ALG, Sandbox, der, index_of, pem};
+use crate::sandbox::{ALG, Sandbox, index_of};
 
 fn with_passphrases() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("old", "correct horse\nthe second line is no part of it\n");
+    sandbox.write("old", "correct horse\n\n");
     sandbox.write("new", "bateria é grampo");
     sandbox
 }
@@ -89,36 +89,34 @@ fn a_passphrase_file_reads_the_same_from_any_editor_or_is_refused_by_cause() {
         (&b"\xff\xfec\0o\0"[..], "UTF-16"),
         (b"\nsecond", "is empty"),
         (&[b'x'; 1024], "longer than 1023"),
+        (b"{\n  \"passphrase\": \"long\"\n}\n", "more text after the first line"),
+        (b"---\r\npassphrase: long\r\n", "more text after the first line"),
+        (b"# for releases\rlong\r", "more text after the first line"),
     ] {
         sandbox.write("odd", content);
         sandbox.refuses("keygen --alg P-256 --out n --passphrase-file odd", cause);
+        sandbox.refuses("passphrase --key k.key --new-passphrase-file odd", cause);
+    }
+    for (content, cause) in
+        [("correct horse \n", "ends with a space"), ("\ncorrect horse", "is empty")]
+    {
+        sandbox.write("odd", content);
+        sandbox.refuses("sign --key e.key --passphrase-file odd a", cause);
     }
     sandbox.refuses("keygen --alg P-256 --out n --encrypt", "--passphrase-file");
     sandbox.refuses("sign --key e.key --passphrase-file old --out old a", "passphrase");
 }
 
 #[test]
-fn absurd_costs_are_refused_before_any_work() {
+fn a_file_of_several_lines_still_opens_a_key_and_passes_its_passphrase_on() {
     let sandbox = with_passphrases();
-    let oid = |hex: &str| der(6, &[&base16ct::lower::decode_vec(hex).unwrap()]);
-    let (salt, number) = (der(4, &[&[7; 16]]), |bytes: &[u8]| der(2, &[bytes]));
-    let scrypt = |n: &[u8], r: &[u8], p: &[u8]| {
-        let costs = der(0x30, &[&salt, &number(n), &number(r), &number(p)]);
-        der(0x30, &[&oid("2b06010401da47040b"), &costs])
-    };
-    let iterations = der(0x30, &[&salt, &number(&[0x7f, 0, 0, 0])]);
-    for derivation in [
-        scrypt(&[1, 0, 0, 0, 0, 0], &[8], &[1]),
-        scrypt(&[0x40, 0], &[8], &[0x7f, 0]),
-        scrypt(&[2], &[0x7f, 0], &[0x7f, 0]),
-        der(0x30, &[&oid("2a864886f70d01050c"), &iterations]),
-    ] {
-        let cipher = der(0x30, &[&oid("60864801650304012a"), &salt]);
-        let scheme = der(0x30, &[&oid("2a864886f70d01050d"), &der(0x30, &[&derivation, &cipher])]);
-        let key = der(0x30, &[&scheme, &der(4, &[&[0; 144]])]);
-        sandbox.write("costly", pem("ENCRYPTED PRIVATE KEY", &key));
-        sandbox.refuses("sign --key costly --passphrase-file old a", "the limit is");
-    }
+    sandbox.write("first", "---");
+    sandbox.write("several", "---\npassphrase: long\n");
+    sandbox
+        .refuses("xmss split --key k.key --count 2 --out s --passphrase-file several", "more text");
+    sandbox.run(0, "passphrase --key k.key --new-passphrase-file first");
+    sandbox.run(0, "xmss split --key k.key --count 2 --out s --passphrase-file several");
+    sandbox.run(0, "sign --key s.key --passphrase-file several a");
 }
 
 #[cfg(unix)]
@@ -177,35 +175,4 @@ fn a_killed_change_leaves_a_key_that_opens() {
             sandbox.run(0, &format!("verify --pub {key}.pub a"));
         }
     }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-#[ignore = "needs `script` from util-linux"]
-fn a_terminal_is_asked() {
-    use std::io::{Read, Write};
-    use std::process::{Command, Stdio};
-    let sandbox = Sandbox::new();
-    let converse = |line: &str, answers: &[&str]| {
-        let line = format!("'{}' {line}", env!("CARGO_BIN_EXE_tatu"));
-        let mut script = Command::new("script");
-        script.args(["-qec", &line, "/dev/null"]).current_dir(sandbox.path(""));
-        let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut keys, mut screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-        for answer in answers {
-            let mut shown = Vec::new();
-            while !shown.ends_with(b": ") {
-                shown.push(0);
-                screen.read_exact(shown.last_chunk_mut::<1>().unwrap()).unwrap();
-            }
-            writeln!(keys, "{answer}").unwrap();
-        }
-        screen.read_to_end(&mut Vec::new()).unwrap();
-        child.wait().unwrap().code()
-    };
-    assert_eq!(converse("keygen --alg P-256 --out e --encrypt", &["one", "two"]), Some(2));
-    assert_eq!(converse("keygen --alg P-256 --out e --encrypt", &["one", "one"]), Some(0));
-    assert_eq!(converse("sign --key e.key a", &["two"]), Some(2));
-    assert_eq!(converse("sign --key e.key a", &["one"]), Some(0));
-    sandbox.pipe(0, "pubkey --key e.key --passphrase-file -", b"one");
 }

@@ -2,12 +2,11 @@
 
 use std::fs;
 
-use base64ct::{Base64, Encoding};
 use sha2::{Digest, Sha256};
 use tatu_perk::{Options, ParameterSet, hazmat};
 use tatu_testkit::{TestRng, backends};
 
-use crate::sandbox::{Sandbox, hex, pem};
+use crate::sandbox::{Sandbox, hex, pem, pem_content};
 
 const PUBLIC: &str = "TATU PERK PUBLIC KEY";
 const SECRET: &str = "TATU PERK PRIVATE KEY";
@@ -18,11 +17,6 @@ fn sandbox() -> Sandbox {
     sandbox.run(0, "keygen --alg perk-i-FAST3 --out p");
     sandbox.run(0, "sign --key p.key a");
     sandbox
-}
-
-fn body(pem: &str) -> Vec<u8> {
-    Base64::decode_vec(&pem.lines().filter(|line| !line.starts_with('-')).collect::<String>())
-        .unwrap()
 }
 
 #[test]
@@ -73,8 +67,8 @@ fn files_hold_the_documented_bytes() {
     let key = hazmat::key_from_seeds(set, &seeds, Options::new()).unwrap();
     let head = &b"\x01\x14PERK-v1.0-III-short5"[..];
     let public = [head, key.verifying_key().as_bytes()].concat();
-    assert_eq!(body(&sandbox.read_text("p.key")), [head, &key.to_bytes()].concat());
-    assert_eq!(body(&sandbox.read_text("p.pub")), public);
+    assert_eq!(pem_content(&sandbox.read_text("p.key")), [head, &key.to_bytes()].concat());
+    assert_eq!(pem_content(&sandbox.read_text("p.pub")), public);
     assert_eq!(sandbox.run(0, "pubkey --key p.key").stdout, sandbox.read("p.pub"));
     for (file, kind) in [("p.key", "secret"), ("p.pub", "public")] {
         assert_eq!(sandbox.info(file)["kind"], kind);
@@ -107,7 +101,7 @@ fn other_files_keys_and_versions_give_status_1() {
 }
 
 #[test]
-fn messages_on_both_sides_of_the_hedging_limit_are_signed_whole() {
+fn streamed_messages_are_signed_whole() {
     let sandbox = sandbox();
     let message = TestRng::new("long").bytes((2 << 20) + 1);
     for length in [0, 1 << 20, (1 << 20) + 1, message.len()] {
@@ -155,8 +149,8 @@ fn a_secret_key_survives_pipes_editors_and_mail() {
 #[test]
 fn damaged_keys_are_refused() {
     let sandbox = sandbox();
-    let secret = body(&sandbox.read_text("p.key"));
-    let public = body(&sandbox.read_text("p.pub"));
+    let secret = pem_content(&sandbox.read_text("p.key"));
+    let public = pem_content(&sandbox.read_text("p.pub"));
     let flipped = |bytes: &[u8], at: usize| {
         let mut bytes = bytes.to_vec();
         bytes[at] ^= 0x80;
@@ -166,8 +160,9 @@ fn damaged_keys_are_refused() {
         sandbox.write("bad", pem(SECRET, &flipped(&secret, at)));
         sandbox.refuses("sign --key bad b", cause);
     }
-    for bad in [&flipped(&public, public.len() - 1)[..], &public[..99], &public[..5], &[], &secret]
-    {
+    sandbox.write("bad", pem(PUBLIC, &public[..5]));
+    sandbox.refuses("verify --pub bad a", "unknown parameter set, in 5 bytes");
+    for bad in [&flipped(&public, public.len() - 1)[..], &public[..99], &secret] {
         sandbox.write("bad", pem(PUBLIC, bad));
         sandbox.refuses("verify --pub bad a", "damaged");
     }
@@ -185,7 +180,7 @@ fn damaged_keys_are_refused() {
 fn misuse_is_refused_and_changes_nothing() {
     let sandbox = sandbox();
     sandbox.write("copy", sandbox.read("p.key"));
-    sandbox.write("raw", &body(&sandbox.read_text("p.key"))[19..]);
+    sandbox.write("raw", &pem_content(&sandbox.read_text("p.key"))[19..]);
     for (line, cause) in [
         ("keygen --alg PERK-I-fast3 --out p", "never replaced"),
         ("keygen --alg PERK-I-fast3 --out q --log l", "--log is for XMSS"),

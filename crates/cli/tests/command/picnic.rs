@@ -14,7 +14,7 @@ const REASON: &str = "its signatures reveal the signing key";
 
 /// Also holds the Picnic key pair `p`, and its signature of `a`.
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     sandbox.run(0, "keygen --alg PICNIC-l1-Full --out p");
     sandbox.run(0, "sign --key p.key a");
     sandbox
@@ -27,7 +27,7 @@ fn library_key(set: ParameterSet) -> SigningKey {
 
 #[test]
 fn every_listed_set_verifies_and_all_but_picnic3_sign() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     let rows = Vec::from_iter(listing.lines().filter(|line| line.starts_with("picnic")));
     assert_eq!(rows.len(), 12);
@@ -48,12 +48,13 @@ fn every_listed_set_verifies_and_all_but_picnic3_sign() {
         }
         assert_eq!(sandbox.read("raw").len().to_string(), key_len);
         assert!(sandbox.read("a.sig").len() <= longest.parse().unwrap());
-        sandbox.run(0, &format!("verify --pub raw --alg {name} a"));
+        let consent = if name.starts_with("picnic3") { " --allow-broken" } else { "" };
+        sandbox.run(0, &format!("verify --pub raw --alg {name} a{consent}"));
     }
 }
 
 #[test]
-fn picnic3_neither_makes_keys_nor_signs() {
+fn picnic3_makes_no_keys_or_signatures_and_verifies_only_on_request() {
     let (sandbox, key) = (Sandbox::new(), library_key(ParameterSet::Picnic3L1));
     sandbox.write("seeds", hex(&[0; 34]));
     for more in ["", " --seed-file seeds", " --encrypt"] {
@@ -66,14 +67,21 @@ fn picnic3_neither_makes_keys_nor_signs() {
     for file in ["raw", "pem"] {
         sandbox.refuses(&format!("sign --key {file} a"), REASON);
         sandbox.write("p.pub", sandbox.run(0, &format!("pubkey --key {file}")).stdout);
-        sandbox.run(0, "verify --pub p.pub --sig old a");
-        sandbox.run(1, "verify --pub p.pub --sig old b").says("not made for this file");
+        sandbox.refuses("verify --pub p.pub --sig old a", REASON).says("--allow-broken");
+        sandbox.refuses("verify --pub k.pub --pub p.pub --sig old a", REASON);
+        sandbox
+            .run(0, "verify --pub p.pub --allow-broken --sig old a")
+            .says("warning")
+            .says(REASON);
+        sandbox
+            .run(1, "verify --pub p.pub --allow-broken --sig old b")
+            .says("not made for this file");
     }
 }
 
 #[test]
 fn format_1_still_opens_and_is_still_written() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/picnic-format-1");
     for name in ["fixture.key", "fixture.pub"] {
         fs::copy(format!("{folder}/{name}"), sandbox.path(name)).unwrap();

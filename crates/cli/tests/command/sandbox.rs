@@ -23,8 +23,14 @@ pub(crate) struct Outcome {
 impl Sandbox {
     /// Holds the key pair `k` and the messages `a` and `b`.
     pub(crate) fn new() -> Self {
-        let sandbox = Self(TempDir::new().unwrap());
+        let sandbox = Self::without_key();
         sandbox.run(0, &format!("keygen --alg {ALG} --out k"));
+        sandbox
+    }
+
+    /// Holds only the messages `a` and `b`.
+    pub(crate) fn without_key() -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
         sandbox.write("a", "first message");
         sandbox.write("b", "second message");
         sandbox
@@ -67,6 +73,18 @@ impl Sandbox {
         command.args(line.split(' ')).current_dir(self.0.path());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// A shell that runs `script`, and finds `tatu` on its path.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let folder = PathBuf::from(env!("CARGO_BIN_EXE_tatu")).with_file_name("");
+        let mut path = folder.into_os_string();
+        path.extend([":".into(), std::env::var_os("PATH").unwrap()]);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).env("PATH", path).current_dir(self.0.path());
+        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        shell
     }
 
     #[track_caller]
@@ -154,4 +172,14 @@ pub(crate) fn base64(bytes: &[u8]) -> String {
 
 pub(crate) fn pem(label: &str, der: &[u8]) -> String {
     format!("-----BEGIN {label}-----\n{}\n-----END {label}-----\n", base64(der))
+}
+
+/// The bytes inside a PEM block that stands alone.
+pub(crate) fn pem_content(text: &str) -> Vec<u8> {
+    let digits = String::from_iter(text.lines().filter(|line| !line.starts_with('-')));
+    <base64ct::Base64 as base64ct::Encoding>::decode_vec(&digits).unwrap()
+}
+
+pub(crate) fn oid(dotted: &str) -> Vec<u8> {
+    der(6, &[const_oid::ObjectIdentifier::new_unwrap(dotted).as_bytes()])
 }

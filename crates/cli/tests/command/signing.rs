@@ -80,7 +80,7 @@ fn a_refused_sign_spends_no_index() {
     sandbox.refuses("sign --key k.key --out s a b", "several files");
     sandbox.refuses("sign --key k.key - -", "more than once");
     sandbox.refuses("sign --key k.pub a", "public key");
-    sandbox.refuses("sign --key b a", "not an XMSS key");
+    sandbox.refuses("sign --key b a", "are not a key");
     sandbox.pipe(2, "sign --key - a", &sandbox.read("k.key")).says("regular file");
 }
 

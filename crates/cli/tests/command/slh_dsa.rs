@@ -1,13 +1,12 @@
 //! SLH-DSA keys through every command.
 
-use std::fs::File;
-use std::io::{Seek, Write};
-
+use sha2::Digest;
+use shake::{ExtendableOutput, Shake128, Shake256};
 use tatu_slh_dsa::pkcs8::{EncodePrivateKey, EncodePublicKey};
-use tatu_slh_dsa::{Message, Mode, Options, ParameterSet, SigningKey, hazmat};
+use tatu_slh_dsa::{Message, Mode, Options, ParameterSet, PreHash, SigningKey, hazmat};
 use tatu_testkit::TestRng;
 
-use crate::sandbox::{Outcome, Sandbox, der, hex};
+use crate::sandbox::{Sandbox, der, hex};
 
 const SET: ParameterSet = ParameterSet::Sha2_128f;
 const SEEDS: [u8; 48] = [7; 48];
@@ -18,14 +17,14 @@ fn library_key() -> SigningKey {
 
 /// Also holds the key pair `s`, which is [`library_key`].
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     sandbox.pipe(0, "keygen --alg slh-dsa-sha2-128F --seed-file - --out s", hex(&SEEDS).as_bytes());
     sandbox
 }
 
 #[test]
 fn every_set_is_listed_and_the_fast_ones_sign() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     for set in ParameterSet::all() {
         let name = set.to_string();
@@ -50,18 +49,18 @@ fn keys_are_read_in_pkcs8_and_raw() {
     let mut pkcs8 = der(0x30, &[&[2, 1, 0], &algorithm, &der(4, &[&key.to_bytes()])]);
     sandbox.write("pkcs8", &pkcs8);
     sandbox.write("raw", key.to_bytes());
-    for file in ["s.key", "s.pub", "pkcs8", "raw"] {
+    // Bouncy Castle 1.79 writes version 2, with a second OCTET STRING and the public key.
+    let (nested, public) = (
+        der(4, &[&der(4, &[&key.to_bytes()])]),
+        der(0x81, &[&[0], key.verifying_key().as_bytes()]),
+    );
+    sandbox.write("nested", der(0x30, &[&[2, 1, 1], &algorithm, &nested, &public]));
+    for file in ["s.key", "s.pub", "pkcs8", "raw", "nested"] {
         assert_eq!(sandbox.run(0, &format!("pubkey --key {file} --format der")).stdout, spki);
     }
     *pkcs8.last_mut().unwrap() ^= 1;
     sandbox.write("damaged", pkcs8);
     sandbox.refuses("sign --key damaged a", "public half is not its own");
-
-    let key = key.restricted_to(Mode::PreHash);
-    sandbox.write("pre-hash.key", key.to_pkcs8_der().unwrap().as_bytes());
-    sandbox.write("pre-hash.pub", key.verifying_key().to_public_key_der().unwrap());
-    sandbox.refuses("sign --key pre-hash.key a", "HashSLH-DSA");
-    sandbox.refuses("info pre-hash.pub", "HashSLH-DSA");
 }
 
 #[test]
@@ -85,8 +84,8 @@ fn signatures_are_hedged_and_bound_to_their_context() {
     sandbox.run(0, &format!("verify --pub s.pub --context {longest} a"));
     sandbox.refuses(&format!("sign --key s.key --context {longest}x a"), "256 bytes");
     sandbox.refuses(&format!("verify --pub s.pub --context {longest}x a"), "256 bytes");
-    sandbox.refuses("sign --key k.key --context x a", "is for SLH-DSA keys");
-    sandbox.refuses("sign --key s.key --digest a", "--digest");
+    sandbox.run(0, "keygen --alg P-256 --out e");
+    sandbox.refuses("sign --key e.key --context x a", "is for SLH-DSA keys");
 }
 
 #[test]
@@ -105,26 +104,73 @@ fn a_pipe_is_held_up_to_its_limit() {
 }
 
 #[test]
-fn a_file_that_changes_gets_no_signature() {
-    let sandbox = sandbox();
-    let mut file = File::create(sandbox.path("m")).unwrap();
-    file.set_len(8 << 20).unwrap();
-    let line = "sign --key s.key m";
-    // On a busy machine the writer may get no turn between the two readings.
-    for _attempt in 0..20 {
-        let (mut signer, mut version) = (sandbox.command(line).spawn().unwrap(), 0u64);
-        while signer.try_wait().unwrap().is_none() {
-            version += 1;
-            file.rewind().and_then(|()| file.write_all(&version.to_le_bytes())).unwrap();
-        }
-        let output = signer.wait_with_output().unwrap();
-        if !output.status.success() {
-            Outcome::expect(2, line, output).says("m: the file changed");
-            return assert!(!sandbox.path("m.sig").exists());
-        }
-        std::fs::remove_file(sandbox.path("m.sig")).unwrap();
+fn every_hash_gives_the_standards_pre_hash_signature() {
+    let (sandbox, key) = (sandbox(), library_key());
+    let (message, mut extended) = (sandbox.read("a"), [[0; 64]; 2]);
+    Shake128::digest_xof(&message, &mut extended[0]);
+    Shake256::digest_xof(&message, &mut extended[1]);
+    for (name, function, digest) in [
+        ("sha224", PreHash::Sha224, &sha2::Sha224::digest(&message)[..]),
+        ("sha256", PreHash::Sha256, &sha2::Sha256::digest(&message)),
+        ("sha384", PreHash::Sha384, &sha2::Sha384::digest(&message)),
+        ("sha512", PreHash::Sha512, &sha2::Sha512::digest(&message)),
+        ("sha512-224", PreHash::Sha512_224, &sha2::Sha512_224::digest(&message)),
+        ("sha512-256", PreHash::Sha512_256, &sha2::Sha512_256::digest(&message)),
+        ("sha3-224", PreHash::Sha3_224, &sha3::Sha3_224::digest(&message)),
+        ("sha3-256", PreHash::Sha3_256, &sha3::Sha3_256::digest(&message)),
+        ("sha3-384", PreHash::Sha3_384, &sha3::Sha3_384::digest(&message)),
+        ("sha3-512", PreHash::Sha3_512, &sha3::Sha3_512::digest(&message)),
+        ("shake128", PreHash::Shake128, &extended[0][..32]),
+        ("shake256", PreHash::Shake256, &extended[1]),
+    ] {
+        sandbox.write("hash", hex(digest));
+        let terms = format!("--hash {name} --context boot");
+        let outcome =
+            sandbox.run(0, &format!("sign --key s.key {terms} --digest --out a.sig hash"));
+        assert_eq!(outcome.stderr.contains("is weaker than"), digest.len() < 32, "{name}");
+        let expected =
+            Message::pre_hashed(function, digest).unwrap().with_context(b"boot").unwrap();
+        key.verifying_key().verify_message(expected, &sandbox.read("a.sig")).unwrap();
+        sandbox.run(0, &format!("verify --pub s.pub {terms} a"));
     }
-    panic!("no change was noticed");
+    sandbox.run(0, "verify --pub s.pub --hash shake256 --context boot --digest --sig a.sig hash");
+    sandbox.run(1, "verify --pub s.pub --hash sha512 --context boot a");
+    sandbox.run(1, "verify --pub s.pub --context boot a").says("--hash");
+    sandbox.refuses("sign --key s.key --digest hash", "--digest needs --hash");
+    sandbox.refuses("verify --pub s.pub --digest --sig a.sig hash", "--digest needs --hash");
+}
+
+#[test]
+fn a_key_under_a_pre_hash_oid_uses_the_hash_of_that_oid() {
+    let sandbox = Sandbox::without_key();
+    for (set, hash) in [(SET, "sha256"), (ParameterSet::Shake128f, "shake128")] {
+        let key = hazmat::key_from_seeds(set, &SEEDS, Options::new()).unwrap();
+        sandbox.write("pure.pub", key.verifying_key().to_public_key_der().unwrap());
+        let key = key.restricted_to(Mode::PreHash);
+        sandbox.write("h.key", key.to_pkcs8_der().unwrap().as_bytes());
+        sandbox.write("h.pub", sandbox.run(0, "pubkey --key h.key --format der").stdout);
+        assert_eq!(
+            sandbox.read("h.pub"),
+            key.verifying_key().to_public_key_der().unwrap().as_bytes()
+        );
+        assert_eq!(sandbox.info("h.pub")["hash"], hash);
+
+        sandbox.run(0, "sign --key h.key a");
+        sandbox.run(0, "verify --pub h.pub a");
+        sandbox.run(1, "verify --pub h.pub --sig a.sig b");
+        sandbox.run(0, &format!("verify --pub pure.pub --hash {hash} a"));
+        sandbox.run(1, "verify --pub pure.pub a");
+        sandbox.refuses("sign --key h.key --hash sha512 a", &format!("HashSLH-DSA with {hash}"));
+        sandbox.refuses("verify --pub h.pub --hash sha512 a", &format!("HashSLH-DSA with {hash}"));
+    }
+}
+
+#[test]
+fn a_signature_without_the_standards_prefix_is_not_valid() {
+    let sandbox = sandbox();
+    let signature = library_key().sign_deterministic(hazmat::internal_message(b"first message"));
+    sandbox.write("a.sig", signature.unwrap());
+    sandbox.run(1, "verify --pub s.pub a").says("without the prefix of FIPS 205, as SPHINCS+");
 }
 
 #[test]

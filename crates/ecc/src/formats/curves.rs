@@ -6,8 +6,7 @@ use der::asn1::{AnyRef, ObjectIdentifier};
 use der::{Decode, Tag, Tagged};
 use tatu_modmul::fields::{Element, Field};
 
-use super::document::Document;
-use super::outline::fields;
+use super::document::{Document, fields};
 use super::{names, pem};
 use crate::named::{Parameters, with_nist_curves};
 use crate::{Curve, Error, Point};
@@ -89,16 +88,15 @@ impl CurveId {
 
     /// The curve of the secret key in a PEM file, or if there is none, of the public key.
     pub fn of_pem(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let found = match pem::find(text.as_ref(), pem::Kind::Secret) {
-            Err(Error::NotSecretKey) => pem::find(text.as_ref(), pem::Kind::Public),
+        let found = match pem::find(text.as_ref(), pem::SECRET) {
+            Err(Error::NotSecretKey) => pem::find(text.as_ref(), pem::PUBLIC),
             found => found,
         };
         Self::of_document(&found?.document()?)
     }
 
     /// The scalar's length would be no evidence: other curves have the same.
-    #[doc(hidden)]
-    pub fn of_document(document: &Document<'_>) -> Result<Self, Error> {
+    fn of_document(document: &Document<'_>) -> Result<Self, Error> {
         match (document.curve, document.points.first()) {
             (Some(curve), _) => Ok(curve),
             (None, Some(point)) => Self::of_point(point),
@@ -114,7 +112,7 @@ impl fmt::Display for CurveId {
 }
 
 /// Reads a SEC1 point, or the hybrid form of X9.62, which has both `y` and its parity.
-pub fn read_point<C: Curve>(bytes: &[u8]) -> Result<Point<C>, Error> {
+pub(super) fn read_point<C: Curve>(bytes: &[u8]) -> Result<Point<C>, Error> {
     let width = size_of::<C::FieldBytes>();
     match bytes {
         [tag @ (6 | 7), both @ .., last] if bytes.len() == 1 + 2 * width => {

@@ -1,18 +1,20 @@
-//! Takes a DER key apart. Only headers steer this, and never the bytes of the scalar.
+//! Takes a key in DER apart. Only the headers decide what happens, never the bytes of the scalar.
+//!
+//! The crates `pkcs8` and `sec1` refuse some files that real programs write, such as version 2 without
+//! a public key, or a curve that is spelled out.
 
 use alloc::vec::Vec;
-use core::fmt;
 
+use der::Tag::{self, BitString, Integer, OctetString, Sequence};
 use der::asn1::{AnyRef, ObjectIdentifier};
-use der::{Reader, SliceReader, Tag, Tagged};
+use der::{Decode, Tagged};
 use spki::AlgorithmIdentifierRef;
 
-use super::outline::{Outline, any, fields};
 use super::{CurveId, names};
 use crate::Error;
 
 /// RFC 5480's unrestricted key, and those for ECDH and ECMQV.
-pub const EC_ALGORITHMS: [ObjectIdentifier; 3] = [
+const EC_ALGORITHMS: [ObjectIdentifier; 3] = [
     sec1::ALGORITHM_OID,
     ObjectIdentifier::new_unwrap("1.3.132.1.12"),
     ObjectIdentifier::new_unwrap("1.3.132.1.13"),
@@ -20,22 +22,19 @@ pub const EC_ALGORITHMS: [ObjectIdentifier; 3] = [
 
 /// What a file states about a key.
 #[derive(Default)]
-pub struct Document<'a> {
+pub(super) struct Document<'a> {
     pub(super) curve: Option<CurveId>,
     pub(super) scalar: Option<&'a [u8]>,
     /// PKCS#8 has two places for the public key.
     pub(super) points: Vec<&'a [u8]>,
 }
 
-impl fmt::Debug for Document<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Document").field("curve", &self.curve).finish_non_exhaustive()
-    }
-}
-
 impl<'a> Document<'a> {
     /// `parameters` are those of an `EC PARAMETERS` block, for a key that names no curve.
-    pub fn with_parameters(bytes: &'a [u8], parameters: Option<&[u8]>) -> Result<Self, Error> {
+    pub(super) fn with_parameters(
+        bytes: &'a [u8],
+        parameters: Option<&[u8]>,
+    ) -> Result<Self, Error> {
         let mut document = Self::parse(bytes)?;
         if let (None, Some(parameters)) = (document.curve, parameters) {
             document.add_parameters(any(parameters)?)?;
@@ -46,19 +45,25 @@ impl<'a> Document<'a> {
     pub(super) fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let fields = outer_fields(bytes)?;
         let algorithm = |field: AnyRef<'a>| field.decode_as().map_err(|_| Error::KeyEncoding);
-        match Outline::of_fields(&fields) {
-            Some(Outline::PublicKey(_)) => {
-                Self::public(algorithm(fields[0])?, bits(fields[1].value())?)
-            }
-            Some(Outline::Pkcs8(_)) if matches!(fields[0].value(), [0 | 1]) => {
+        match fields.iter().map(Tagged::tag).collect::<Vec<_>>()[..] {
+            [Sequence, BitString] => Self::public(algorithm(fields[0])?, bits(fields[1].value())?),
+            [Integer, Sequence, OctetString, ..] if matches!(fields[0].value(), [0 | 1]) => {
                 let mut document = Self::pkcs8(algorithm(fields[1])?, fields[2].value())?;
                 document.add_tagged(&fields[3..], |_, _attributes| Ok(()))?;
                 Ok(document)
             }
-            Some(Outline::Sec1) => Self::default().with_sec1(&fields),
-            Some(Outline::Encrypted) => Err(Error::EncryptedKey),
-            Some(Outline::Pkcs12) => Err(Error::OtherFormat { name: "PKCS#12" }),
-            Some(Outline::OtherAlgorithm(name)) => Err(Error::OtherAlgorithm { name: Some(name) }),
+            [Integer, OctetString, ..] => Self::default().with_sec1(&fields),
+            [Sequence, OctetString] => Err(Error::EncryptedKey),
+            [Integer, Sequence, ..] if fields[0].value() == [3] => {
+                Err(Error::OtherFormat { name: "PKCS#12" })
+            }
+            [Integer, Integer, ..] if fields.len() == 6 => {
+                Err(Error::OtherAlgorithm { name: Some("DSA") })
+            }
+            // PKCS#1's secret key, or its public key, whose modulus is longer than any signature's `r`.
+            [Integer, Integer, ..] if fields.len() > 6 || fields[0].value().len() > 128 => {
+                Err(Error::OtherAlgorithm { name: Some("RSA") })
+            }
             _ => Err(Error::KeyEncoding),
         }
     }
@@ -89,7 +94,7 @@ impl<'a> Document<'a> {
     /// Adds the fields of an `ECPrivateKey` (RFC 5915).
     fn with_sec1(mut self, fields: &[AnyRef<'a>]) -> Result<Self, Error> {
         let [version, scalar, optional @ ..] = fields else { return Err(Error::KeyEncoding) };
-        if version.decode_as() != Ok(1u8) || scalar.tag() != Tag::OctetString {
+        if version.decode_as() != Ok(1u8) || scalar.tag() != OctetString {
             return Err(Error::KeyEncoding);
         }
         self.scalar = Some(scalar.value());
@@ -129,13 +134,19 @@ impl<'a> Document<'a> {
 
 /// Zeros may follow, with which a token fills the last block of a key that it wraps.
 fn outer_fields(bytes: &[u8]) -> Result<Vec<AnyRef<'_>>, Error> {
-    let sequence = SliceReader::new(bytes).and_then(|mut reader| reader.tlv_bytes());
-    match sequence {
-        Ok(sequence) if bytes[sequence.len()..].iter().all(|&byte| byte == 0) => {
-            fields(any(sequence)?)
-        }
+    match Vec::from_der_partial(bytes) {
+        Ok((fields, rest)) if rest.iter().all(|&byte| byte == 0) => Ok(fields),
         _ => Err(Error::KeyEncoding),
     }
+}
+
+/// The fields of a SEQUENCE.
+pub(super) fn fields(sequence: AnyRef<'_>) -> Result<Vec<AnyRef<'_>>, Error> {
+    sequence.decode_as().map_err(|_| Error::KeyEncoding)
+}
+
+fn any(bytes: &[u8]) -> Result<AnyRef<'_>, Error> {
+    AnyRef::from_der(bytes).map_err(|_| Error::KeyEncoding)
 }
 
 /// The bytes in the value of a BIT STRING, which starts with the number of unused bits.

@@ -10,7 +10,7 @@ use zeroize::Zeroizing;
 use super::NistCurve;
 use super::curves::read_point;
 use super::document::Document;
-use super::pem::{self, Kind};
+use super::pem;
 use crate::{Error, Protocol, PublicKey, Scalar, SecretKey};
 
 const IS_SHORT: &str = "a key is far below DER's limit on lengths";
@@ -24,7 +24,7 @@ impl<C: NistCurve, P: Protocol> SecretKey<C, P> {
 
     /// Reads the one `PRIVATE KEY` or `EC PRIVATE KEY` block in `text`.
     pub fn from_pem(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Self::from_document(&pem::find(text.as_ref(), Kind::Secret)?.document()?)
+        Self::from_document(&pem::find(text.as_ref(), pem::SECRET)?.document()?)
     }
 
     /// PKCS#8, not encrypted, with the curve's name and the uncompressed public key.
@@ -37,8 +37,7 @@ impl<C: NistCurve, P: Protocol> SecretKey<C, P> {
         self.to_pkcs8_pem(LineEnding::LF).expect(IS_SHORT)
     }
 
-    #[doc(hidden)]
-    pub fn from_document(document: &Document<'_>) -> Result<Self, Error> {
+    pub(super) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
         let scalar = document.scalar.ok_or(Error::NotSecretKey)?;
         check_curve::<C>(document)?;
         let key = Self::from_scalar(Scalar::from_be_bytes(scalar)?)?;
@@ -69,7 +68,7 @@ impl<C: NistCurve, P: Protocol> PublicKey<C, P> {
 
     /// Reads the one `PUBLIC KEY` block in `text`.
     pub fn from_pem(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Self::from_document(&pem::find(text.as_ref(), Kind::Public)?.document()?)
+        Self::from_document(&pem::find(text.as_ref(), pem::PUBLIC)?.document()?)
     }
 
     /// A SubjectPublicKeyInfo with the curve's name and the uncompressed point.
@@ -82,8 +81,7 @@ impl<C: NistCurve, P: Protocol> PublicKey<C, P> {
         self.to_public_key_pem(LineEnding::LF).expect(IS_SHORT)
     }
 
-    #[doc(hidden)]
-    pub fn from_document(document: &Document<'_>) -> Result<Self, Error> {
+    pub(super) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
         let (None, [point]) = (document.scalar, &document.points[..]) else {
             return Err(Error::NotPublicKey);
         };

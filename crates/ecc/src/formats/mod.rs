@@ -31,19 +31,8 @@ mod curves;
 mod document;
 mod keys;
 mod names;
-mod outline;
 mod pem;
 mod traits;
 
 pub use curves::{CurveId, NistCurve};
 pub use {der, pkcs8, sec1, spki};
-
-/// The layers of the reader. The command reads the key files of all its algorithms with these.
-#[doc(hidden)]
-pub mod layers {
-    pub use super::curves::read_point;
-    pub use super::document::{Document, EC_ALGORITHMS};
-    pub use super::names::{algorithm as algorithm_name, text_format};
-    pub use super::outline::Outline;
-    pub use super::pem::{PemBlock, pem_blocks};
-}

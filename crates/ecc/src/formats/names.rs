@@ -1,4 +1,4 @@
-//! The names of what is not read, for error messages.
+//! The names that [`Error`](crate::Error) gives to the curves, algorithms and formats that are not read.
 
 use der::asn1::ObjectIdentifier as Oid;
 
@@ -53,13 +53,12 @@ pub(super) fn curve(oid: Oid) -> Option<&'static str> {
     look_up(CURVES, oid)
 }
 
-/// The name of a common algorithm.
-pub fn algorithm(oid: Oid) -> Option<&'static str> {
+pub(super) fn algorithm(oid: Oid) -> Option<&'static str> {
     look_up(ALGORITHMS, oid)
 }
 
 /// For text in which no key was found.
-pub fn text_format(text: &[u8]) -> Option<&'static str> {
+pub(super) fn text_format(text: &[u8]) -> Option<&'static str> {
     let occurs = |word: &str| text.windows(word.len()).any(|window| window == word.as_bytes());
     TEXT_FORMATS.iter().find(|(word, _)| occurs(word)).map(|&(_, name)| name)
 }

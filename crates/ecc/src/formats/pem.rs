@@ -1,11 +1,10 @@
 //! Finds the key in a PEM file. `pem-rfc7468` reads only a lone block with lines of one width.
 //!
 //! The digits of a secret go through a constant-time decoder, into buffers that never grow and are
-//! wiped. Until then, they are only compared with characters that are no digits.
+//! wiped. Until then, they are only compared with characters that are not digits.
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt;
 
 use base64ct::{Base64Unpadded, Encoding};
 use subtle::ConstantTimeEq;
@@ -17,11 +16,9 @@ use crate::Error;
 
 type Bytes = Zeroizing<Vec<u8>>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Secret,
-    Public,
-}
+/// How the labels of the two kinds of key end.
+pub(super) const SECRET: &str = "PRIVATE KEY";
+pub(super) const PUBLIC: &str = "PUBLIC KEY";
 
 /// A key's DER, and that of the last `EC PARAMETERS` block before it.
 pub(super) struct Found {
@@ -35,89 +32,54 @@ impl Found {
     }
 }
 
-/// One `-----BEGIN label-----` block.
-pub struct PemBlock<'a> {
-    /// As it is spelled.
-    pub label: &'a [u8],
-    /// The text up to the end line, unless that is missing.
-    pub body: Option<&'a [u8]>,
-}
-
-impl PemBlock<'_> {
-    /// The older encryption keeps the label, and adds the headers Proc-Type and DEK-Info.
-    pub fn has_encryption_header(&self) -> bool {
-        self.body.is_some_and(|body| split(body, b"-Info:").is_some())
-    }
-}
-
-impl fmt::Debug for PemBlock<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PemBlock").field("label", &self.label).finish_non_exhaustive()
-    }
-}
-
-/// Every block in `text`, whatever stands around them.
-pub fn pem_blocks(text: &[u8]) -> impl Iterator<Item = PemBlock<'_>> {
+/// The label of each block in `text`, and its body unless the END line is missing.
+fn blocks(text: &[u8]) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> {
     const BEGIN: &[u8] = b"-----BEGIN ";
-    let mut next = split(text, BEGIN);
-    let blocks = core::iter::from_fn(move || {
-        let (_, rest) = next?;
-        // A block without an end line must not swallow the one after it.
-        next = split(rest, BEGIN);
-        Some(next.map_or(rest, |(before, _)| before))
-    });
-    blocks.filter_map(|block| {
-        let (label, after) = split(block, b"-----")?;
-        Some(PemBlock { label, body: split(after, b"-----END ").map(|(body, _)| body) })
+    let starts = core::iter::successors(split(text, BEGIN), |(_, rest)| split(rest, BEGIN));
+    starts.filter_map(|(_, rest)| {
+        // A block without an END line must not swallow the one after it.
+        let (label, after) = split(split(rest, BEGIN).map_or(rest, |(block, _)| block), b"-----")?;
+        Some((label, split(after, b"-----END ").map(|(body, _)| body)))
     })
 }
 
-/// The file's one key of this kind, which it may repeat.
-pub(super) fn find(text: &[u8], wanted: Kind) -> Result<Found, Error> {
-    let (mut found, mut parameters, mut has_other_kind) = (None::<Found>, None, false);
-    for block in pem_blocks(text) {
-        match kind_of(block.label) {
-            Some((kind, prefix)) if kind == wanted => {
-                let key = decode_key(prefix, &block)?;
-                match &found {
-                    Some(first) if bool::from(first.key.ct_eq(&key)) => {}
-                    Some(_) => return Err(Error::SeveralKeys),
-                    None => found = Some(Found { key, parameters: parameters.take() }),
-                }
+/// The file's one key whose label ends in `wanted`. The file may repeat it.
+pub(super) fn find(text: &[u8], wanted: &str) -> Result<Found, Error> {
+    let (mut found, mut parameters, mut has_a_key) = (None::<Found>, None, false);
+    for (label, body) in blocks(text) {
+        if label.ends_with(wanted.as_bytes()) {
+            let key = decode_key(label, body)?;
+            match &found {
+                Some(first) if bool::from(first.key.ct_eq(&key)) => {}
+                Some(_) => return Err(Error::SeveralKeys),
+                None => found = Some(Found { key, parameters: parameters.take() }),
             }
-            Some(_) => has_other_kind = true,
-            None if block.label == b"EC PARAMETERS" => parameters = Some(decode(&block)?),
-            None => {}
+        } else if label == b"EC PARAMETERS" {
+            parameters = Some(decode(body)?);
         }
+        has_a_key |= label.ends_with(SECRET.as_bytes()) || label.ends_with(PUBLIC.as_bytes());
     }
-    found.ok_or_else(|| match (has_other_kind, wanted) {
-        (true, Kind::Secret) => Error::NotSecretKey,
-        (true, Kind::Public) => Error::NotPublicKey,
+    found.ok_or_else(|| match (has_a_key, wanted) {
+        (true, SECRET) => Error::NotSecretKey,
+        (true, PUBLIC) => Error::NotPublicKey,
         _ => names::text_format(text).map_or(Error::NoKey, |name| Error::OtherFormat { name }),
     })
 }
 
-/// Also gives the words before `PRIVATE KEY` or `PUBLIC KEY`.
-fn kind_of(label: &[u8]) -> Option<(Kind, &[u8])> {
-    let secret = label.strip_suffix(b"PRIVATE KEY").map(|prefix| (Kind::Secret, prefix));
-    secret.or_else(|| label.strip_suffix(b"PUBLIC KEY").map(|prefix| (Kind::Public, prefix)))
-}
-
 /// Tools mix up the labels of SEC1 and PKCS#8, so between those the content decides.
-fn decode_key(label_prefix: &[u8], block: &PemBlock<'_>) -> Result<Bytes, Error> {
-    match label_prefix {
-        b"RSA " => Err(Error::OtherAlgorithm { name: Some("RSA") }),
-        b"DSA " => Err(Error::OtherAlgorithm { name: Some("DSA") }),
-        b"OPENSSH " => Err(Error::OtherFormat { name: "OpenSSH" }),
-        _ if label_prefix.starts_with(b"ENCRYPTED ") || block.has_encryption_header() => {
-            Err(Error::EncryptedKey)
-        }
-        _ => decode(block),
+fn decode_key(label: &[u8], body: Option<&[u8]>) -> Result<Bytes, Error> {
+    let has_old_encryption = body.is_some_and(|body| split(body, b"-Info:").is_some());
+    match label.split(|&c| c == b' ').next().unwrap_or_default() {
+        b"RSA" => Err(Error::OtherAlgorithm { name: Some("RSA") }),
+        b"DSA" => Err(Error::OtherAlgorithm { name: Some("DSA") }),
+        b"OPENSSH" => Err(Error::OtherFormat { name: "OpenSSH" }),
+        first_word if first_word == b"ENCRYPTED" || has_old_encryption => Err(Error::EncryptedKey),
+        _ => decode(body),
     }
 }
 
-fn decode(block: &PemBlock<'_>) -> Result<Bytes, Error> {
-    let body = block.body.ok_or(Error::KeyEncoding)?;
+fn decode(body: Option<&[u8]>) -> Result<Bytes, Error> {
+    let body = body.ok_or(Error::KeyEncoding)?;
     let mut digits = Zeroizing::new(Vec::with_capacity(body.len()));
     digits.extend(body.iter().filter(|&&c| c > b' ' && c != b'='));
     let mut bytes = Zeroizing::new(vec![0; digits.len()]);

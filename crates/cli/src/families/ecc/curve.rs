@@ -1,18 +1,20 @@
-//! A curve as a parameter set of the command.
+//! Presents a NIST curve as a parameter set of the command.
 
 use std::fmt;
 use std::marker::PhantomData;
 
+use der::Decode;
+use der::asn1::OctetStringRef;
 use tatu_ecc::ecdsa::{SigningKey, VerifyingKey};
 use tatu_ecc::formats::NistCurve;
-use tatu_ecc::formats::layers::read_point;
 use tatu_ecc::{P256, P384, P521, Point};
 
 use crate::family::{Algorithm, Family, Listing, ParameterSet, PublicKey};
 use crate::key_pair::{KeyPairFiles, cannot_generate};
 use crate::options::{Hash, Machine};
+use crate::pem::{PRIVATE_KEY, Pem};
 use crate::report::{Failure, Result};
-use crate::text::{Bytes, PRIVATE_KEY, Pem};
+use crate::text::Bytes;
 
 pub(super) trait Curve: NistCurve {
     /// Its own, and those that OpenSSL, Java and OpenSSH use.
@@ -89,7 +91,11 @@ impl<C: Curve> ParameterSet for Set<C> {
     fn read_raw(&self, bytes: &[u8], machine: Machine) -> Result<Box<dyn PublicKey>> {
         let point = match bytes.split_at_checked(C::WIDTH) {
             Some((x, y)) if x.len() == y.len() => Point::<C>::from_coordinates(x, y),
-            _ => read_point(bytes),
+            // The tag of an OCTET STRING is also the first byte of an uncompressed point.
+            _ if bytes.len() == 1 + 2 * C::WIDTH => Point::from_sec1_bytes(bytes),
+            _ => Point::from_sec1_bytes(
+                <&OctetStringRef>::from_der(bytes).map_or(bytes, |it| it.as_bytes()),
+            ),
         };
         let key = point.and_then(|point| VerifyingKey::from_point(&point)).map_err(Failure::new)?;
         Ok(Box::new(key.with_backend(machine.backend)))

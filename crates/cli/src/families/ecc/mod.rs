@@ -1,30 +1,34 @@
 //! The NIST curves, whose keys sign with ECDSA and agree on secrets with ECDH.
 
 mod curve;
-mod digest;
 mod public_key;
 mod secret_key;
 
+use std::fmt::Display;
+
+use const_oid::db::rfc5912::{ID_EC_DH, ID_EC_MQV, ID_EC_PUBLIC_KEY};
+use der::asn1::{AnyRef, ObjectIdentifier};
+use der::{Decode, Tag, Tagged};
 use tatu_ecc::ecdsa::{SigningKey, VerifyingKey};
 use tatu_ecc::formats::CurveId;
-use tatu_ecc::formats::layers::{Document, EC_ALGORITHMS};
 use tatu_ecc::{Error, P256, P384, P521};
 
-use crate::document::{Form, Key};
 use crate::family::{Algorithm, Family, Profile, PublicKey, SecretKey, Source};
+use crate::key::{Form, Key};
 use crate::options::{Flag, Machine};
+use crate::pem::{PRIVATE_KEY, Pem};
 use crate::report::{Failure, Result};
 use curve::{Curve, Set};
 
 pub(super) struct Ecc;
 
-/// Evaluates `$work` with the type `$C` standing for the curve that `$document` is on.
+/// Evaluates `$work` with the type `$C` standing for the curve that `$key` is on.
 macro_rules! on_curve_of {
-    ($document:expr, $C:ident => $work:expr) => {
-        on_curve_of!($document, $C => $work; P256 P384 P521)
+    ($key:expr, $C:ident => $work:expr) => {
+        on_curve_of!($key, $C => $work; P256 P384 P521)
     };
-    ($document:expr, $C:ident => $work:expr; $($name:ident)+) => {
-        match CurveId::of_document($document).map_err(explain)? {
+    ($key:expr, $C:ident => $work:expr; $($name:ident)+) => {
+        match curve_of($key)? {
             $(CurveId::$name => {
                 type $C = $name;
                 $work
@@ -36,7 +40,7 @@ macro_rules! on_curve_of {
 
 impl Family for Ecc {
     fn profile(&self) -> Profile {
-        Profile { name: "ECDSA", article: "an", flags: &[Flag::Hash, Flag::Digest] }
+        Profile { name: "ECDSA", flags: &[Flag::Hash, Flag::Digest], raw_keys_have_a_form: true }
     }
 
     fn algorithms(&self) -> Vec<Algorithm> {
@@ -50,41 +54,65 @@ impl Family for Ecc {
     }
 
     fn owns(&self, key: &Key) -> bool {
-        key.algorithm().is_some_and(|oid| EC_ALGORITHMS.contains(&oid))
+        key.algorithm().is_some_and(|oid| [ID_EC_PUBLIC_KEY, ID_EC_DH, ID_EC_MQV].contains(&oid))
     }
 
     fn read_public(&self, key: &Key, machine: Machine) -> Result<Box<dyn PublicKey>> {
-        let document = &take_apart(key)?;
-        on_curve_of!(document, C => {
-            let key = VerifyingKey::<C>::from_document(document).map_err(explain)?;
+        on_curve_of!(key, C => {
+            let key = VerifyingKey::<C>::from_der(&key.bytes).map_err(explain)?;
             Ok(Box::new(key.with_backend(machine.backend)))
         })
     }
 
     fn read_secret(&self, key: &Key, source: &Source<'_>) -> Result<Box<dyn SecretKey>> {
-        let (document, backend) = (&take_apart(key)?, source.machine.backend);
-        on_curve_of!(document, C => {
-            let key = SigningKey::<C>::from_document(document).map_err(explain)?;
-            Ok(Box::new(secret_key::Key { key: key.with_backend(backend), backend }))
+        let backend = source.machine.backend;
+        on_curve_of!(key, C => {
+            let key = SigningKey::<C>::from_der(&key.bytes).map_err(explain)?;
+            Ok(Box::new(secret_key::CurveKey { key: key.with_backend(backend), backend }))
         })
     }
 }
 
-fn take_apart(key: &Key) -> Result<Document<'_>> {
-    let parameters = match &key.form {
-        Form::Der { parameters: Some(parameters), .. } => Some(&parameters[..]),
-        _ => None,
+/// The curve that a key names, or else the one that its `EC PARAMETERS` block names.
+fn curve_of(key: &Key) -> Result<CurveId> {
+    let curve = match &key.form {
+        Form::Der { parameters: Some(parameters), .. } => {
+            let blocks = [
+                Pem::new("EC PARAMETERS", parameters.clone()),
+                Pem::new(PRIVATE_KEY, key.bytes.clone()),
+            ];
+            CurveId::of_pem(blocks.map(|block| block.encode().to_string()).concat())
+        }
+        _ => CurveId::of_der(&key.bytes),
     };
-    Document::with_parameters(&key.bytes, parameters).map_err(explain)
+    curve.map_err(|error| match (error, curve_oid(&key.bytes)) {
+        (Error::OtherCurve { .. }, Some(oid)) => {
+            explain_as(error, format_args!("{error}, with the OID {oid}"))
+        }
+        _ => explain(error),
+    })
+}
+
+/// The OID of a key's curve: in its algorithm's parameters, or in SEC1's field `[0]`.
+fn curve_oid(der: &[u8]) -> Option<ObjectIdentifier> {
+    Vec::<AnyRef<'_>>::from_der(der).ok()?.iter().find_map(|field| match field.tag() {
+        Tag::Sequence => field.decode_as::<Vec<ObjectIdentifier>>().ok()?.get(1).copied(),
+        Tag::ContextSpecific { .. } => ObjectIdentifier::from_der(field.value()).ok(),
+        _ => None,
+    })
 }
 
 fn explain(error: Error) -> Failure {
-    Failure::new(error).advise(match error {
+    explain_as(error, error)
+}
+
+fn explain_as(error: Error, cause: impl Display) -> Failure {
+    Failure::new(cause).advise(match error {
         Error::OtherCurve { .. } => "The supported curves are P-256, P-384 and P-521.",
         Error::UnnamedCurve => {
-            "Export it again with its curve. Before a secret key in PEM, you can also put what \
-             `openssl ecparam -name CURVE` prints."
+            "Export it again with its curve. In PEM, an EC PARAMETERS block before a secret key also \
+             names the curve."
         }
-        _ => "Get an intact copy of the file.",
+        _ => "The key has the OID of an elliptic-curve key, which is read as in RFC 5480 and RFC 5915.",
     })
 }

@@ -1,13 +1,13 @@
-//! Verifying with a public key on a NIST curve.
+//! Verifies with a public key on a NIST curve.
 
 use tatu_ecc::ecdsa::{Signature, VerifyingKey};
 
 use super::curve::{Curve, Set};
-use super::digest::Digester;
-use crate::family::{Algorithm, MISMATCH, PublicKey, Verdict, Verification};
+use crate::digest::Digester;
+use crate::family::{Algorithm, MISMATCH, PublicKey, Started, Verdict, Verification};
 use crate::options::{Hash, Terms};
+use crate::pem::{PUBLIC_KEY, Pem};
 use crate::report::Result;
-use crate::text::{PUBLIC_KEY, Pem};
 
 impl<C: Curve> PublicKey for VerifyingKey<C> {
     fn algorithm(&self) -> Algorithm {
@@ -22,11 +22,11 @@ impl<C: Curve> PublicKey for VerifyingKey<C> {
         Pem::new(PUBLIC_KEY, self.to_der())
     }
 
-    fn verify<'a>(
-        &'a self,
-        signature: &'a [u8],
-        terms: &'a Terms,
-    ) -> std::result::Result<Box<dyn Verification + 'a>, String> {
+    fn is_signature(&self, bytes: &[u8]) -> bool {
+        Signature::<C>::from_padded_der(bytes).is_ok()
+    }
+
+    fn verify<'a>(&'a self, signature: &'a [u8], terms: &'a Terms) -> Started<'a> {
         // DER with short integers can have the fixed width, so both readings get their turn.
         let readings = [Signature::from_padded_der(signature), Signature::from_bytes(signature)];
         let readings: Vec<_> = readings.into_iter().flatten().collect();
@@ -55,7 +55,7 @@ fn explain_form<C: Curve>(signature: &[u8]) -> String {
              that off"
         ),
         None => format!(
-            "its {} bytes are no {} signature, in DER or as r and s of {} bytes each",
+            "its {} bytes are not a {} signature, in DER or as r and s of {} bytes each",
             signature.len(),
             C::NAME,
             C::WIDTH

@@ -1,4 +1,4 @@
-//! Signing and agreeing with a secret key on a NIST curve.
+//! Signs, and agrees on secrets, with a secret key on a NIST curve.
 
 use getrandom::SysRng;
 use tatu_ecc::ecdh;
@@ -6,19 +6,20 @@ use tatu_ecc::ecdsa::SigningKey;
 use tatu_simd_util::Backend;
 
 use super::curve::Curve;
-use super::digest::Digester;
+use crate::digest::Digester;
 use crate::family::{Agreement, PublicKey, SecretKey, Storage};
 use crate::job::{self, Job};
 use crate::options::Terms;
+use crate::pem::{PRIVATE_KEY, Pem};
 use crate::report::{Failure, Result};
-use crate::text::{Bytes, PRIVATE_KEY, Pem};
+use crate::text::Bytes;
 
-pub(super) struct Key<C: Curve> {
+pub(super) struct CurveKey<C: Curve> {
     pub(super) key: SigningKey<C>,
     pub(super) backend: Backend,
 }
 
-impl<C: Curve> SecretKey for Key<C> {
+impl<C: Curve> SecretKey for CurveKey<C> {
     fn public_key(&self) -> Box<dyn PublicKey> {
         Box::new(self.key.public_key().clone())
     }
@@ -29,10 +30,8 @@ impl<C: Curve> SecretKey for Key<C> {
 
     fn sign(self: Box<Self>, jobs: Vec<Job>, terms: &Terms) -> Result<()> {
         job::sign_each(jobs, |message| {
-            let path = message.path().to_owned();
-            let mut digester = Digester::new(terms.hash.unwrap_or(C::DEFAULT_HASH), terms.digest);
-            message.feed(|chunk| digester.update(chunk))?;
-            let digest = digester.finish().map_err(|failure| failure.about(&path))?;
+            let digest =
+                Digester::new(terms.hash.unwrap_or(C::DEFAULT_HASH), terms.digest).read(message)?;
             let signature = self.key.sign_hash_with_rng(&mut SysRng, &digest);
             signature.map(|signature| signature.to_der()).map_err(job::cannot_sign)
         })
@@ -43,7 +42,7 @@ impl<C: Curve> SecretKey for Key<C> {
     }
 }
 
-impl<C: Curve> Agreement for Key<C> {
+impl<C: Curve> Agreement for CurveKey<C> {
     /// The `x` of the shared point.
     fn agree(&self, peer: &[u8]) -> Result<Bytes> {
         let shared =

@@ -5,7 +5,8 @@ use std::path::Path;
 use tatu_state::file::{FileError, SealFault};
 use tatu_xmss::SignError;
 
-use crate::report::{self, Failure, shell_word};
+use crate::quoting::shell_word;
+use crate::report::{self, Failure};
 
 pub(super) const SUCCESSOR: &str =
     "Make a successor with `tatu keygen`, and get its public key to the verifiers.";

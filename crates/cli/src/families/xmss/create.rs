@@ -5,13 +5,13 @@ use tatu_xmss::hazmat::{self, Derivation};
 use tatu_xmss::{ParameterSet, SigningKey, VerifyingKey};
 
 use super::args::Split;
-use super::key_file::{KeyFile, to_field};
+use super::secret_key::{XmssKey, to_field};
 use super::{advice, options};
 use crate::family::{PublicKey, Source};
 use crate::key_pair::{KeyPairFiles, cannot_generate};
-use crate::keyring::Keyring;
 use crate::options::{Machine, Unlock};
 use crate::paths::{absolute_name, is_dash};
+use crate::registry::Registry;
 use crate::report::{Result, note, warn};
 use crate::text::Bytes;
 
@@ -65,16 +65,16 @@ pub(super) fn store(
     file.fill_cache(key)
 }
 
-pub(super) fn split(args: &Split, keyring: Keyring) -> Result<()> {
+pub(super) fn split(args: &Split, registry: Registry) -> Result<()> {
     let unlock = Unlock { passphrase_file: args.new_key.passphrase_file.clone() };
-    let source = KeyFile::open_for_command(&args.key, &unlock, keyring)?;
+    let source = XmssKey::open_for_command(&args.key, &unlock, registry)?;
     let mut files = KeyPairFiles::prepare(&args.new_key)?;
     check_vacant(&files)?;
     let key;
     (key, files.passphrase) = source.unlock()?;
     let files = files.with_passphrase(&args.new_key)?;
     let secret = to_field(&key, files.passphrase.as_ref())?;
-    write(source.store.verifying_key(), &files, keyring.machine, || {
+    write(source.store.verifying_key(), &files, registry.machine, || {
         let (path, log) = (files.secret.path(), files.log.as_deref());
         source.store.split_with(args.count, path, log, secret).map_err(|error| {
             let is_harmless = matches!(error, FileError::Io { .. });
@@ -101,10 +101,10 @@ fn write(
     files: &KeyPairFiles,
     machine: Machine,
     create: impl FnOnce() -> Result<FileStore>,
-) -> Result<KeyFile> {
+) -> Result<XmssKey> {
     let store = files.write_with(&public.to_pem(), public.parameter_set(), create)?;
     let source = Source { path: files.secret.path(), unlock: &Unlock::default(), machine };
-    let file = KeyFile::new(&source, store);
+    let file = XmssKey::new(&source, store);
     file.note_state()?;
     Ok(file)
 }

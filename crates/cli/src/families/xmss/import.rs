@@ -5,39 +5,41 @@ use tatu_xmss::hazmat::{self, Derivation, ImportError};
 
 use super::args::Import;
 use super::{create, named_set, options};
-use crate::document::{Form, Key, Role};
+use crate::key::{Form, Key};
 use crate::key_pair::KeyPairFiles;
-use crate::keyring::{KeyFile, Keyring};
 use crate::options::Unlock;
-use crate::report::{Failure, Name, Result, note, warn};
+use crate::quoting::Name;
+use crate::reader::{self, KeyReader, Role};
+use crate::registry::Registry;
+use crate::report::{Failure, Result, note, warn};
 use crate::{input, passphrase};
 
-pub(super) fn run(args: &Import, keyring: Keyring) -> Result<()> {
+pub(super) fn run(args: &Import, registry: Registry) -> Result<()> {
     let Import { file: path, new_key, .. } = args;
     input::check_single_stdin([path].into_iter().chain(&new_key.passphrase_file))?;
-    let set = named_set(args.alg.as_deref(), keyring)?;
-    let file = keyring.read(path)?;
-    let mut key = find_key(&file)?;
+    let set = named_set(args.alg.as_deref(), registry)?;
+    let file = KeyReader::open(path, registry)?;
+    let mut key = find_key(&file).map_err(|failure| failure.about(path))?;
     let mut files = KeyPairFiles::prepare(new_key)?;
     create::check_vacant(&files)?;
     let decrypted;
-    if let Form::Encrypted(label) = &key.form {
+    if let Form::Encrypted(_) = &key.form {
         let unlock = Unlock { passphrase_file: new_key.passphrase_file.clone() };
-        let parse = |bytes| Key::decrypted(label, bytes);
+        let parse = |bytes: crate::text::Bytes| reader::secret_der(&bytes);
         let (plain, passphrase) = passphrase::decrypt(path, &key.bytes, &unlock, parse)?;
         (decrypted, files.passphrase) = (plain, Some(passphrase));
         key = &decrypted;
     }
-    refuse_usable(key, keyring).map_err(|failure| failure.about(path))?;
+    refuse_others(key, &file, registry).map_err(|failure| failure.about(path))?;
     let files = files.with_passphrase(new_key)?;
 
     let imported =
-        hazmat::import_foreign(&key.bytes, set, &options(keyring.machine, "checking the key"));
-    let imported = imported.map_err(|error| match &file.document.wrapping {
-        Some(wrapping) if error == ImportError::Unrecognised => wrapping.clone().about(path),
-        _ => Failure::at(path, error).advise(advice(error)),
+        hazmat::import_foreign(&key.bytes, set, &options(registry.machine, "checking the key"));
+    let imported = imported.map_err(|error| {
+        let found = format!("This key has {} bytes.", key.bytes.len());
+        Failure::at(path, error).advise(found).advise(advice(error))
     })?;
-    create::store(imported.key, Some(imported.next_index), &files, keyring.machine, || {
+    create::store(imported.key, Some(imported.next_index), &files, registry.machine, || {
         if imported.derivation == Derivation::Legacy {
             note(
                 "The key uses the secret derivation from before SP 800-208; verifiers cannot tell.",
@@ -51,29 +53,25 @@ pub(super) fn run(args: &Import, keyring: Keyring) -> Result<()> {
     })
 }
 
-fn find_key<'a>(KeyFile { path, document }: &'a KeyFile<'_>) -> Result<&'a Key> {
-    let key = document.only(Role::Secret).map_err(|failure| failure.about(path))?;
-    key.or(document.bare.as_ref()).ok_or_else(|| {
-        let plain =
-            Failure::new("the file holds no PRIVATE KEY block").advise("Give the secret key.");
-        document.wrapping.clone().unwrap_or(plain).about(path)
+fn find_key<'a>(file: &'a KeyReader<'_>) -> Result<&'a Key> {
+    let key = file.only(Role::Secret)?.or(file.contents.bare.as_ref());
+    key.ok_or_else(|| match file.only(Role::Public) {
+        Ok(None) => file.no_key(),
+        _ => Failure::new("the file holds no PRIVATE KEY block").advise("Give the secret key."),
     })
 }
 
-/// Refuses a key that the command takes as it is.
-fn refuse_usable(key: &Key, keyring: Keyring) -> Result<()> {
-    match (&key.form, keyring.owner(key).map(|family| family.profile())) {
-        (Form::Labelled(_), None) => Err(key.refusal()),
+/// Refuses a key that is not another program's XMSS key.
+fn refuse_others(key: &Key, file: &KeyReader<'_>, registry: Registry) -> Result<()> {
+    match (&key.form, registry.owner(key).map(|family| family.profile())) {
+        (Form::Labelled(_) | Form::Der { .. }, None) => Err(file.refuse(key)),
         (form, _) if is_key_file(&key.bytes) || matches!(form, Form::Labelled(_)) => {
             Err(Failure::new("this is a tatu key already").advise(
                 "Sign with it as it is, or use `tatu xmss split` for a second XMSS signer.",
             ))
         }
-        (Form::Der { .. }, Some(owner))
-            if !key.algorithm().is_some_and(hazmat::is_xmss_algorithm) =>
-        {
-            let cause =
-                format!("this is {} {} key, which needs no import", owner.article, owner.name);
+        (Form::Der { algorithm, .. }, Some(owner)) if !hazmat::is_xmss_algorithm(*algorithm) => {
+            let cause = format!("this is a key of {}, which needs no import", owner.name);
             Err(Failure::new(cause).advise("Sign with it as it is."))
         }
         _ => Ok(()),

@@ -5,8 +5,8 @@ mod args;
 mod audit;
 mod create;
 mod import;
-mod key_file;
 mod public_key;
+mod secret_key;
 
 use std::ops::ControlFlow;
 
@@ -15,27 +15,28 @@ use tatu_xmss::{Options, ParameterSet as Set, Strategy, VerifyingKey, hazmat};
 
 pub(super) use args::Command;
 
-use crate::document::{Form, Key};
 use crate::family::{
     Algorithm, Family, Listing, OwnFile, ParameterSet, Profile, PublicKey, SecretKey, Source,
 };
+use crate::key::{Form, Key};
 use crate::key_pair::KeyPairFiles;
-use crate::keyring::Keyring;
 use crate::options::{Flag, Machine};
 use crate::progress::Meter;
-use crate::report::{Failure, Result, Status, shell_word};
+use crate::quoting::shell_word;
+use crate::registry::Registry;
+use crate::report::{Failure, Result, Status};
 use crate::text::Bytes;
-use key_file::KeyFile;
+use secret_key::XmssKey;
 
 pub(super) struct Xmss;
 
 impl Command {
-    pub(crate) fn run(self, keyring: Keyring) -> Result<Status> {
+    pub(crate) fn run(self, registry: Registry) -> Result<Status> {
         match self {
-            Self::Audit(args) => return audit::run(&args, keyring),
-            Self::Advance(args) => key_file::advance(&args, keyring),
-            Self::Split(args) => create::split(&args, keyring),
-            Self::Import(args) => import::run(&args, keyring),
+            Self::Audit(args) => return audit::run(&args, registry),
+            Self::Advance(args) => secret_key::advance(&args, registry),
+            Self::Split(args) => create::split(&args, registry),
+            Self::Import(args) => import::run(&args, registry),
         }?;
         Ok(Status::Done)
     }
@@ -43,7 +44,7 @@ impl Command {
 
 impl Family for Xmss {
     fn profile(&self) -> Profile {
-        Profile { name: "XMSS", article: "an", flags: &[Flag::Log, Flag::LegacyOid] }
+        Profile { name: "XMSS", flags: &[Flag::Log, Flag::LegacyOid], raw_keys_have_a_form: true }
     }
 
     fn algorithms(&self) -> Vec<Algorithm> {
@@ -68,13 +69,13 @@ impl Family for Xmss {
 
     fn read_public(&self, key: &Key, machine: Machine) -> Result<Box<dyn PublicKey>> {
         let key = VerifyingKey::from_spki_der(&key.bytes)
-            .map_err(|error| Failure::new(error).advise("Get a fresh copy of the public key."))?;
+            .map_err(|error| public_key::unreadable(key, error))?;
         Ok(Box::new(key.with_backend(machine.backend)))
     }
 
     fn read_secret(&self, key: &Key, source: &Source<'_>) -> Result<Box<dyn SecretKey>> {
         if is_key_file(&key.bytes) {
-            return Ok(Box::new(KeyFile::open(source)?));
+            return Ok(Box::new(XmssKey::open(source)?));
         }
         Err(Failure::new("this is another program's XMSS key, and cannot be used as it is").advise(
             format_args!("Convert it: tatu xmss import {} --out PREFIX", shell_word(source.path)),
@@ -111,10 +112,10 @@ impl ParameterSet for Set {
 }
 
 /// The set that the `--alg` of a `tatu xmss` command names.
-fn named_set(name: Option<&str>, keyring: Keyring) -> Result<Option<Set>> {
+fn named_set(name: Option<&str>, registry: Registry) -> Result<Option<Set>> {
     let parse = |name| {
         let algorithm =
-            keyring.algorithm(name).map_err(|cause| Failure::new(cause).preceded_by("--alg"))?;
+            registry.algorithm(name).map_err(|cause| Failure::new(cause).preceded_by("--alg"))?;
         algorithm.to_string().parse().map_err(|_| {
             Failure::new(format_args!("{algorithm} is not an XMSS parameter set"))
                 .advise("`tatu xmss` is for XMSS keys; `tatu algs` lists their sets.")

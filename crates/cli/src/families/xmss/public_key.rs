@@ -3,9 +3,10 @@
 use tatu_xmss::{Error, VerifyingKey};
 
 use crate::family::{Algorithm, MISMATCH, PublicKey, Verdict, Verification};
+use crate::key::Key;
 use crate::options::Terms;
-use crate::report::Result;
-use crate::text::{PUBLIC_KEY, Pem};
+use crate::pem::{PUBLIC_KEY, Pem};
+use crate::report::{Failure, Result};
 
 impl PublicKey for VerifyingKey {
     fn algorithm(&self) -> Algorithm {
@@ -45,6 +46,18 @@ impl Verification for tatu_xmss::Verification<'_> {
     fn finish(self: Box<Self>) -> Result<Verdict> {
         Ok(Self::finish(*self).map_err(explain))
     }
+}
+
+/// Refuses a public key that has an OID of XMSS.
+pub(super) fn unreadable(key: &Key, error: Error) -> Failure {
+    let oid = key.algorithm().map(|oid| oid.to_string()).unwrap_or_default();
+    match error {
+        Error::OtherAlgorithm => Failure::new(format_args!(
+            "this XMSS key has Bouncy Castle's own OID, {oid}, which is not read"
+        )),
+        _ => Failure::new(format_args!("the key has the OID {oid}, but {error}")),
+    }
+    .advise("XMSS public keys are read in the forms of RFC 9802 and of Botan, or raw with --alg.")
 }
 
 fn explain(error: Error) -> String {

@@ -14,9 +14,9 @@ use super::args::Audit;
 use super::named_set;
 use crate::family::Algorithm;
 use crate::input::{self, Input};
-use crate::keyring::Keyring;
 use crate::options::Terms;
 use crate::paths::is_dash;
+use crate::registry::Registry;
 use crate::report::{Failure, Result, Status};
 use crate::verification::{self, Valid};
 use report::{Finding, Problem, Report};
@@ -24,14 +24,14 @@ use report::{Finding, Problem, Report};
 /// A SHA-256.
 type FileDigest = [u8; 32];
 
-pub(super) fn run(args: &Audit, keyring: Keyring) -> Result<Status> {
+pub(super) fn run(args: &Audit, registry: Registry) -> Result<Status> {
     if args.files.iter().any(|file| is_dash(file)) {
         return Err(
             Failure::new("standard input (-) has no signature beside it").advise("Name files.")
         );
     }
     input::check_single_stdin(args.logs.iter().chain([&args.public_key]))?;
-    let key = read_key(args, keyring)?;
+    let key = read_key(args, registry)?;
     let records = read_logs(args, &key)?;
 
     let check = |file: &Path| {
@@ -93,14 +93,15 @@ pub(super) fn run(args: &Audit, keyring: Keyring) -> Result<Status> {
     report.print(args.json)
 }
 
-fn read_key(args: &Audit, keyring: Keyring) -> Result<VerifyingKey> {
-    let named = named_set(args.alg.as_deref(), keyring)?.map(Algorithm::new);
-    let key = keyring.public_key(&keyring.read(&args.public_key)?, named.as_ref())?;
+fn read_key(args: &Audit, registry: Registry) -> Result<VerifyingKey> {
+    let named = named_set(args.alg.as_deref(), registry)?.map(Algorithm::new);
+    let key =
+        crate::reader::KeyReader::open(&args.public_key, registry)?.public_key(named.as_ref())?;
     let key = VerifyingKey::from_spki_der(&key.to_pem().content).map_err(|_| {
         Failure::at(&args.public_key, format_args!("a {} key keeps no log", key.algorithm()))
             .advise("`tatu xmss` is for XMSS keys.")
     })?;
-    Ok(key.with_backend(keyring.machine.backend))
+    Ok(key.with_backend(registry.machine.backend))
 }
 
 fn read_logs(args: &Audit, key: &VerifyingKey) -> Result<Records> {

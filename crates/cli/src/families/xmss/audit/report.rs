@@ -7,7 +7,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::output::{print_json, print_listing};
-use crate::report::{Failure, Name, Result, Status};
+use crate::quoting::Name;
+use crate::report::{Failure, Result, Status};
 
 pub(super) struct Report<'a> {
     pub(super) files: Vec<Finding<'a>>,

@@ -3,17 +3,20 @@
 //! scrypt's 30 MiB of work space are freed without being wiped, unless the program's allocator
 //! wipes what it frees.
 
+mod pbes2;
+
 use std::fmt;
 
-use der::asn1::OctetStringRef;
-use der::{Decode, Encode};
+use der::Encode;
+use der::asn1::{ObjectIdentifier, OctetStringRef};
 use pkcs8::EncryptedPrivateKeyInfoRef;
-use pkcs8::pkcs5::pbes2::{self, Kdf};
+use pkcs8::pkcs5::pbes2::Parameters;
 use pkcs8::pkcs5::scrypt;
-use zeroize::Zeroizing;
 
-/// scrypt's log N, r and p. They take 30 MiB, and OpenSSL reads no key that takes more than 32.
-const COST: (u8, u32, u32) = (14, 15, 3);
+pub use pbes2::Encrypted;
+
+/// scrypt's N, r and p. They take 30 MiB, and OpenSSL reads no key that takes more than 32.
+const COST: (u64, u16, u16) = (1 << 14, 15, 3);
 
 // The most that a file may ask for. Each limit is some seconds of work.
 const MAX_SCRYPT_MEMORY: u128 = 256 << 20;
@@ -34,8 +37,10 @@ pub enum EncryptionError {
     EmptyPassphrase,
     /// The system's random number generator failed.
     Rng,
-    /// The bytes are not an EncryptedPrivateKeyInfo with PBES2 and a known cipher.
-    Unsupported,
+    /// The bytes are not an EncryptedPrivateKeyInfo, or its parameters do not fit its scheme.
+    Malformed,
+    /// The scheme, key derivation or cipher that has this OID is not read.
+    Unsupported(ObjectIdentifier),
     /// The passphrase is wrong, or the ciphertext is damaged. CBC cannot tell the two apart.
     WrongPassphrase,
     /// scrypt's parameters are invalid, or cost more than is allowed.
@@ -59,7 +64,10 @@ impl fmt::Display for EncryptionError {
         match *self {
             Self::EmptyPassphrase => f.write_str("the new passphrase is empty"),
             Self::Rng => f.write_str("the random number generator failed"),
-            Self::Unsupported => f.write_str("the key is encrypted in a way that is not supported"),
+            Self::Malformed => f.write_str("the parameters of the key's encryption do not parse"),
+            Self::Unsupported(oid) => {
+                write!(f, "the key is encrypted with {oid}, which is not read")
+            }
             Self::WrongPassphrase => {
                 f.write_str("wrong passphrase, or the encrypted key is damaged")
             }
@@ -99,10 +107,9 @@ pub fn encrypt(secret: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, EncryptionEr
     }
     let [mut salt, mut iv] = [[0; 16]; 2];
     getrandom::fill(&mut salt).and(getrandom::fill(&mut iv)).map_err(|_| EncryptionError::Rng)?;
-    let cost = scrypt::Params::new(COST.0, COST.1, COST.2).expect("the cost is valid");
-    let scheme = pbes2::Parameters::generate_scrypt_aes256cbc(cost, &salt, iv);
+    let cost = check_scrypt(COST.0, COST.1, COST.2)?;
+    let scheme = Parameters::generate_scrypt_aes256cbc(cost, &salt, iv);
     let scheme = scheme.expect("the salt is short enough");
-    check_cost(&scheme.kdf)?;
     let ciphertext = scheme.encrypt(passphrase, secret).expect("the parameters are valid");
     let info = OctetStringRef::new(&ciphertext).and_then(|encrypted_data| {
         EncryptedPrivateKeyInfoRef { encryption_algorithm: scheme.into(), encrypted_data }.to_der()
@@ -110,48 +117,17 @@ pub fn encrypt(secret: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, EncryptionEr
     Ok(info.expect("a key is far shorter than DER's limit"))
 }
 
-/// An encrypted secret whose cost is within the limits.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct Encrypted<'a> {
-    scheme: pbes2::Parameters,
-    ciphertext: &'a [u8],
-}
-
-impl<'a> Encrypted<'a> {
-    /// Does no costly work, so that a refusal can come before the passphrase is asked for.
-    pub fn from_der(der: &'a [u8]) -> Result<Self, EncryptionError> {
-        let info =
-            EncryptedPrivateKeyInfoRef::from_der(der).or(Err(EncryptionError::Unsupported))?;
-        let scheme = info.encryption_algorithm.pbes2().ok_or(EncryptionError::Unsupported)?;
-        check_cost(&scheme.kdf)?;
-        Ok(Self { scheme: scheme.clone(), ciphertext: info.encrypted_data.as_bytes() })
-    }
-
-    /// CBC has no tag, so a wrong passphrase can give noise here. The caller must parse the result.
-    pub fn decrypt(&self, passphrase: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
-        let mut buffer = Zeroizing::new(self.ciphertext.to_vec());
-        let length = self.scheme.decrypt_in_place(passphrase, &mut buffer).ok()?.len();
-        buffer.truncate(length);
-        Some(buffer)
-    }
-}
-
 fn is_valid_scrypt(n: u64, r: u16, p: u16) -> bool {
     n > 1 && n.is_power_of_two() && r > 0 && p > 0
 }
 
-fn check_cost(kdf: &Kdf) -> Result<(), EncryptionError> {
-    if let Some(pbkdf2) = kdf.pbkdf2()
-        && pbkdf2.iteration_count > MAX_PBKDF2_ITERATIONS
-    {
-        return Err(EncryptionError::Pbkdf2Iterations(pbkdf2.iteration_count));
-    }
-    let Some(scrypt) = kdf.scrypt() else { return Ok(()) };
-    let (n, r, p) = (scrypt.cost_parameter, scrypt.block_size, scrypt.parallelization);
-    let (is_valid, refusal) = (is_valid_scrypt(n, r, p), EncryptionError::Scrypt { n, r, p });
+/// scrypt's parameters, if they are valid, within the limits, and if the system has memory for them.
+fn check_scrypt(n: u64, r: u16, p: u16) -> Result<scrypt::Params, EncryptionError> {
+    let refusal = EncryptionError::Scrypt { n, r, p };
+    let log_n = is_valid_scrypt(n, r, p).then(|| n.ilog2() as u8).ok_or(refusal)?;
+    let cost = scrypt::Params::new(log_n, r.into(), p.into());
     let (n, r, p) = (u128::from(n), u128::from(r), u128::from(p));
-    if !is_valid || 128 * r * n.max(p) > MAX_SCRYPT_MEMORY || n.max(16) * r * p > MAX_SCRYPT_WORK {
+    if 128 * r * n.max(p) > MAX_SCRYPT_MEMORY || n.max(16) * r * p > MAX_SCRYPT_WORK {
         return Err(refusal);
     }
     // scrypt aborts the process if its memory is refused, so the same amount is tried first.
@@ -159,5 +135,6 @@ fn check_cost(kdf: &Kdf) -> Result<(), EncryptionError> {
     let reserved = trial.try_reserve_exact(bytes);
     // An allocation that nothing uses could be optimised away, and would then never fail.
     std::hint::black_box(&trial);
-    reserved.or(Err(EncryptionError::Memory(bytes)))
+    reserved.or(Err(EncryptionError::Memory(bytes)))?;
+    cost.or(Err(refusal))
 }

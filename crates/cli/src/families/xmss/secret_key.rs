@@ -8,17 +8,20 @@ use tatu_xmss::{ParameterSet, SignError, Signer, SigningKey, Store, hazmat};
 
 use super::advice;
 use super::args::Advance;
+use crate::access::warn_if_exposed;
 use crate::family::{Facts, PublicKey, SecretKey, Source, State, Storage};
 use crate::guard::Guard;
 use crate::job::Job;
-use crate::keyring::{Keyring, warn_if_exposed};
 use crate::options::{Machine, Terms, Unlock};
 use crate::passphrase::{self, Passphrase};
 use crate::paths::{is_dash, is_special};
-use crate::report::{Failure, Name, Result, note, warn};
+use crate::quoting::Name;
+use crate::reader::KeyReader;
+use crate::registry::Registry;
+use crate::report::{Failure, Result, note, warn};
 use crate::text::Bytes;
 
-pub(super) struct KeyFile {
+pub(super) struct XmssKey {
     path: PathBuf,
     unlock: Unlock,
     machine: Machine,
@@ -26,11 +29,11 @@ pub(super) struct KeyFile {
 }
 
 /// `tatu xmss advance`.
-pub(super) fn advance(args: &Advance, keyring: Keyring) -> Result<()> {
+pub(super) fn advance(args: &Advance, registry: Registry) -> Result<()> {
     if let Some(dash) = args.log.as_deref().filter(|log| is_dash(log)) {
         return Err(advice::unfit_log(dash));
     }
-    let key = KeyFile::open_for_command(&args.key, &Unlock::default(), keyring)?;
+    let key = XmssKey::open_for_command(&args.key, &Unlock::default(), registry)?;
     let left_open = key.store.vouch(args.to, args.log.as_deref(), args.abandon_log);
     if let Some(danger) = left_open.map_err(|error| key.refusal(&error))? {
         Failure::new(danger).advise(advice::AFTER_LEAVING_LOG).report_as_warning();
@@ -53,7 +56,7 @@ fn require_regular_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-impl KeyFile {
+impl XmssKey {
     /// For a file whose content, once decoded, is a key file.
     pub(super) fn open(source: &Source<'_>) -> Result<Self> {
         require_regular_file(source.path)?;
@@ -71,18 +74,22 @@ impl KeyFile {
     }
 
     /// Opens the key of a `tatu xmss` command.
-    pub(super) fn open_for_command(path: &Path, unlock: &Unlock, keyring: Keyring) -> Result<Self> {
+    pub(super) fn open_for_command(
+        path: &Path,
+        unlock: &Unlock,
+        registry: Registry,
+    ) -> Result<Self> {
         require_regular_file(path)?;
-        let file = keyring.read(path)?;
-        if is_key_file(&keyring.find_secret(&file)?.bytes) {
-            let key = Self::open(&Source { path, unlock, machine: keyring.machine })?;
+        let file = KeyReader::open(path, registry)?;
+        if is_key_file(&file.stored_secret()?.bytes) {
+            let key = Self::open(&Source { path, unlock, machine: registry.machine })?;
             warn_if_exposed(path);
             return Ok(key);
         }
         let cause = if file.is_encrypted() {
             "this is an encrypted key in PEM or DER, which has no index that tatu keeps".into()
         } else {
-            let algorithm = keyring.secret_key(&file, unlock)?.public_key().algorithm();
+            let algorithm = file.secret_key(unlock)?.public_key().algorithm();
             let family = algorithm.family().profile().name;
             format!("this is a {algorithm} key, and no {family} key has an index")
         };
@@ -170,7 +177,7 @@ impl KeyFile {
     }
 }
 
-impl SecretKey for KeyFile {
+impl SecretKey for XmssKey {
     fn public_key(&self) -> Box<dyn PublicKey> {
         Box::new(self.store.verifying_key().clone())
     }
@@ -212,7 +219,7 @@ impl SecretKey for KeyFile {
     }
 }
 
-impl State for KeyFile {
+impl State for XmssKey {
     /// Also warns of whatever would stop the key from signing.
     fn facts(&self) -> Result<Facts> {
         let status = self.status()?;
