@@ -1,4 +1,5 @@
-//! The inside of the `tatu` command: arguments, files and messages, and no cryptography.
+//! The code of the `tatu` command. It handles arguments, files and messages, and leaves the
+//! cryptography to the other crates.
 //!
 //! This library exists for the command and its fuzz targets, and has no stable interface. Programs
 //! should depend on `tatu-xmss` and its siblings.

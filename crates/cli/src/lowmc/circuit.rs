@@ -1,4 +1,4 @@
-//! `tatu lowmc circuit`.
+//! `tatu lowmc circuit` writes the encryption of an instance as a Boolean circuit.
 
 use std::io::{self, BufWriter, Write};
 

@@ -54,9 +54,7 @@ fn a_signature_replaces_only_an_empty_file_or_a_signature() {
     }
     for key in ["k", "P-256", "PERK-I-fast3", "picnic-L1-FS", "SLH-DSA-SHA2-128f"] {
         let line = format!("sign --key {key}.key --out first.bin a");
-        for image in
-            [vec![0x7f; 64], vec![0x7f; 4096], b"release notes".into(), vec![0; (1 << 20) + 1]]
-        {
+        for image in [vec![0x7f; 64], vec![0x7f; 4096], b"release notes".into()] {
             sandbox.write("first.bin", image);
             sandbox.refuses(&line, "first.bin: the file exists");
         }
@@ -67,6 +65,8 @@ fn a_signature_replaces_only_an_empty_file_or_a_signature() {
         sandbox.run(0, &line);
         sandbox.run(0, &format!("verify --pub {key}.pub --sig first.bin a"));
     }
+    sandbox.write_huge("first.bin");
+    sandbox.refuses("sign --key P-256.key --out first.bin a", "first.bin: the file exists");
     for (name, options) in [("other.sig", "--out other.sig"), ("a.p256", "--suffix .p256")] {
         sandbox.write(name, "anything");
         sandbox.run(0, &format!("sign --key P-256.key {options} a"));

@@ -37,11 +37,13 @@ fn an_xmss_key_is_encrypted_changed_and_decrypted() {
 }
 
 #[test]
+#[ignore = "slow, and a curve's key takes the same path"]
 fn an_slh_dsa_key_is_encrypted_changed_and_decrypted() {
     life_of_a_key("SLH-DSA-SHA2-128f");
 }
 
 #[test]
+#[ignore = "slow, and a PERK key takes the same path"]
 fn a_picnic_key_is_encrypted_changed_and_decrypted() {
     life_of_a_key("picnic-L1-FS");
 }

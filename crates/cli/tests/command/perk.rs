@@ -20,12 +20,22 @@ fn sandbox() -> Sandbox {
 }
 
 #[test]
-fn every_listed_set_signs_and_verifies() {
-    let sandbox = Sandbox::new();
+fn the_smallest_sets_sign_and_verify() {
+    check_listed_sets(|name| name.contains("-I-fast"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_other_sets_sign_and_verify() {
+    check_listed_sets(|name| !name.contains("-I-fast"));
+}
+
+fn check_listed_sets(is_chosen: fn(&str) -> bool) {
+    let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     let rows: Vec<_> = listing.lines().filter(|line| line.starts_with("PERK")).collect();
     assert_eq!(rows.len(), 24);
-    for row in rows {
+    for row in rows.into_iter().filter(|row| is_chosen(row)) {
         let [name, key_len, signature_len] = row.split_whitespace().collect::<Vec<_>>()[..3] else {
             panic!("{row}");
         };

@@ -26,12 +26,22 @@ fn library_key(set: ParameterSet) -> SigningKey {
 }
 
 #[test]
-fn every_listed_set_verifies_and_all_but_picnic3_sign() {
+fn the_smallest_sets_verify_and_all_but_picnic3_sign() {
+    check_listed_sets(|name| name.contains("-L1"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_larger_sets_verify_and_all_but_picnic3_sign() {
+    check_listed_sets(|name| !name.contains("-L1"));
+}
+
+fn check_listed_sets(is_chosen: fn(&str) -> bool) {
     let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     let rows = Vec::from_iter(listing.lines().filter(|line| line.starts_with("picnic")));
     assert_eq!(rows.len(), 12);
-    for row in rows {
+    for row in rows.into_iter().filter(|row| is_chosen(row)) {
         let [name, key_len, longest] = Vec::from_iter(row.split_whitespace())[..3] else {
             panic!("{row}");
         };

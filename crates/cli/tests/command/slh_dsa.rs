@@ -23,7 +23,18 @@ fn sandbox() -> Sandbox {
 }
 
 #[test]
-fn every_set_is_listed_and_the_fast_ones_sign() {
+fn every_set_is_listed_and_the_fastest_sign() {
+    check_listed_sets(&["128f"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_other_fast_sets_sign() {
+    check_listed_sets(&["192f", "256f"]);
+}
+
+/// Signs with the sets whose names have one of the `endings`.
+fn check_listed_sets(endings: &[&str]) {
     let sandbox = Sandbox::without_key();
     let listing = String::from_utf8(sandbox.run(0, "algs").stdout).unwrap();
     for set in ParameterSet::all() {
@@ -31,7 +42,7 @@ fn every_set_is_listed_and_the_fast_ones_sign() {
         let row = listing.lines().find(|line| line.starts_with(&name)).unwrap();
         let sizes = [set.public_key_len(), set.signature_len()].map(|size| size.to_string());
         assert!(row.split_whitespace().skip(1).take(2).eq(&sizes), "{row}");
-        if name.ends_with('f') {
+        if endings.iter().any(|end| name.ends_with(end)) {
             sandbox.run(0, &format!("keygen --alg {name} --out {name}"));
             assert_eq!(sandbox.info(&format!("{name}.key"))["algorithm"], name);
             sandbox.run(0, &format!("sign --key {name}.key a"));

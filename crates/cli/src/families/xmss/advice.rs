@@ -1,4 +1,4 @@
-//! What to do about each way in which a key file can refuse.
+//! Turns each error of a key file into a message that says what to do.
 
 use std::path::Path;
 

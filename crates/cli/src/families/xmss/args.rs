@@ -1,4 +1,4 @@
-//! The command line of `tatu xmss`. The comments here are the text of `--help`.
+//! Defines the command line of `tatu xmss`. The comments here are the text of `--help`.
 
 use std::path::PathBuf;
 

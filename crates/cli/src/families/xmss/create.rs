@@ -1,4 +1,4 @@
-//! New XMSS key files: generated, or split off another.
+//! Creates XMSS key files: for a new key, an imported key, or a standby that is split off another key.
 
 use tatu_xmss::file::{FileError, FileStore};
 use tatu_xmss::hazmat::{self, Derivation};

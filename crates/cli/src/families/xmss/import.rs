@@ -1,4 +1,4 @@
-//! `tatu xmss import`.
+//! `tatu xmss import` converts another program's secret key into a key file, at the same index.
 
 use tatu_state::file::is_key_file;
 use tatu_xmss::hazmat::{self, Derivation, ImportError};

@@ -1,4 +1,4 @@
-//! Verifying with an XMSS public key.
+//! Verifies with an XMSS public key.
 
 use tatu_xmss::{Error, VerifyingKey};
 

@@ -1,4 +1,4 @@
-//! Using an XMSS key file that exists.
+//! Opens an XMSS key file, and signs with it, advances it or changes its passphrase.
 
 use std::path::{Path, PathBuf};
 

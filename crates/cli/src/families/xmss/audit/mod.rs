@@ -1,4 +1,4 @@
-//! `tatu xmss audit`: signatures and logs, each checked against the other.
+//! `tatu xmss audit` checks signatures against a key's logs, and the logs against the signatures.
 
 mod report;
 

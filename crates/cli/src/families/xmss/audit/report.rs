@@ -1,4 +1,4 @@
-//! What an audit found, as text or JSON.
+//! Prints what an audit found, as text or JSON.
 
 use std::fmt;
 use std::ops::Range;
