@@ -40,8 +40,8 @@ pub unsafe extern "C" fn tatu_verify(
     signature: *const u8,
     signature_len: usize,
 ) -> tatu_status {
-    let mut room = MaybeUninit::uninit();
-    let verifier = room.as_mut_ptr();
+    let mut storage = MaybeUninit::uninit();
+    let verifier = storage.as_mut_ptr();
     // SAFETY: the caller's promises are those of these calls, and the last reports any failure.
     unsafe {
         tatu_verify_start(verifier, algorithm, key, key_len, signature, signature_len);

@@ -24,7 +24,7 @@ pub(crate) trait Scheme {
     type State;
 
     fn start(
-        room: &'static mut MaybeUninit<Self::Key>,
+        storage: &'static mut MaybeUninit<Self::Key>,
         inputs: &Inputs,
     ) -> Result<Self::State, u32>;
     fn update(state: &mut Self::State, piece: &[u8]);
@@ -70,11 +70,11 @@ impl<P: tatu_slh_dsa::Parameters + Default> Scheme for SlhDsa<P> {
 
     #[inline(always)]
     fn start(
-        room: &'static mut MaybeUninit<Self::Key>,
+        storage: &'static mut MaybeUninit<Self::Key>,
         inputs: &Inputs,
     ) -> Result<Self::State, u32> {
         let key =
-            room.write(Self::Key::from_bytes(P::default(), inputs.key).or(Err(TATU_BAD_KEY))?);
+            storage.write(Self::Key::from_bytes(P::default(), inputs.key).or(Err(TATU_BAD_KEY))?);
         key.verify_stream(inputs.context, inputs.signature).map_err(|error| match error {
             tatu_slh_dsa::Error::ContextLength { .. } => TATU_BAD_CONTEXT,
             _ => TATU_BAD_SIGNATURE,
@@ -96,34 +96,34 @@ impl<P: tatu_slh_dsa::Parameters + Default> Scheme for SlhDsa<P> {
 pub(crate) trait CurveWithHash: Curve {
     type Stream: Update + Default;
 
-    /// The digest, in some first bytes of `room`.
-    fn digest(stream: Self::Stream, room: &mut [u8; 64]) -> &[u8];
+    /// The digest, in some first bytes of `storage`.
+    fn digest(stream: Self::Stream, storage: &mut [u8; 64]) -> &[u8];
 }
 
 impl CurveWithHash for P256 {
     type Stream = Sha256;
 
-    fn digest(stream: Sha256, room: &mut [u8; 64]) -> &[u8] {
-        *room = stream.finish();
-        &room[..32]
+    fn digest(stream: Sha256, storage: &mut [u8; 64]) -> &[u8] {
+        *storage = stream.finish();
+        &storage[..32]
     }
 }
 
 impl CurveWithHash for P384 {
     type Stream = Sha384;
 
-    fn digest(stream: Sha384, room: &mut [u8; 64]) -> &[u8] {
-        room[..48].copy_from_slice(&stream.finalize());
-        &room[..48]
+    fn digest(stream: Sha384, storage: &mut [u8; 64]) -> &[u8] {
+        storage[..48].copy_from_slice(&stream.finalize());
+        &storage[..48]
     }
 }
 
 impl CurveWithHash for P521 {
     type Stream = Sha512;
 
-    fn digest(stream: Sha512, room: &mut [u8; 64]) -> &[u8] {
-        *room = stream.finish();
-        room
+    fn digest(stream: Sha512, storage: &mut [u8; 64]) -> &[u8] {
+        *storage = stream.finish();
+        storage
     }
 }
 

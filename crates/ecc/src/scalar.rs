@@ -86,8 +86,8 @@ impl<C: Curve> Scalar<C> {
 
     /// Reduces the [`wide_len`] bytes that `fill` writes.
     pub(crate) fn from_wide<E>(fill: impl FnOnce(&mut [u8]) -> Result<(), E>) -> Result<Self, E> {
-        let mut room = Zeroizing::new([0; wide_len::<crate::P521>()]);
-        let bytes = &mut room[..wide_len::<C>()];
+        let mut buffer = Zeroizing::new([0; wide_len::<crate::P521>()]);
+        let bytes = &mut buffer[..wide_len::<C>()];
         fill(bytes)?;
         Ok(Self::reduce(bytes))
     }

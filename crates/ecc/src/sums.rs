@@ -90,7 +90,7 @@ impl<C: Curve> Point<C> {
         let mut total = Self::identity().with_backend(backend);
         while let Some(first) = products.next() {
             let mut chunk = [first; N];
-            let others = chunk[1..].iter_mut().zip(&mut products).map(|(room, term)| *room = term);
+            let others = chunk[1..].iter_mut().zip(&mut products).map(|(slot, term)| *slot = term);
             let count = 1 + others.count();
             total.projective = C::add(backend, &total.projective, &sum(backend, &chunk[..count]));
         }

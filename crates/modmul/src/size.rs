@@ -8,7 +8,7 @@ pub(crate) const MAX_LIMBS: usize = 2048;
 /// It is sealed. The items of `Storage` are internal, and may change.
 pub trait Size: Storage + Copy + core::fmt::Debug + Send + Sync + 'static {}
 
-/// Room for `LIMBS` 64-bit limbs, with no heap. The [crate's front page](crate) has an example.
+/// Space for `LIMBS` 64-bit limbs, with no heap. The [crate's front page](crate) has an example.
 #[derive(Clone, Copy, Debug)]
 pub enum Fixed<const LIMBS: usize> {}
 
@@ -25,7 +25,7 @@ mod sealed {
     #[doc(hidden)]
     pub trait Storage {
         type Limbs: AsRef<[u64]> + AsMut<[u64]> + Clone + Send + Sync;
-        /// Room for one limb more.
+        /// Space for one limb more.
         type Wide: Clone + Send + Sync;
         const MOST_LIMBS: usize;
 

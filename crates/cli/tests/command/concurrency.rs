@@ -43,7 +43,7 @@ fn eight_processes_sign_at_once_by_different_links() {
 }
 
 #[test]
-#[ignore = "slow; run it in release"]
+#[ignore = "slow"]
 fn five_hundred_kills_repeat_no_index() {
     let sandbox = Sandbox::new();
     let mut rng = TestRng::new("kills");
@@ -100,7 +100,7 @@ fn five_hundred_kills_repeat_no_index() {
 }
 
 #[test]
-#[ignore = "slow; run it in release"]
+#[ignore = "slow"]
 fn copies_that_share_a_log_repeat_no_index() {
     let sandbox = Sandbox::new();
     sandbox.run(0, "xmss advance --key k.key --to 0 --log shared");
@@ -118,7 +118,7 @@ fn copies_that_share_a_log_repeat_no_index() {
 }
 
 #[test]
-#[ignore = "slow; run it in release"]
+#[ignore = "slow"]
 fn a_killed_keygen_leaves_a_key_or_room_for_the_retry() {
     let sandbox = Sandbox::new();
     let mut rng = TestRng::new("keygen kills");

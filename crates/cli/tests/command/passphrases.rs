@@ -152,7 +152,7 @@ fn the_first_encrypted_formats_still_open() {
 }
 
 #[test]
-#[ignore = "slow; run it in release"]
+#[ignore = "slow"]
 fn a_killed_change_leaves_a_key_that_opens() {
     let sandbox = with_passphrases();
     sandbox.run(0, "keygen --alg P-256 --out e");

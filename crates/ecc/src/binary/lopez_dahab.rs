@@ -98,12 +98,12 @@ impl<F: Field, K: Carryless> LopezDahab<F, K> {
     /// Normalizes points, none of them the identity, with one inversion (Montgomery's trick).
     pub(crate) fn normalize_all(points: &[Self], affine: &mut [Affine<F, K>]) {
         let mut product = Element::one(points[0].z.token);
-        for (point, room) in points.iter().zip(&mut *affine) {
-            (room.x, product) = (product, product * point.z);
+        for (point, output) in points.iter().zip(&mut *affine) {
+            (output.x, product) = (product, product * point.z);
         }
         let mut inverse = product.invert();
-        for (point, room) in points.iter().zip(affine).rev() {
-            (*room, inverse) = (point.scaled(room.x * inverse), inverse * point.z);
+        for (point, output) in points.iter().zip(affine).rev() {
+            (*output, inverse) = (point.scaled(output.x * inverse), inverse * point.z);
         }
     }
 

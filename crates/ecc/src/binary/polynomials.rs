@@ -17,7 +17,7 @@ use core::ops::BitXor;
 use tatu_simd_util::carryless::{Carryless, Pair};
 use tatu_simd_util::ct::Mask;
 
-/// Room for an element of either field, low limb first. What it does not need is zero.
+/// Space for an element of either field, low limb first. What it does not need is zero.
 pub(crate) type Limbs = [u64; 2 * MOST_PAIRS];
 
 const MOST_PAIRS: usize = 3;

@@ -95,7 +95,7 @@ impl<M: Multiplier> Point<'_, M> {
         let output = output.get_mut(..needed).ok_or(Error::OutputLength { needed })?;
         let copy = |parts: &[&[u8]]| {
             let bytes = output.iter_mut().zip(parts.iter().copied().flatten());
-            bytes.map(|(room, byte)| *room = *byte).count()
+            bytes.map(|(slot, byte)| *slot = *byte).count()
         };
         Ok(match self.coordinates() {
             None => Form::Identity.write(copy),

@@ -77,8 +77,8 @@ impl<C: Curve> Signature<C> {
 
     /// The DER form, whose length varies: at most 72, 104 and 139 bytes on the NIST curves.
     pub fn to_der(&self) -> Encoded {
-        let (integers, mut room) = (self.integers(), [0; LONGEST]);
+        let (integers, mut buffer) = (self.integers(), [0; LONGEST]);
         let integers = integers.each_ref().map(|n| UintRef::new(n.as_ref()).expect("it is short"));
-        Encoded::concat(&[integers.encode_to_slice(&mut room).expect("the longest fits")])
+        Encoded::concat(&[integers.encode_to_slice(&mut buffer).expect("the longest fits")])
     }
 }

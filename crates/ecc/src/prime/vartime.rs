@@ -31,16 +31,16 @@ pub(super) fn sum_of_products<C: Parameters, R: Rows>(
     terms: &[(Jacobian<C::Base>, Plain<C>)],
 ) -> Jacobian<C::Base, R> {
     let (mut sum, zero) = (Jacobian::IDENTITY.on(rows), C::Order::ZERO);
-    let mut room = [[[C::Base::ZERO; 2]; ODD_ROW]; TERMS_AT_ONCE];
+    let mut tables = [[[C::Base::ZERO; 2]; ODD_ROW]; TERMS_AT_ONCE];
     for terms in terms.chunks(TERMS_AT_ONCE) {
         let mut scalars = [&zero; TERMS_AT_ONCE];
         for (i, (point, scalar)) in terms.iter().enumerate() {
             if !point.is_identity_vartime() {
-                odd_multiples_vartime(&point.on(rows), &mut room[i]);
+                odd_multiples_vartime(&point.on(rows), &mut tables[i]);
                 scalars[i] = scalar;
             }
         }
-        let terms = from_fn(|i| (Limbs::flatten(room[i].as_flattened()), scalars[i]));
+        let terms = from_fn(|i| (Limbs::flatten(tables[i].as_flattened()), scalars[i]));
         sum.add_vartime(&interleave::<C, R, TERMS_AT_ONCE>(rows, terms));
     }
     sum

@@ -61,14 +61,14 @@ pub(super) fn sum_of_products<C: Parameters, R: Rows>(
     rows: R,
     terms: &[(Jacobian<C::Base>, Plain<C>)],
 ) -> Jacobian<C::Base, R> {
-    let mut room = [[[C::Base::ZERO; 2]; ROW]; FEW_TERMS];
-    for ((point, _), row) in terms.iter().zip(&mut room[..terms.len()]) {
+    let mut tables = [[[C::Base::ZERO; 2]; ROW]; FEW_TERMS];
+    for ((point, _), row) in terms.iter().zip(&mut tables[..terms.len()]) {
         progression::multiples(&point.on(rows), row);
     }
     let mut sum = Jacobian::IDENTITY.on(rows);
     for index in (0..windows(C::Order::BITS, WINDOW)).rev() {
         sum.double(WINDOW);
-        for ((point, scalar), row) in terms.iter().zip(&room) {
+        for ((point, scalar), row) in terms.iter().zip(&tables) {
             let term = Term::of_row(backend, rows, row, scalar.as_ref(), index);
             let next = sum.add_affine(&term.point);
             let next = Jacobian::select(sum.z.is_zero(), &term.point.to_jacobian(), &next);

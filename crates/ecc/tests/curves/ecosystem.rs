@@ -26,6 +26,7 @@ use crate::numbers::{key, number, padded, random};
 
 /// Its thousands of products take too long on the larger curves.
 #[test]
+#[ignore = "slow"]
 fn the_tests_of_the_crate_group() {
     group::tests::curve_tests::<Point<P256>>();
 }

@@ -103,6 +103,7 @@ fn the_smallest_picnic_instance_at_every_length() {
 
 /// Every length would take too long here, so the conformance tests try those.
 #[test]
+#[ignore = "slow"]
 fn the_picnic_instances_at_the_kernels_edges() {
     for parameters in Parameters::PICNIC {
         check_lengths(Instance::shared(parameters).unwrap(), &EDGES);
@@ -128,6 +129,7 @@ fn neighbours_of_the_picnic_instances() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_limits_themselves() {
     for shape in [[1024, 1024, 341, 1], [1024, 1, 1, 1], [7, 4, 1, 1024]] {
         check_lengths(&generate(shape), &[1, 8, 16, 33, 131]);

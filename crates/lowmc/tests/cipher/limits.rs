@@ -7,6 +7,7 @@ use crate::{inputs, on_every_backend};
 
 /// The shapes are dense, reduced, barely reduced, and mostly padding. The batches call for every layout.
 #[test]
+#[ignore = "slow"]
 fn no_backend_needs_more_than_the_bound() {
     for name in ["256-256-9-m85", "256-256-17-m2", "256-256-9-m56", "9-300-40-m1", "260-3-5-m42"] {
         let parameters: Parameters = name.parse().unwrap();

@@ -134,7 +134,7 @@ struct Ring<'a, U> {
     radix: Radix,
     modulus: &'a [u64],
     mu: u64,
-    /// Room for a number and one more vector, and so for its limbs in whole runs.
+    /// Space for a number and one more vector, and so for its limbs in whole runs.
     scratch: &'a mut [u64],
 }
 

@@ -68,7 +68,7 @@ struct Ring<'a, U> {
     radix: Radix,
     modulus: &'a [u64],
     mu: &'a [u64],
-    /// Room for a number.
+    /// Space for a number.
     scratch: &'a mut [u64],
 }
 

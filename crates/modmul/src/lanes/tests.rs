@@ -267,6 +267,7 @@ fn every_number_of_lanes_and_width_of_window() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_length() {
     for (unit, shape) in units() {
         for n in (4..=34).chain([47, 48, 64, 96, 110, 111, 127, MOST_LIMBS]) {

@@ -110,7 +110,7 @@ pub(super) struct Handoff {
 }
 
 impl Handoff {
-    /// Room for rounds of up to `shares` shares.
+    /// Space for rounds of up to `shares` shares.
     pub(super) fn new(shares: usize, input_len: usize, output_len: usize) -> Self {
         let slot = |_| Slot {
             state: Apart(AtomicUsize::new(VACANT)),

@@ -63,7 +63,7 @@ impl Plan {
         self.rounds.iter().map(|round| round.shares.len()).max().unwrap_or(1)
     }
 
-    /// Room for any round's input or sum.
+    /// Space for any round's input or sum.
     pub(super) fn register_len(&self) -> usize {
         let sums = self.rounds.iter().map(|round| round.sum_len);
         sums.fold(2 * self.modulus.limbs().len(), usize::max)

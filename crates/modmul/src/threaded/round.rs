@@ -29,14 +29,14 @@ impl Share {
     /// The limbs in `span` of the sum of these terms alone.
     pub(super) fn subtotal<'a>(
         &self,
-        room: &'a mut [u64],
+        buffer: &'a mut [u64],
         modulus: &Modulus,
         input: &[u64],
         scratch: &mut [u64],
     ) -> &'a [u64] {
-        room[self.span.clone()].fill(0);
-        self.add_to(&mut room[..self.span.end], modulus, input, scratch);
-        &room[self.span.clone()]
+        buffer[self.span.clone()].fill(0);
+        self.add_to(&mut buffer[..self.span.end], modulus, input, scratch);
+        &buffer[self.span.clone()]
     }
 }
 

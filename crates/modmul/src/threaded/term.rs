@@ -34,7 +34,12 @@ impl Factor {
         Self(self.0, place(range.start)..place(range.end))
     }
 
-    fn limbs<'a>(&self, modulus: &'a Modulus, input: &'a [u64], room: &'a mut [u64]) -> &'a [u64] {
+    fn limbs<'a>(
+        &self,
+        modulus: &'a Modulus,
+        input: &'a [u64],
+        buffer: &'a mut [u64],
+    ) -> &'a [u64] {
         let range = self.1.clone();
         match self.0 {
             Source::Input => &input[range],
@@ -43,9 +48,9 @@ impl Factor {
             Source::Nu => &modulus.nu()[range],
             Source::Folded => {
                 let (low, high) = input[range].split_at(self.len() - 1);
-                room[..low.len()].copy_from_slice(low);
-                room[low.len()] = limbs::add(&mut room[..low.len()], high).into();
-                &room[..self.len()]
+                buffer[..low.len()].copy_from_slice(low);
+                buffer[low.len()] = limbs::add(&mut buffer[..low.len()], high).into();
+                &buffer[..self.len()]
             }
         }
     }

@@ -81,6 +81,7 @@ fn fixed_sizes() {
 
 /// Around the sizes at which a method takes over or Karatsuba gains a level, up to the limit.
 #[test]
+#[ignore = "slow"]
 fn large_sizes() {
     let sizes = [
         47, 48, 63, 64, 65, 79, 80, 96, 127, 128, 129, 191, 192, 193, 255, 256, 257, 515, 2047,

@@ -53,14 +53,14 @@ pub(super) fn accept(word: u64, entries: &mut [[u8; 2]], count: &mut usize) {
     // This reveals which candidates are above 1020. Those are dropped, and are independent of the ones
     // that are kept.
     let rejected = declassify(candidates.wrapping_add(REJECTION_OFFSET) & REJECTED_BITS);
-    let room = &mut entries[*count..][..4];
+    let slots = &mut entries[*count..][..4];
     if rejected == 0 {
-        room.as_flattened_mut().copy_from_slice(&candidates.to_le_bytes());
+        slots.as_flattened_mut().copy_from_slice(&candidates.to_le_bytes());
         *count += 4;
     } else {
         let mut kept = 0;
         for shift in [0, 16, 32, 48] {
-            room[kept] = ((candidates >> shift) as u16).to_le_bytes();
+            slots[kept] = ((candidates >> shift) as u16).to_le_bytes();
             kept += usize::from((rejected >> shift) as u16 == 0);
         }
         *count += kept;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::params::MAX_N;
 
-/// Room for 150!, which has 110 bytes.
+/// Space for 150!, which has 110 bytes.
 type Limbs = [u32; 28];
 
 pub(super) fn encode_vartime(permutation: &[u8], length: usize, bytes: &mut Vec<u8>) {

@@ -22,7 +22,7 @@ pub(crate) struct Derivation<'a> {
     pub(crate) trace: Option<Trace<'a>>,
 }
 
-/// Room for every value that some chains pass through.
+/// Space for every value that some chains pass through.
 pub(crate) struct Trace<'a> {
     /// Which of a derivation's tails.
     pub(crate) chains: Range<usize>,

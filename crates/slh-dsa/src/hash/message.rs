@@ -12,7 +12,7 @@ use tatu_simd_util::hash::stream::{Function as _, Sha256, Sha512, Shake128, Shak
 
 use crate::{ParameterSet, PreHash};
 
-/// Room for any result here. Callers take as many bytes as they need.
+/// Space for any result here. Callers take as many bytes as they need.
 pub(crate) type Output = [u8; 64];
 
 /// `H_msg`, which is given `R ‖ PK.seed ‖ PK.root ‖ M'`.

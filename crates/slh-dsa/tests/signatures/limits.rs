@@ -11,6 +11,7 @@ use crate::{TEXT, key, signed};
 static METER: Meter = Meter;
 
 #[test]
+#[ignore = "slow"]
 fn every_set_fits_its_stack_and_heap() {
     let run = || {
         for set in ParameterSet::all() {

@@ -8,7 +8,7 @@ use super::FileError;
 use super::disk::Handle;
 use super::log_line::{CHECK_LABEL, Check, Identity, MAX_LINE_LEN, Mark, is_break};
 
-/// Room for any line but a `close` with a long path.
+/// Space for any line but a `close` with a long path.
 const WINDOW_LEN: usize = 512;
 
 /// How many lines are tried. One takes about 14 000 hashes.

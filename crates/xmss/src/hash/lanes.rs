@@ -120,7 +120,7 @@ impl<H: LaneHash, F: Function, const N: usize> Lanes<H, F, N> {
 
     /// Computes the parents `first..first + count`, one to a lane.
     #[inline(always)]
-    fn pair_many(&self, row: &mut Row<'_, N>, first: usize, count: usize) {
+    fn pair_in_one_lane(&self, row: &mut Row<'_, N>, first: usize, count: usize) {
         let hash = self.hash;
         let [mut addresses, mut lefts, mut rights] = [hash.splat(&[]); 3];
         for lane in 0..count {
@@ -138,7 +138,7 @@ impl<H: LaneHash, F: Function, const N: usize> Lanes<H, F, N> {
     /// The same for so few parents that each can have three lanes, for its key and its masks.
     /// The top of an L-tree and an authentication path go this way.
     #[inline(always)]
-    fn pair_few(&self, row: &mut Row<'_, N>, first: usize, count: usize) {
+    fn pair_in_three_lanes(&self, row: &mut Row<'_, N>, first: usize, count: usize) {
         let hash = self.hash;
         let mut addresses = hash.splat(&[]);
         for lane in 0..3 * count {
@@ -246,9 +246,9 @@ impl<H: LaneHash, F: Function, const N: usize> PublicHasher for Lanes<H, F, N> {
                     let first = batch * H::LANES;
                     let count = H::LANES.min(parents - first);
                     if 3 * count <= H::LANES {
-                        self.pair_few(&mut row, first, count);
+                        self.pair_in_three_lanes(&mut row, first, count);
                     } else {
-                        self.pair_many(&mut row, first, count);
+                        self.pair_in_one_lane(&mut row, first, count);
                     }
                 }
             },

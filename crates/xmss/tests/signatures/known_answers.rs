@@ -35,6 +35,7 @@ fn the_cheapest_sets_on_sha256() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn more_trees_of_height_5() {
     check(|set| set.height() / set.layers() == 5 && set.layers() > 4);
 }

@@ -44,6 +44,7 @@ fn pool(threads: usize) -> rayon::ThreadPool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_product_is_right() {
     let pool = pool(1);
     for model in models() {

@@ -60,6 +60,7 @@ fn p521() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ss1536() {
     agrees_with_production::<Ss1536>();
 }

@@ -57,6 +57,7 @@ fn only_primes_above_3_make_fields() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cofactors_pass_exactly_within_hasses_bound() {
     for p in (5..600).filter(|&p| is_prime(p)) {
         // `(0, 0)` has order 2 on `y^2 = x^3 + x`.

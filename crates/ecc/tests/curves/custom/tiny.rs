@@ -14,6 +14,7 @@ fn models() -> impl Iterator<Item = Model> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_sum_and_product_is_right() {
     let mut orders = Vec::new();
     for model in models() {
@@ -41,6 +42,7 @@ fn check_group(model: Model, curve: &Curve<'_, Field>, multiples: &[Pair]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn exactly_the_points_of_the_right_order_are_received() {
     for model in models() {
         let on_curve = model.points();

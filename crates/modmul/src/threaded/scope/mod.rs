@@ -108,14 +108,14 @@ impl Helpers {
         let plan = &self.shared.plan;
         let mut memory = WipedBuffer::zeroed(plan.memory_len());
         let (input, rest) = memory.split_at_mut(plan.register_len());
-        let (room, scratch) = rest.split_at_mut(plan.register_len());
+        let (buffer, scratch) = rest.split_at_mut(plan.register_len());
         let mut idle_since = Instant::now();
         self.handoff.serve(
             |round, share, posted, output| {
                 let share = &plan.rounds[round].shares[share];
                 output.prepare_write(share.span.len());
                 posted.read(&mut input[..share.input_len]);
-                output.write(share.subtotal(room, &plan.modulus, input, scratch));
+                output.write(share.subtotal(buffer, &plan.modulus, input, scratch));
             },
             |polls| {
                 if polls == SPINS {

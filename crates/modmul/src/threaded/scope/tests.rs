@@ -147,12 +147,12 @@ fn any_share_can_be_done_apart() {
             for b in [None, Some(&largest[..]), Some(&any[..])] {
                 let (mut found, mut expected) = (largest.clone(), largest.clone());
                 ring.multiply(&mut expected, b.unwrap_or(&largest));
-                let mut room = vec![u64::MAX; plan.register_len()];
+                let mut buffer = vec![u64::MAX; plan.register_len()];
                 let mut memory = vec![u64::MAX; plan.memory_len()];
                 plan.product(&mut found, b, &mut memory, |round, input, sum, scratch| {
                     for share in &plan.rounds[round].shares {
                         let input = &input[..share.input_len];
-                        let subtotal = share.subtotal(&mut room, &plan.modulus, input, scratch);
+                        let subtotal = share.subtotal(&mut buffer, &plan.modulus, input, scratch);
                         add_at(sum, share.span.start, subtotal);
                     }
                 });

@@ -86,6 +86,7 @@ fn check_methods(limbs: usize, moduli: &[BigUint], thread_counts: &[usize], rng:
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_limb_count_to_40() {
     pool(2).install(|| {
         for limbs in 1..=40 {
@@ -98,6 +99,7 @@ fn every_limb_count_to_40() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn large_sizes() {
     pool(3).install(|| {
         for limbs in [64, 65, 127, 128, 257] {

@@ -123,8 +123,8 @@ macro_rules! sha2 {
                     // SAFETY: `bytes` has `taken` bytes, the block has room for them, and the two
                     // cannot overlap. `copy_from_slice` and indexing would link their panics.
                     unsafe {
-                        let room = self.block.as_mut_ptr().add(filled);
-                        room.copy_from_nonoverlapping(bytes.as_ptr(), taken);
+                        let free = self.block.as_mut_ptr().add(filled);
+                        free.copy_from_nonoverlapping(bytes.as_ptr(), taken);
                         bytes = bytes.get_unchecked(taken..);
                     }
                     self.length = self.length.wrapping_add(taken as u64);

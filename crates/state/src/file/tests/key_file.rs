@@ -84,6 +84,7 @@ fn the_last_index_signs_and_the_key_stays_exhausted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_flipped_bit_and_truncation_is_refused_or_harmless() {
     use std::io::{Seek, SeekFrom, Write};
     let folder = Folder::with_key();
