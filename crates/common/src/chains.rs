@@ -11,6 +11,18 @@ use tatu_simd_util::hash::{COMPACT, LaneHash};
 
 const MAX_LANES: usize = 16;
 
+/// A loop of at most nine turns, which is as many digits as a byte or a checksum has. A build for size
+/// would keep a real loop, which takes more of a bootloader's flash than the two or three turns it needs.
+macro_rules! unrolled {
+    ($index:ident in 0..$end:expr => $body:block) => {
+        unrolled!($index, $end, $body, 0 1 2 3 4 5 6 7 8)
+    };
+    ($index:ident, $end:expr, $body:block, $($turn:literal)+) => {$(
+        let $index: usize = $turn;
+        if $index < $end $body
+    )+};
+}
+
 /// Digits of one width. A chain has `POSITIONS` values, and a byte of the message has `PER_BYTE` digits.
 /// The four aliases are all the widths there are.
 #[derive(Debug)]
@@ -59,15 +71,17 @@ impl<const POSITIONS: usize, const PER_BYTE: usize> Digits<POSITIONS, PER_BYTE> 
     pub fn write(message: &[u8], digits: &mut [u8]) {
         let mut checksum = 0;
         for (group, byte) in digits.as_chunks_mut::<PER_BYTE>().0.iter_mut().zip(message) {
-            for place in 0..PER_BYTE {
+            let mut sum = 0;
+            unrolled!(place in 0..PER_BYTE => {
                 group[place] = byte >> (Self::BITS * (PER_BYTE - 1 - place)) & Self::END;
-                checksum += u32::from(Self::END - group[place]);
-            }
+                sum += group[place];
+            });
+            checksum += u16::from(PER_BYTE as u8 * Self::END - sum);
         }
-        for place in (PER_BYTE * message.len()..digits.len()).rev() {
-            digits[place] = checksum as u8 & Self::END;
-            checksum >>= Self::BITS;
-        }
+        let length = digits.len();
+        unrolled!(place in 0..length - PER_BYTE * message.len() => {
+            digits[length - 1 - place] = (checksum >> (Self::BITS * place)) as u8 & Self::END;
+        });
     }
 
     /// The number and the digit of each chain that has steps to take, those with the most steps first.
