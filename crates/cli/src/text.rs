@@ -27,16 +27,16 @@ pub(crate) fn is_blank(c: char) -> bool {
 }
 
 /// What should be hex digits in `text`: all but spaces, colons, and `0x` in front.
-pub(crate) fn hex_digits(text: &str) -> String {
-    let digits = text.replace([' ', ':'], "");
+pub(crate) fn hex_digits(text: &[u8]) -> Vec<u8> {
+    let mut digits = text.to_vec();
+    digits.retain(|&c| (c != b' ') & (c != b':'));
     // `x` is not a digit, so looking for it first tells nothing about a secret's first digit.
-    let has_prefix =
-        matches!(digits.as_bytes().get(1), Some(b'x' | b'X')) && digits.starts_with('0');
-    if has_prefix { digits[2..].into() } else { digits }
+    let has_prefix = matches!(digits.get(1), Some(b'x' | b'X')) && digits[0] == b'0';
+    if has_prefix { digits.split_off(2) } else { digits }
 }
 
 pub(crate) fn hex(text: &str) -> Option<Bytes> {
-    base16ct::mixed::decode_vec(hex_digits(text)).ok().map(Bytes::new)
+    base16ct::mixed::decode_vec(hex_digits(text.as_bytes())).ok().map(Bytes::new)
 }
 
 /// Reads either alphabet, with or without padding.

@@ -75,8 +75,8 @@ impl Batch {
 
     /// Like the rest of the parser, this asks only what has the same answer for every hex digit.
     fn add(&mut self, number: u64, line: &str) -> std::result::Result<(), String> {
-        let content = line.split('#').next().unwrap_or_default();
-        let is_separator = |c: char| text::is_blank(c) | (c == ',') | (c == ';');
+        let content = line.split('#').next().unwrap_or_default().as_bytes();
+        let is_separator = |&c: &u8| (c <= b' ') | (c == b',') | (c == b';') | (c == b'>');
         let mut fields = content.split(is_separator).filter(|field| !field.is_empty());
         match (fields.next(), fields.next(), fields.count()) {
             (None, ..) => return Ok(()),
@@ -113,12 +113,13 @@ impl Batch {
 fn append(
     bytes: &mut Vec<u8>,
     what: &str,
-    field: &str,
+    field: &[u8],
     len: usize,
 ) -> std::result::Result<(), String> {
-    let field = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field);
+    let field =
+        field.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(field);
     let digits = text::hex_digits(field);
-    let found = digits.chars().count();
+    let found = digits.len();
     if found != 2 * len {
         return Err(format!("the {what} has {found} characters, not {}", 2 * len));
     }

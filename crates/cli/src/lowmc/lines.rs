@@ -6,6 +6,7 @@ use encoding_rs::{Decoder, UTF_8};
 
 use super::{bad_line, stdin_name};
 use crate::report::{Failure, Result};
+use crate::text::is_blank;
 
 /// The most that is read at once, and the limit on a line. A fuzzer's inputs are far shorter.
 const BUFFER_LEN: usize = if cfg!(fuzzing) { 1 << 14 } else { 1 << 20 };
@@ -22,7 +23,7 @@ pub(super) struct LineReader<R> {
     is_after_return: bool,
 }
 
-/// Whole lines, which end in line feeds.
+/// Whole lines in ASCII, which end in line feeds. Parsing bytes is much faster than parsing characters.
 pub(super) struct Lines {
     text: String,
     first_number: u64,
@@ -87,10 +88,19 @@ impl<R: Read> LineReader<R> {
         } else {
             text.into()
         };
+        let text = if text.is_ascii() { text } else { text.chars().map(to_ascii).collect() };
         self.is_after_return = whole.ends_with('\r');
         self.pending.drain(..len);
         let first_number = self.next_number;
         self.next_number += text.lines().count() as u64;
         Lines { text, first_number }
+    }
+}
+
+fn to_ascii(c: char) -> char {
+    match c {
+        _ if c.is_ascii() => c,
+        _ if is_blank(c) => ' ',
+        _ => '?',
     }
 }
