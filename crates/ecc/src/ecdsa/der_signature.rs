@@ -21,7 +21,8 @@ use crate::{Curve, Encoded, Error};
 /// let signature: DerSignature<P256> = key.sign(b"firmware");
 /// let der = signature.to_vec();
 /// assert_eq!(der[0], 0x30);
-/// key.public_key().verify(b"firmware", &DerSignature::from_der(&der)?)?;
+/// let received = DerSignature::from_der(&der)?;
+/// key.public_key().verify(b"firmware", &received)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
