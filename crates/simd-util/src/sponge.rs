@@ -2,7 +2,7 @@
 //!
 //! A proof's challenge is one long hash that no lanes can share. It is up to half of all the work,
 //! and the backends' single-state Keccak is faster than the `sha3` crate's. Nothing here is wiped:
-//! hash secrets within the [stack guard](crate::stack).
+//! hash secrets within the entry guard of `tatu-common`.
 //!
 //! ```
 //! use tatu_simd_util::Backend;
