@@ -2,7 +2,7 @@
 
 use tatu_simd_util::wiped::with_scratch;
 
-use crate::arch::{Kernel, with_rows};
+use crate::arch::{Kernel, sub_borrowing, with_rows};
 use crate::{limbs, schoolbook};
 
 /// Sets `quotient`, of `n + 1` limbs, to `floor((r^(2n) - 1) / modulus)`: Knuth's algorithm D. The
@@ -39,12 +39,12 @@ fn estimate(high: u64, mut low: u64, divisor: u64) -> u64 {
     for _ in 0..64 {
         let overflowed = remainder >> 63;
         (remainder, low) = (remainder << 1 | low >> 63, low << 1);
-        let (difference, borrow) = remainder.overflowing_sub(divisor);
+        let (difference, borrow) = sub_borrowing(remainder, divisor, false);
         let fits = tatu_simd_util::ct::Mask::from_low_bit(overflowed | u64::from(!borrow));
         (remainder, quotient) =
             (fits.select(difference, remainder), quotient << 1 | fits.select(1, 0));
     }
-    limbs::mask(high.overflowing_sub(divisor).1).select(quotient, u64::MAX)
+    limbs::mask(sub_borrowing(high, divisor, false).1).select(quotient, u64::MAX)
 }
 
 /// Replaces `value` with `-value / odd` modulo the power of `r` that its length gives.

@@ -11,6 +11,7 @@ use tatu_simd_util::wiped::{wipe, with_scratch};
 
 #[cfg(target_arch = "x86_64")]
 use crate::arch::x86::divstep::divstep;
+use crate::arch::{signed_product, wide_sum};
 use crate::{Modulus, Size, division, limbs};
 
 const DIGIT: u32 = 62;
@@ -189,16 +190,14 @@ fn transform(
     b: &mut [u64],
     correction: Option<([i64; 2], &[u64])>,
 ) {
-    let times = |factor: i64, digit: u64| i128::from(factor).wrapping_mul((digit as i64).into());
+    let times = |factor: i64, digit: u64| signed_product(factor as u64, digit);
     let (mut sums, length) = ([0i128; 2], a.len());
     for i in 0..length {
         for row in 0..2 {
             let extra =
                 correction.map_or(0, |(multiples, modulus)| times(multiples[row], modulus[i]));
-            let term = times(matrix[row][0], a[i])
-                .wrapping_add(times(matrix[row][1], b[i]))
-                .wrapping_add(extra);
-            sums[row] = (sums[row] >> DIGIT).wrapping_add(term);
+            let term = wide_sum(times(matrix[row][0], a[i]), times(matrix[row][1], b[i]));
+            sums[row] = wide_sum(sums[row] >> DIGIT, wide_sum(term, extra));
         }
         if i > 0 {
             (a[i - 1], b[i - 1]) = (sums[0] as u64 & DIGIT_MASK, sums[1] as u64 & DIGIT_MASK);

@@ -6,7 +6,7 @@
 
 use tatu_simd_util::ct::Mask;
 
-use crate::arch::Kernel;
+use crate::arch::{Kernel, multiply_add, sub_borrowing};
 use crate::limbs;
 
 /// The limbs of a value at a point: `k`, and one for the carries.
@@ -93,9 +93,9 @@ fn evaluate(at_ones: &mut [u64], at_two: &mut [u64], a: &[u64]) -> Mask {
 fn divide_by_three(value: &mut [u64]) {
     let mut below = 0u64;
     for limb in value {
-        let (low, high) = limb.carrying_mul(u64::MAX / 3, 0);
+        let (low, high) = multiply_add(*limb, u64::MAX / 3, 0, 0);
         let borrow;
-        (*limb, borrow) = below.overflowing_sub(low);
+        (*limb, borrow) = sub_borrowing(below, low, false);
         below = limb.wrapping_sub(high).wrapping_sub(borrow.into());
     }
 }

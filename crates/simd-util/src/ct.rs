@@ -2,6 +2,10 @@
 //!
 //! Branch-free source is not enough: a compiler that sees that a mask is all zeros or all ones
 //! may put the branch back. So every [`Mask`] passes through a [`barrier`] when it is made.
+//!
+//! Small 32-bit CPUs have no conditional move, and there the compiler may use a branch for any
+//! comparison. So on 32-bit targets a mask's formula has barriers inside it too, which keep the
+//! compiler from recognising the formula as a comparison.
 
 use core::ops::{BitAnd, BitOr, Not};
 
@@ -21,24 +25,37 @@ pub fn barrier(value: u64) -> u64 {
         }
         value
     }
-    #[cfg(target_arch = "arm")]
+    #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
     {
-        let (mut low, mut high) = (value as u32, (value >> 32) as u32);
-        // SAFETY: the template is a comment.
-        unsafe {
-            core::arch::asm!("/* {} {} */", inout(reg) low, inout(reg) high, options(pure, nomem, nostack, preserves_flags));
-        }
-        u64::from(high) << 32 | u64::from(low)
+        u64::from(barrier_32((value >> 32) as u32)) << 32 | u64::from(barrier_32(value as u32))
     }
     #[cfg(not(any(
         target_arch = "x86_64",
         target_arch = "aarch64",
         target_arch = "riscv64",
-        target_arch = "arm"
+        target_arch = "arm",
+        target_arch = "riscv32"
     )))]
     // SAFETY: a reference is valid to read.
     unsafe {
         core::ptr::read_volatile(&value)
+    }
+}
+
+#[inline(always)]
+fn barrier_32(value: u32) -> u32 {
+    #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+    {
+        let mut value = value;
+        // SAFETY: the template is a comment.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+        }
+        value
+    }
+    #[cfg(not(any(target_arch = "arm", target_arch = "riscv32")))]
+    {
+        barrier(value.into()) as u32
     }
 }
 
@@ -59,6 +76,10 @@ impl Mask {
     /// True if the lowest bit of `word` is set.
     #[inline(always)]
     pub fn from_low_bit(word: u64) -> Self {
+        if usize::BITS < 64 {
+            let half = u64::from(barrier_32((barrier_32(word as u32) & 1).wrapping_neg()));
+            return Self(half << 32 | half);
+        }
         Self(barrier((word & 1).wrapping_neg()))
     }
 
@@ -67,6 +88,12 @@ impl Mask {
     pub fn equal(a: u64, b: u64) -> Self {
         let difference = a ^ b;
         // Only zero borrows into a top bit that it did not have.
+        if usize::BITS < 64 {
+            let folded = difference as u32 | (difference >> 32) as u32;
+            return Self::from_low_bit(
+                ((!folded & barrier_32(folded.wrapping_sub(1))) >> 31).into(),
+            );
+        }
         Self::from_low_bit((!difference & difference.wrapping_sub(1)) >> 63)
     }
 

@@ -7,14 +7,20 @@
 pub(crate) mod aarch64;
 #[cfg(tatu_umaal)]
 pub(crate) mod arm;
+#[cfg(not(any(target_arch = "arm", target_arch = "riscv32")))]
+mod whole;
+#[cfg(any(target_arch = "arm", target_arch = "riscv32", test))]
+mod words;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
 use tatu_simd_util::Backend;
 use tatu_simd_util::ct::{Mask, barrier};
 
-#[cfg(tatu_umaal)]
-pub(crate) use self::arm::{add_carrying, multiply_add, sub_borrowing};
+#[cfg(not(any(target_arch = "arm", target_arch = "riscv32")))]
+pub(crate) use self::whole::*;
+#[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+pub(crate) use self::words::*;
 
 /// The limbs of a [strip](crate::strips): as many as leave registers for a loop.
 pub(crate) const STRIP: usize = if cfg!(tatu_umaal) { 2 } else { 8 };
@@ -133,7 +139,7 @@ pub trait Rows: Copy {
     /// `sum + a * b`, for limbs in two's complement.
     #[inline(always)]
     fn add_signed_product(self, sum: i128, a: u64, b: u64) -> i128 {
-        sum.wrapping_add(i128::from(a as i64).wrapping_mul((b as i64).into()))
+        wide_sum(sum, signed_product(a, b))
     }
 
     /// Copies `source` over `limbs` if `mask` is all ones, and leaves them if it is 0.
@@ -247,39 +253,4 @@ pub(crate) use with_rows;
 #[inline(always)]
 pub(crate) fn select(condition: Mask, if_true: u64, if_false: u64) -> u64 {
     barrier(condition.select(if_true, if_false))
-}
-
-/// The low and the high limb of `a·b + c + d`.
-#[cfg(not(tatu_umaal))]
-#[inline(always)]
-fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
-    a.carrying_mul_add(b, c, d)
-}
-
-/// `a + b + carry`, in the form that the compiler turns into a chain of `adc`.
-#[cfg(not(tatu_umaal))]
-#[inline(always)]
-pub(crate) fn add_carrying(a: u64, b: u64, carry: bool) -> (u64, bool) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        let mut sum = 0;
-        let carry = core::arch::x86_64::_addcarry_u64(carry.into(), a, b, &mut sum);
-        (sum, carry != 0)
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    a.carrying_add(b, carry)
-}
-
-/// `a - b - borrow`, in the form that the compiler turns into a chain of `sbb`.
-#[cfg(not(tatu_umaal))]
-#[inline(always)]
-pub(crate) fn sub_borrowing(a: u64, b: u64, borrow: bool) -> (u64, bool) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        let mut difference = 0;
-        let borrow = core::arch::x86_64::_subborrow_u64(borrow.into(), a, b, &mut difference);
-        (difference, borrow != 0)
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    a.borrowing_sub(b, borrow)
 }

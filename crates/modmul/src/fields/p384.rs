@@ -2,7 +2,7 @@
 
 use super::saturated::Shaped;
 use super::{Prime, Rows, Saturated, unvectorised};
-use crate::arch::sub_borrowing;
+use crate::arch::{add_carrying, sub_borrowing};
 
 pub type P384 = Saturated<Prime384, 6>;
 
@@ -45,9 +45,9 @@ impl Shaped<6> for Prime384 {
         // when adding it carried.
         let [lowest, a, b, c, d, e] = low;
         let shifted = lowest << 32;
-        let (q, borrow) = lowest.overflowing_add(shifted);
+        let (q, borrow) = add_carrying(lowest, shifted, false);
         let (first, borrow) = sub_borrowing(shifted, q >> 32, borrow);
-        let (second, third) = sub_borrowing(q >> 32, 0, borrow).0.overflowing_add(q);
+        let (second, third) = add_carrying(sub_borrowing(q >> 32, 0, borrow).0, q, false);
         rows.difference([a, b, c, d, e, q], 0, [first, second, third.into(), 0, 0, 0]).0
     }
 }

@@ -7,6 +7,7 @@
 use core::array::from_fn;
 
 use super::{Field, Portable, Rows, debug_assert_operands, power_of_two, unvectorised};
+use crate::arch::{wide_difference, wide_sum};
 use crate::{inverse, limbs};
 
 const WIDTH: usize = 58;
@@ -125,12 +126,12 @@ impl Field for P521 {
 fn multiply<R: Rows>(rows: R, a: &[u64; 9], b: &[u64; 9]) -> [u64; 9] {
     let diagonal: [i128; 9] = from_fn(|i| Portable.add_signed_product(0, a[i], b[i]));
     // In column `k`, the indices above `k` pass the top, and count twice.
-    let mut rest = diagonal.into_iter().fold(0, i128::wrapping_add) << 1;
+    let mut rest = diagonal.into_iter().fold(0, wide_sum) << 1;
     carried(
         #[inline(always)]
         |k, carry| {
-            rest = rest.wrapping_sub(diagonal[k]);
-            let mut sum = rest.wrapping_add(carry);
+            rest = wide_difference(rest, diagonal[k]);
+            let mut sum = wide_sum(rest, carry);
             for i in 0..9 {
                 let (j, passes) = partner(i, k);
                 if i < j {
@@ -177,7 +178,7 @@ fn carried(mut column: impl FnMut(usize, i128) -> i128) -> [u64; 9] {
         )+};
     }
     columns!(0 1 2 3 4 5 6 7 8);
-    let lowest = (carry << 1).wrapping_add(limbs[0].into());
+    let lowest = wide_sum(carry << 1, limbs[0].into());
     (limbs[0], limbs[1]) = (lowest as u64 & MASK, limbs[1].wrapping_add((lowest >> WIDTH) as u64));
     limbs
 }

@@ -5,32 +5,13 @@
 
 use core::arch::asm;
 
+use super::words::words;
 use super::{Portable, Rows, STRIP};
-
-#[inline(always)]
-fn words(limb: u64) -> [u32; 2] {
-    [limb as u32, (limb >> 32) as u32]
-}
-
-#[inline(always)]
-fn limb([low, high]: [u32; 2]) -> u64 {
-    u64::from(high) << 32 | u64::from(low)
-}
-
-/// The low and the high limb of `a·b + c + d`.
-#[inline(always)]
-pub(crate) fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
-    let ([a0, a1], mut low, mut high) = (words(a), words(c), words(d));
-    let ([low0, low1], [high0, high1], [b0, b1]) = (&mut low, &mut high, words(b));
-    add_word_product(low0, [high0, high1], [a0, a1], b0);
-    add_word_product(low1, [high0, high1], [a0, a1], b1);
-    (limb(low), limb(high))
-}
 
 /// Adds `factor` times a limb, and `sum`, to the two words of `window`. The lowest word of the
 /// result replaces `sum`, and the other two `window`.
 #[inline(always)]
-fn add_word_product(sum: &mut u32, window: [&mut u32; 2], limb: [u32; 2], factor: u32) {
+pub(super) fn add_word_product(sum: &mut u32, window: [&mut u32; 2], limb: [u32; 2], factor: u32) {
     // SAFETY: the target has the instruction, and it works on registers.
     unsafe {
         asm!(
@@ -41,37 +22,6 @@ fn add_word_product(sum: &mut u32, window: [&mut u32; 2], limb: [u32; 2], factor
             options(pure, nomem, nostack, preserves_flags),
         );
     }
-}
-
-/// One instruction along two limbs, between one that moves `carry` into the flag and one that
-/// moves the flag to its lowest bit.
-macro_rules! with_carry {
-    ($a:ident, $b:ident, $carry:ident, $before:literal, $each:literal, $after:literal) => {{
-        let (mut a, b, mut carry) = (words($a), words($b), u32::from($carry));
-        // SAFETY: these are base instructions on registers.
-        unsafe {
-            asm!(
-                $before,
-                concat!($each, " {a0}, {a0}, {b0}"),
-                concat!($each, " {a1}, {a1}, {b1}"),
-                $after,
-                a0 = inout(reg) a[0], a1 = inout(reg) a[1], b0 = in(reg) b[0], b1 = in(reg) b[1],
-                carry = inout(reg) carry,
-                options(pure, nomem, nostack),
-            );
-        }
-        (limb(a), carry & 1 == 1)
-    }};
-}
-
-#[inline(always)]
-pub(crate) fn add_carrying(a: u64, b: u64, carry: bool) -> (u64, bool) {
-    with_carry!(a, b, carry, "lsrs {carry}, {carry}, #1", "adcs", "adcs {carry}, {carry}, {carry}")
-}
-
-#[inline(always)]
-pub(crate) fn sub_borrowing(a: u64, b: u64, carry: bool) -> (u64, bool) {
-    with_carry!(a, b, carry, "rsbs {carry}, {carry}, #0", "sbcs", "sbcs {carry}, {carry}, {carry}")
 }
 
 /// Adds `factor` times the strip in r2 to r5, and `sum`, to the window in r6, r7, r10 and r11. Each

@@ -3,7 +3,7 @@
 
 use core::arch::asm;
 
-use super::{limb, words};
+use crate::arch::words::{limb, words};
 
 /// Runs instructions on the words `{a}` to `{h}` of a number, and on `{top}`.
 macro_rules! on_words {
