@@ -4,12 +4,17 @@
 //! registers, moved values and the states of hashes. So the guard does not wipe variables. It wipes
 //! a fixed number of bytes of stack, and the constants here give that depth for each kind of work.
 //! Each crate's tests check that none of its operations goes deeper than its guard.
+//!
+//! The guard also has the work run with Arm's DIT bit set, and clears the vector registers afterwards.
+
+use tatu_simd_util::cpu_state::SecretMode;
 
 /// An entry guard that wipes `BYTES` bytes of stack.
 #[derive(Clone, Copy, Debug)]
 pub struct Guard<const BYTES: usize>;
 
 /// For the executor's jobs that handle no secret, or that enter a guard of their own before they do.
+/// It leaves the CPU's registers alone too.
 pub const PUBLIC: Guard<0> = Guard;
 
 /// For one block of a cipher, which takes so little time that a deeper wipe would slow it.
@@ -60,6 +65,7 @@ impl<const BYTES: usize> Guard<BYTES> {
     /// ```
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        let _mode = (BYTES > 0).then(SecretMode::enter);
         let _wipe = WipeBelow::<BYTES>;
         in_own_frame(work)
     }

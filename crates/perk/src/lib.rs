@@ -24,7 +24,7 @@
 //! build (`opt-level` 1 or more) every set runs on a 256 KiB stack. Making or reading a secret key,
 //! and signing, overwrite the stack that they used, on the pool's threads too and also when they
 //! unwind; the tests check that. At `opt-level` 0 allow 1 MiB, and only a part of that is wiped.
-//! Registers are not wiped, and [`sort`] called by itself leaves its spills on the stack.
+//! The general registers are not wiped, and [`sort`] called by itself leaves its spills on the stack.
 //!
 //! # Features
 //!

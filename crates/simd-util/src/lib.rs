@@ -52,6 +52,8 @@ mod backend;
 pub mod bytes;
 #[doc(hidden)]
 pub mod carryless;
+#[doc(hidden)]
+pub mod cpu_state;
 pub mod ct;
 #[doc(hidden)]
 pub mod digits;

@@ -5,3 +5,4 @@ mod executor;
 mod fork;
 mod guard;
 mod merkle;
+mod registers;
