@@ -165,11 +165,19 @@ impl Backend {
     pub fn has_adx(self) -> bool {
         #[cfg(x86_backends)]
         if let Self::Avx2(_) | Self::ShaNi(_) | Self::Avx512(_) | Self::Avx512Gfni(_) = self {
+            use crate::valgrind;
             cpufeatures::new!(adx, "bmi2", "adx");
             // Valgrind runs these instructions, but does not admit it.
-            return adx::get() || crate::valgrind::is_watching();
+            return adx::get() || valgrind::send(valgrind::Request::IsWatching);
         }
         false
+    }
+
+    /// Tells the constant-time checks that work is being dispatched to this backend.
+    #[inline(always)]
+    pub(crate) fn mark_reached(self) {
+        #[cfg(tatu_valgrind)]
+        crate::valgrind::mark_reached(self.name());
     }
 
     /// The backend for kernels that take turns with serial work. On the CPUs that have AVX-512
@@ -178,6 +186,7 @@ impl Backend {
     #[doc(hidden)]
     #[inline]
     pub fn amid_serial_work(self) -> Self {
+        self.mark_reached();
         match self {
             #[cfg(x86_backends)]
             Self::Avx512(token) => Self::Avx2(token.avx2()),
@@ -189,6 +198,7 @@ impl Backend {
     /// kernel a batch of work.
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        self.mark_reached();
         match self {
             Self::Portable => enter(Portable, kernel),
             #[cfg(x86_backends)]
@@ -218,7 +228,7 @@ impl Backend {
 
 /// Never inlined, so that the dispatcher's frame does not hold the locals of an unused backend.
 #[inline(never)]
-fn enter<S: Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
+pub(crate) fn enter<S: Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
     simd.vectorize(
         #[inline(always)]
         || kernel.run(simd),

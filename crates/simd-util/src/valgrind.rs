@@ -1,32 +1,38 @@
-//! Marks that let valgrind find branches and addresses that depend on a secret.
+//! Marks for the constant-time checks in the repository's `tools/ct-check`, which run under valgrind
+//! or under a tracer.
 //!
-//! Memcheck reports both when they depend on uninitialised memory, so a secret is marked as that.
-//! The marks are live on x86-64 under `--cfg tatu_valgrind`, and compile to nothing otherwise.
+//! Those checks treat everything that is computed from a secret as secret too. So code that makes
+//! such a value public, as signing does with a signature, has to say so. The marks compile to nothing
+//! unless the build has `--cfg tatu_valgrind`, and such a build links only with the checks' program.
 //!
 //! ```
-//! use tatu_simd_util::valgrind::{declassify, mark_secret};
+//! use tatu_simd_util::valgrind::declassify;
 //!
-//! let mut key = [7u8; 32];
-//! mark_secret(&mut key);
-//! // Without `declassify`, valgrind would report this comparison.
+//! let key = [7u8; 32];
+//! // Without `declassify`, the checks would report this comparison.
 //! assert_eq!(declassify(key[0] ^ key[1]), 0);
 //! ```
 
-const RUNNING_ON_VALGRIND: usize = 0x1001;
-const MAKE_MEM_UNDEFINED: usize = 0x4d43_0001;
-const MAKE_MEM_DEFINED: usize = 0x4d43_0002;
-
-/// Marks the bytes of `value` as secret. The borrow is exclusive so that no copy of them survives
-/// unmarked in a register.
-#[inline(always)]
-pub fn mark_secret<T: ?Sized>(value: &mut T) {
-    request(MAKE_MEM_UNDEFINED, size_of_val(value), core::ptr::from_mut(value).cast());
+/// What a library tells the checks' program, or asks it.
+#[derive(Debug)]
+pub enum Request {
+    /// These bytes are public from now on.
+    Public(*mut [u8]),
+    /// The code of this name is running.
+    Reached(&'static str),
+    /// Is valgrind running the program?
+    IsWatching,
+    /// Should a model of IFMA take the place of AVX2's multiplier?
+    ModelsIfma,
 }
 
-/// Marks the bytes of `value` as public. Say at the call why that is safe.
+/// Marks the bytes of `value` as public. Say at the call why that is safe. The value must hold no
+/// pointer, because a tracer replaces it with the value from an earlier run.
 #[inline(always)]
 pub fn mark_public<T: ?Sized>(value: &mut T) {
-    request(MAKE_MEM_DEFINED, size_of_val(value), core::ptr::from_mut(value).cast());
+    let len = size_of_val(value);
+    let start = core::ptr::from_mut(value).cast();
+    send(Request::Public(core::ptr::slice_from_raw_parts_mut(start, len)));
 }
 
 /// Returns `value`, marked as public. Say at the call why that is safe.
@@ -36,30 +42,27 @@ pub fn declassify<T>(mut value: T) -> T {
     value
 }
 
-/// Whether the marks are compiled in and valgrind is there to see them.
+/// Names the backend or the method that is running, so that a check can assert that it was taken.
 #[inline(always)]
-pub fn is_watching() -> bool {
-    request(RUNNING_ON_VALGRIND, 0, core::ptr::null_mut()) != 0
+pub fn mark_reached(name: &'static str) {
+    send(Request::Reached(name));
 }
 
-#[cfg(all(tatu_valgrind, target_arch = "x86_64"))]
+/// Returns the answer to a question, which is always "no" in an ordinary build.
 #[inline(always)]
-fn request(code: usize, length: usize, address: *mut u8) -> usize {
-    let arguments = [code, address.expose_provenance(), length, 0, 0, 0];
-    let mut answer = 0;
-    // SAFETY: on a real CPU this does nothing, as the rotations add up to 128 bits. Valgrind
-    // recognises the sequence, reads `arguments`, and changes only `rdx` and its own records.
-    unsafe {
-        core::arch::asm!(
-            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
-            in("rax") arguments.as_ptr(), inout("rdx") answer, options(nostack),
-        );
+pub(crate) fn send(request: Request) -> bool {
+    #[cfg(tatu_valgrind)]
+    {
+        unsafe extern "Rust" {
+            fn tatu_ct_check(request: Request) -> bool;
+        }
+        // SAFETY: the checks' program defines this function. The only pointer that it is sent comes
+        // from an exclusive borrow.
+        unsafe { tatu_ct_check(request) }
     }
-    answer
-}
-
-#[cfg(not(all(tatu_valgrind, target_arch = "x86_64")))]
-#[inline(always)]
-fn request(_code: usize, _length: usize, _address: *mut u8) -> usize {
-    0
+    #[cfg(not(tatu_valgrind))]
+    {
+        let _ = request;
+        false
+    }
 }

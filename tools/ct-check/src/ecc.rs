@@ -1,40 +1,62 @@
 //! Every operation of the named curves on a secret key, nonce, scalar or point.
 
-use std::hint::black_box;
+use core::hint::black_box;
 
 use tatu_ecc::sha2::{Sha224, Sha512};
 use tatu_ecc::signature::hazmat::PrehashSigner;
 use tatu_ecc::signature::{RandomizedSigner, Signer, Verifier};
-use tatu_ecc::subtle::{ConditionallySelectable, ConstantTimeEq};
-use tatu_ecc::unwiped::ff::{Field, PrimeField};
-use tatu_ecc::unwiped::group::{Curve as _, Group, GroupEncoding};
+use tatu_ecc::subtle::ConstantTimeEq;
 use tatu_ecc::{Backend, Curve, EphemeralKey, P256, Point, Protocol, Scalar, SecretKey, Table};
-use tatu_ecc::{ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat, unwiped};
+use tatu_ecc::{ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
 use tatu_modmul::fields::Kernel;
-use tatu_simd_util::valgrind::mark_secret;
 
+use crate::controls::leak_by_branch;
+use crate::marks::secret;
 use crate::rng::SecretRng;
-use crate::{on_every_backend, publish};
+use crate::{backends, on_every_backend, publish};
 
 const MESSAGE: &[u8] = b"a public message";
 
-pub(crate) fn curve<C: Curve>() {
+/// All of a curve's own arithmetic: its scalars, both kinds of multiplication, a sum and an encoding.
+pub(crate) fn essentials<C: Curve>() {
     scalars::<C>();
-    on_every_backend(&format!("{} and its protocols", C::NAME), |backend| {
-        // Valgrind hides ADX, and a portable kernel could stand in for it, or for PCLMULQDQ, unseen.
-        let is_portable = matches!(Kernel::of(backend), Kernel::Portable);
-        assert_eq!(is_portable, backend.name() != "avx2", "on {backend}");
-        assert_eq!(backend.carryless().is_some(), matches!(backend.name(), "ssse3" | "avx2"));
-        points::<C>(backend);
+    on_every_backend(|backend| {
+        let k = scalar::<C>(1);
+        let point = Table::generator().with_backend(checked(backend)).mul(&k);
+        black_box((&point * &k + &point).to_compressed_bytes());
+    });
+}
+
+pub(crate) fn protocols<C: Curve>() {
+    scalars::<C>();
+    on_every_backend(|backend| {
+        points::<C>(checked(backend));
         agreements::<C>(backend);
         signatures::<C>(backend);
         encryption::<C>(backend);
     });
 }
 
+/// Valgrind hides ADX, and without this check a portable kernel could stand in for it, or for the
+/// carry-less multiplier, unseen.
+fn checked(backend: Backend) -> Backend {
+    let name = backend.name();
+    let is_portable = matches!(Kernel::of(backend), Kernel::Portable);
+    assert_eq!(is_portable, matches!(name, "portable" | "sse2" | "ssse3"), "on {name}");
+    assert_eq!(backend.carryless().is_none(), matches!(name, "portable" | "sse2" | "neon"));
+    backend
+}
+
 /// What the traits of `group` and `ff` add to the operations of the wiped types.
+#[cfg(feature = "whole-list")]
 pub(crate) fn unwiped() {
-    let (k, zero) = (unwiped::Scalar::from(scalar::<P256>(1)), unwiped::Scalar::from(secret(0)));
+    use tatu_ecc::subtle::ConditionallySelectable;
+    use tatu_ecc::unwiped;
+    use tatu_ecc::unwiped::ff::{Field, PrimeField};
+    use tatu_ecc::unwiped::group::{Curve as _, Group, GroupEncoding};
+
+    let (k, zero) =
+        (unwiped::Scalar::from(scalar::<P256>(1)), unwiped::Scalar::from(secret_zero()));
     for k in [k, zero] {
         black_box((
             k.invert(),
@@ -51,21 +73,21 @@ pub(crate) fn unwiped() {
 /// Leaks a shared secret, to show that a key stays marked when its public key is not, and that the
 /// marks survive the table's scan and the assembly.
 pub(crate) fn control() {
-    let key = key::<P256, ecdh::Ecdh>(1, Backend::detect());
-    publish(key.agree(key.public_key()).as_bytes());
+    let key = key::<P256, ecdh::Ecdh>(1, backends::best());
+    leak_by_branch(key.agree(key.public_key()).as_bytes());
 }
 
 fn scalars<C: Curve>() {
-    let (a, b) = (scalar::<C>(1), Scalar::<C>::reduce(&secret([0xe9; 200])));
+    let (a, b) = (scalar::<C>(1), Scalar::<C>::reduce(&secret([0xe9u8; 200])));
     let c = -(&a * &b + &a - &b) * a.invert().expect("it is not 0");
     black_box((c.is_zero(), c.ct_eq(&a), c.to_be_bytes()));
     assert!(Scalar::from_be_bytes(c.to_be_bytes().as_ref()) == Ok(c));
     assert!(Scalar::<C>::from_be_bytes(&secret([0xff; 70])).is_err());
-    assert!(Scalar::<C>::from(secret(0)).invert().is_none());
+    assert!(Scalar::<C>::from(secret_zero()).invert().is_none());
 }
 
 fn points<C: Curve>(backend: Backend) {
-    let (k, zero) = (scalar::<C>(1), Scalar::from(secret(0)));
+    let (k, zero) = (scalar::<C>(1), Scalar::from(secret_zero()));
     let point = Table::generator().with_backend(backend).mul(&k);
     let table = Table::new(&Point::generator().with_backend(backend)).expect("a point");
     let (product, identity) = (&point * &k, &point * &zero);
@@ -122,7 +144,7 @@ fn signatures<C: Curve>(backend: Backend) {
 
 fn encryption<C: Curve>(backend: Backend) {
     let key = key::<C, elgamal::ElGamal>(1, backend);
-    for factor in [scalar(2), Scalar::from(secret(0))] {
+    for factor in [scalar(2), Scalar::from(secret_zero())] {
         let message = Point::mul_generator(&factor);
         let sent = key.public_key().encrypt(&mut SecretRng(3), &message).expect("randomness");
         publish(&sent.ephemeral.to_compressed_bytes());
@@ -143,7 +165,6 @@ fn scalar<C: Curve>(seed: u8) -> Scalar<C> {
     Scalar::random(&mut SecretRng(seed)).expect("randomness")
 }
 
-fn secret<T>(mut value: T) -> T {
-    mark_secret(&mut value);
-    value
+fn secret_zero() -> u64 {
+    secret([0])[0]
 }

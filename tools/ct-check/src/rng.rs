@@ -1,9 +1,10 @@
 //! Secret randomness.
 
-use std::convert::Infallible;
+use core::convert::Infallible;
 
-use tatu_perk::rand_core::{TryCryptoRng, TryRng, utils};
-use tatu_simd_util::valgrind::mark_secret;
+use tatu_ecc::rand_core::{TryCryptoRng, TryRng, utils};
+
+use crate::marks::mark_secret;
 
 /// Counts bytes, and marks all that it gives as secret.
 pub(crate) struct SecretRng(pub(crate) u8);

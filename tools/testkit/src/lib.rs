@@ -5,6 +5,7 @@ pub mod contract;
 #[cfg(unix)]
 pub mod fork;
 pub mod heap;
+pub mod pool;
 mod rng;
 pub mod stack;
 mod vectors;

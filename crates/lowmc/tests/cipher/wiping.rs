@@ -3,6 +3,7 @@
 use tatu_lowmc::{Backend, Keys, Lowmc128_128_20, Options, Parameters};
 use tatu_testkit::backends;
 use tatu_testkit::heap::{Meter, freed_by, peak_of};
+use tatu_testkit::pool::assert_helper_wiped;
 use tatu_testkit::stack::left_by;
 
 use crate::{generate, inputs, on_every_backend, shared};
@@ -101,6 +102,18 @@ fn every_kernel_leaves_the_stack_clean() {
                 assert!(left.is_empty(), "{context}, operation {operation}: {left:x?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_thread_of_the_pool_is_left_clean_too() {
+    let instance = shared("129-129-4");
+    let [keys, blocks] = inputs("pool", instance.parameters(), 1 << 14);
+    let key = &keys[..instance.parameters().key_len()];
+    for options in on_every_backend().map(Options::parallel) {
+        let encrypt = |keys| instance.encrypt_with(keys, &mut blocks.clone(), options).unwrap();
+        assert_helper_wiped(&[key], || encrypt(Keys::One(key)));
+        assert_helper_wiped(&[key], || encrypt(Keys::PerBlock(&keys)));
     }
 }
 

@@ -7,6 +7,7 @@
 
 use tatu_simd_util::Vector;
 use tatu_simd_util::digits::{DigitKernel, Digits, Lanes, Widening};
+use tatu_simd_util::valgrind::mark_reached;
 use tatu_simd_util::wiped::with_scratch;
 
 use super::radix::{Radix, SPLIT_WIDTH};
@@ -84,6 +85,7 @@ fn in_digits<U: Unit>(
     value: &mut [u64],
     work: impl FnOnce(&mut Ring<'_, U>, &[u64], [&mut [u64]; 2]),
 ) {
+    mark_reached("across IFMA's lanes");
     let (n, radix) = (value.len(), Radix::new(value.len(), SPLIT_WIDTH));
     let len = radix.digits.next_multiple_of(LANES);
     with_scratch(4 * len + 2 * LANES, |memory: &mut [u64]| {

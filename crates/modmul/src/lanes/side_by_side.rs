@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use tatu_simd_util::digits::{DigitKernel, Digits};
+use tatu_simd_util::valgrind::mark_reached;
 use tatu_simd_util::wiped::{WipedBuffer, with_scratch};
 
 use super::columns::{Product, radix_for};
@@ -34,6 +35,7 @@ pub(crate) enum Operation {
 /// Takes from one lane to as many as the unit has. The rest compute on zeros.
 pub(crate) fn operate(unit: impl Unit, operation: Operation, lanes: &mut [Lane<'_>]) {
     let (shape, n) = (unit.shape().expect("the unit has lanes"), lanes[0].value.len());
+    mark_reached(if shape.is_split { "IFMA's lanes" } else { "lanes" });
     let radix = radix_for(shape, n);
     let len = radix.digits * shape.lanes;
     let mut memory = WipedBuffer::zeroed(4 * len + shape.lanes);

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use num_bigint::BigUint;
-use tatu_simd_util::digits::{DigitKernel, Digits};
+use tatu_simd_util::Backend;
+use tatu_simd_util::digits::{DigitKernel, OnIfmaModel};
 use tatu_simd_util::wiped::WipedBuffer;
-use tatu_simd_util::{Backend, Kernel, Simd, Vector};
 use tatu_testkit::{TestRng, backends};
 
 use super::columns::{Product, radix_for};
@@ -15,39 +15,6 @@ use super::side_by_side::{Lane, Operation, operate};
 use super::{AskShape, MOST_LIMBS, Shape, Unit, across};
 use crate::power::Exponent;
 use crate::{Modulus, Montgomery, Multiplier, limbs};
-
-/// IFMA's arithmetic in plain Rust, on the vectors of `S`.
-#[derive(Clone, Copy)]
-struct Model<S>(S);
-
-impl<S: Simd> Model<S> {
-    #[inline(always)]
-    fn add_half(mut sum: S::U64, a: S::U64, b: S::U64, shift: u32) -> S::U64 {
-        const MASK: u64 = (1 << 52) - 1;
-        for ((sum, a), b) in sum.lanes_mut().iter_mut().zip(a.lanes()).zip(b.lanes()) {
-            let product = u128::from(a & MASK) * u128::from(b & MASK);
-            *sum = sum.checked_add((product >> shift) as u64 & MASK).expect("a column overflowed");
-        }
-        sum
-    }
-}
-
-impl<S: Simd> Digits for Model<S> {
-    type Simd = S;
-    const IS_SPLIT: bool = true;
-
-    fn simd(self) -> S {
-        self.0
-    }
-
-    fn add_low(self, sum: S::U64, a: S::U64, b: S::U64) -> S::U64 {
-        Self::add_half(sum, a, b, 0)
-    }
-
-    fn add_high(self, sum: S::U64, a: S::U64, b: S::U64) -> S::U64 {
-        Self::add_half(sum, a, b, 52)
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 enum Tested {
@@ -58,18 +25,9 @@ enum Tested {
 
 impl Unit for Tested {
     fn run<K: DigitKernel>(self, kernel: K) -> K::Output {
-        struct OnModel<K>(K);
-        impl<K: DigitKernel> Kernel for OnModel<K> {
-            type Output = K::Output;
-
-            #[inline(always)]
-            fn run<S: Simd>(self, simd: S) -> K::Output {
-                self.0.run(Model(simd))
-            }
-        }
         match self {
             Self::Real(backend) => Unit::run(backend, kernel),
-            Self::Modelled(backend) => backend.run(OnModel(kernel)),
+            Self::Modelled(backend) => backend.run(OnIfmaModel(kernel)),
         }
     }
 

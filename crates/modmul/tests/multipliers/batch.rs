@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use tatu_modmul::batch::{self, Options};
 use tatu_modmul::{Backend, Error, Modulus, Montgomery, Multiplier, Residue};
 use tatu_testkit::heap::peak_of;
+use tatu_testkit::pool::assert_helper_wiped;
 use tatu_testkit::stack::assert_stack_wiped;
 use tatu_testkit::wiping::assert_wiped;
 use tatu_testkit::{TestRng, backends};
@@ -126,5 +127,9 @@ fn the_lanes_leave_nothing_behind() {
         let work = || drop(black_box(batch::pow(&bases, &exponents, Options::new())));
         assert_wiped(&[&limbs[0], &limbs[1], &digits[0], &digits[1]], work);
         assert_stack_wiped(&[&limbs[0], &limbs[1], &exponents[0]], work);
+
+        let (bases, exponents) = (vec![bases[0].clone(); 32], vec![&exponents[0]; 32]);
+        let work = || drop(black_box(batch::pow(&bases, &exponents, Options::new().parallel())));
+        assert_helper_wiped(&[&limbs[0], &limbs[1], exponents[0]], work);
     }
 }

@@ -2,14 +2,13 @@
 
 use std::hint::black_box;
 use std::panic::catch_unwind;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake128, Update};
 use tatu_perk::hazmat::{key_from_seeds, sign_with_randomness};
 use tatu_perk::{Options, ParameterSet, SigningKey};
 use tatu_testkit::heap::freed_by;
+use tatu_testkit::pool::assert_helper_wiped;
 use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
 use tatu_testkit::wiping::assert_wiped;
 use tatu_testkit::{PanickingRng, TestRng, backends};
@@ -91,23 +90,9 @@ fn every_operation_leaves_the_stack_clean() {
 fn a_thread_of_the_pool_is_left_clean_too() {
     let (seeds, randomness) = random_bytes(SET);
     let key = key_from_seeds(SET, &seeds, Options::new().parallel()).unwrap();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    // One thread signs until the other has helped it several times.
-    let jobs_taken = AtomicUsize::new(0);
-    pool.broadcast(|thread| {
-        let is_wanted = || jobs_taken.load(Relaxed) < 8;
-        if thread.index() == 0 {
-            while is_wanted() {
-                sign_with_randomness(&key, &randomness, MESSAGE).unwrap();
-            }
-        } else {
-            assert_stack_wiped(&[], || {
-                while is_wanted() {
-                    let took_one = rayon::yield_now() == Some(rayon::Yield::Executed);
-                    jobs_taken.fetch_add(took_one.into(), Relaxed);
-                }
-            });
-        }
+    let secrets = [&seeds[SET.seed_len()..], &randomness[..SET.seed_len()]];
+    assert_helper_wiped(&secrets, || {
+        drop(sign_with_randomness(&key, &randomness, MESSAGE).unwrap())
     });
 }
 

@@ -1,15 +1,14 @@
 //! Keys, seeds and shares are wiped, on the heap and on the stack.
 
-use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::panic::catch_unwind;
-use std::sync::OnceLock;
 
 use shake::{ExtendableOutput, Shake128};
 use tatu_picnic::ParameterSet::{L1Fs, L1Ur, L5Full, Picnic3L1};
 use tatu_picnic::hazmat::{key_from_bytes, key_from_seeds, sign_deterministic};
 use tatu_picnic::signature::{RandomizedSigner, Signer};
 use tatu_picnic::{Options, SigningKey};
+use tatu_testkit::pool::assert_helper_wiped;
 use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
 use tatu_testkit::wiping::assert_wiped;
 use tatu_testkit::{PanickingRng, TestRng, backends};
@@ -91,28 +90,12 @@ fn every_operation_leaves_the_stack_clean() {
     }
 }
 
-/// Shares look random, so this counts what is left: rayon's own frames, and none of the 4 KiB of
-/// rows that a batch hands to LowMC.
 #[test]
-fn the_threads_of_a_pool_are_left_clean() {
-    let (key, _) = signed(L5Full, Options::new().parallel());
-    let (pool, done) =
-        (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), OnceLock::new());
-    let stacks = pool.broadcast(|thread| {
-        left_by(|| match thread.index() {
-            0 => _ = done.set([(); 4].map(|()| sign_deterministic(&key, MESSAGE))),
-            _ => {
-                while done.get().is_none() {
-                    rayon::yield_now();
-                }
-            }
-        })
-    });
-    for stack in stacks {
-        // Addresses and counts, of 32 bits or of 64, begin with only a few different bytes.
-        let words = stack.as_rchunks().1.iter().map(|word| u64::from_ne_bytes(*word));
-        let top_bytes = BTreeSet::from_iter(words.map(|word| word >> 56));
-        assert!(top_bytes.len() < 32, "words begin with {top_bytes:x?}");
+fn a_thread_of_the_pool_is_left_clean_too() {
+    for set in [L5Full, Picnic3L1] {
+        let (key, _) = signed(set, Options::new().parallel());
+        let sign = || drop(sign_deterministic(&key, MESSAGE));
+        assert_helper_wiped(&[&seeds(set)[..block_len(set)]], sign);
     }
 }
 

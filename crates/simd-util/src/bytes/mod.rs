@@ -174,6 +174,7 @@ impl Backend {
     #[doc(hidden)]
     #[inline]
     pub fn run_affine<K: AffineKernel>(self, kernel: K) -> Result<K::Output, K> {
+        self.mark_reached();
         match self {
             #[cfg(x86_backends)]
             Self::Avx512Gfni(token) => Ok(token.vectorize(
@@ -188,6 +189,7 @@ impl Backend {
     #[doc(hidden)]
     #[inline]
     pub fn run_shuffles<K: ShuffleKernel>(self, kernel: K) -> Result<K::Output, K> {
+        self.mark_reached();
         match self {
             #[cfg(x86_backends)]
             Self::Avx512Gfni(token) => Ok(enter(token, kernel)),
@@ -197,6 +199,7 @@ impl Backend {
 
     #[inline]
     fn run_plain_shuffles<K: ShuffleKernel>(self, kernel: K) -> Result<K::Output, K> {
+        self.mark_reached();
         match self {
             Self::Portable => Err(kernel),
             #[cfg(x86_backends)]

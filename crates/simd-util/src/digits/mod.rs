@@ -3,10 +3,13 @@
 //! Every vector multiplies 32-bit words into 64 bits ([`Widening`]). AVX-512's IFMA multiplies
 //! 52-bit digits, and gives either half of the product. A [`DigitKernel`] is written once for both.
 
+mod model;
 #[cfg(arm_backends)]
 mod neon;
 #[cfg(x86_backends)]
 mod x86;
+
+pub use model::OnIfmaModel;
 
 use crate::ct::barrier;
 use crate::portable::U64x1;
@@ -139,6 +142,10 @@ impl Backend {
     #[inline]
     pub fn run_digits<K: DigitKernel>(self, kernel: K) -> Option<K::Output> {
         match self {
+            #[cfg(all(x86_backends, tatu_valgrind))]
+            Self::Avx2(token) if crate::valgrind::send(crate::valgrind::Request::ModelsIfma) => {
+                Some(crate::backend::enter(token, OnIfmaModel(kernel)))
+            }
             #[cfg(x86_backends)]
             Self::Avx2(token) => Some(enter(token, kernel)),
             #[cfg(x86_backends)]

@@ -10,6 +10,7 @@ use crate::{Backend, Kernel, Simd};
 impl Backend {
     /// Runs `kernel` with multi-lane SHA-256. The [`hash`](crate::hash) module has an example.
     pub fn sha256<K: HashKernel>(self, kernel: K) -> K::Output {
+        self.mark_reached();
         match self {
             #[cfg(x86_backends)]
             Self::ShaNi(token) => enter(Sha2(token), kernel),

@@ -10,6 +10,7 @@ use tatu_slh_dsa::hazmat::key_from_seeds;
 use tatu_slh_dsa::pkcs8::{DecodePrivateKey, EncodePrivateKey};
 use tatu_slh_dsa::{Options, ParameterSet, SigningKey};
 use tatu_testkit::heap::freed_by;
+use tatu_testkit::pool::assert_helper_wiped;
 use tatu_testkit::stack::{assert_stack_wiped, shows};
 use tatu_testkit::wiping::assert_wiped;
 use tatu_testkit::{TestRng, backends};
@@ -90,4 +91,13 @@ fn the_stack_is_wiped_on_every_backend() {
     let (key, seeds) = (key(Shake128f, Options::new()), seeds(Shake128f));
     assert_stack_wiped(&[&seeds[..32]], || sign_in_two_passes(&key));
     assert_stack_wiped(&[&seeds[..32]], || drop(key.to_pkcs8_der()));
+}
+
+#[test]
+fn a_thread_of_the_pool_is_left_clean_too() {
+    for set in [Sha2_256f, Shake128f] {
+        let (key, seeds) = (key(set, Options::new().parallel()), seeds(set));
+        let sign = || drop(key.sign_deterministic(MESSAGE).unwrap());
+        assert_helper_wiped(&[&seeds[..2 * set.seed_len()]], sign);
+    }
 }

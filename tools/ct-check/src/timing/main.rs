@@ -1,5 +1,5 @@
 //! Times operations on a fixed secret and on random ones, in random order, and asks whether the two
-//! classes differ. It is for what valgrind cannot run: SHA-NI, AVX-512 and Arm.
+//! classes differ. It is for what `ct-check` cannot see: how long an instruction takes.
 //!
 //! It can show a leak, but never that there is none. Noise hides leaks, so use an idle machine.
 

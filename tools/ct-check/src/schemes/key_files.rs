@@ -9,11 +9,14 @@ use tatu_ecc::formats::pkcs8::DecodePrivateKey;
 use tatu_ecc::formats::sec1::{DecodeEcPrivateKey, EncodeEcPrivateKey};
 use tatu_ecc::{P256, P384, P521};
 
-use crate::publish;
+use crate::controls::leak_by_branch;
 use crate::rng::SecretRng;
 
-pub(crate) fn der() {
+pub(crate) fn p256() {
     round_trips::<P256>();
+}
+
+pub(crate) fn larger() {
     round_trips::<P384>();
     round_trips::<P521>();
 }
@@ -21,7 +24,7 @@ pub(crate) fn der() {
 /// Leaks a key that was read, to show that the marks survive both ways.
 pub(crate) fn control() {
     let read = SigningKey::<P256>::from_der(&key::<P256>().to_der()).expect("its own file");
-    publish(&*read.to_bytes());
+    leak_by_branch(&*read.to_bytes());
 }
 
 fn round_trips<C: NistCurve>() {
@@ -35,7 +38,6 @@ fn round_trips<C: NistCurve>() {
     assert!(
         all.iter().all(|read| read.as_ref().is_some_and(|k| k.public_key() == key.public_key()))
     );
-    println!("{} keys in PKCS#8 and SEC1: ran", C::NAME);
 }
 
 fn key<C: NistCurve>() -> SigningKey<C> {

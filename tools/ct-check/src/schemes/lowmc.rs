@@ -1,13 +1,29 @@
 //! LowMC, with secret keys and blocks.
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use tatu_lowmc::cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use tatu_lowmc::{Instance, Keys, Lowmc128_128_20, Options, Parameters};
-use tatu_simd_util::valgrind::mark_secret;
 
-use crate::{on_every_backend, publish};
+use crate::controls::leak_by_branch;
+use crate::marks::{self, mark_secret};
+use crate::{backends, on_every_backend};
 
 /// Each kernel's width, and lengths that leave one partly filled.
 const COUNTS: [usize; 9] = [1, 2, 5, 8, 16, 27, 32, 64, 131];
+
+/// A Picnic instance with each kind of S-box layer, on single blocks and on batches.
+pub(crate) fn smallest() {
+    for parameters in Parameters::PICNIC.into_iter().filter(|set| set.block_bits() <= 129) {
+        let instance = Instance::shared(parameters).expect("a Picnic instance");
+        on_every_backend(|backend| {
+            for count in [1, 8, 67] {
+                both_ways(instance, count, Options::new().backend(backend));
+            }
+        });
+    }
+}
 
 /// The Picnic instances whose S-boxes cover the block.
 pub(crate) fn full_layers() {
@@ -30,24 +46,23 @@ pub(crate) fn other_parameters() {
 pub(crate) fn traits() {
     let cipher = Lowmc128_128_20::new_from_slice(&secret(16)).expect("a whole key");
     let mut blocks = [Block::<Lowmc128_128_20>::default(); 131];
-    mark_secret(&mut blocks);
+    blocks.iter_mut().for_each(|block| mark_secret(&mut block[..]));
     cipher.encrypt_block(&mut blocks[0]);
     cipher.encrypt_blocks(&mut blocks);
     cipher.decrypt_block(&mut blocks[0]);
     cipher.decrypt_blocks(&mut blocks);
-    println!("LowMC through the cipher traits: ran");
 }
 
 /// The parts that a researcher builds a protocol from.
 pub(crate) fn parts() {
     let (instance, mut state) = (first_instance(), secret(17));
     instance.parameters().substitute(&mut state).expect("a whole block");
-    std::hint::black_box(instance.linear_layers()[0].multiply(&state).expect("a whole block"));
-    println!("LowMC's S-box layer and matrix product: ran");
+    core::hint::black_box(instance.linear_layers()[0].multiply(&state).expect("a whole block"));
 }
 
+#[cfg(feature = "std")]
 pub(crate) fn threads() {
-    on_every_backend("LowMC on threads", |backend| {
+    on_every_backend(|backend| {
         both_ways(first_instance(), 4100, Options::new().backend(backend).parallel());
     });
 }
@@ -57,8 +72,9 @@ pub(crate) fn control() {
     let parameters = first_instance().parameters();
     let mut block = vec![0; parameters.block_len()];
     let key = secret(parameters.key_len());
-    first_instance().encrypt(Keys::One(&key), &mut block).expect("valid lengths");
-    publish(&block);
+    let options = Options::new().backend(backends::best());
+    first_instance().encrypt_with(Keys::One(&key), &mut block, options).expect("valid lengths");
+    leak_by_branch(&block);
 }
 
 fn first_instance() -> &'static Instance {
@@ -70,7 +86,7 @@ fn picnic(is_wanted: impl Fn(&Parameters) -> bool) {
 }
 
 fn check(instance: &Instance) {
-    on_every_backend(&format!("LowMC {}", instance.parameters()), |backend| {
+    on_every_backend(|backend| {
         for count in COUNTS {
             both_ways(instance, count, Options::new().backend(backend));
         }
@@ -91,9 +107,7 @@ fn both_ways(instance: &Instance, count: usize, options: Options) {
     cipher.decrypt(&mut blocks()).expect("whole blocks");
 }
 
-/// Zero is valid padding, and the values do not matter: valgrind follows the marks.
+/// Zero is valid padding.
 fn secret(len: usize) -> Vec<u8> {
-    let mut bytes = vec![0; len];
-    mark_secret(bytes.as_mut_slice());
-    bytes
+    marks::secret(vec![0; len])
 }

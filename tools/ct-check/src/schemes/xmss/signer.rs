@@ -1,32 +1,18 @@
-//! XMSS key generation, import, signing and the cache.
+//! XMSS import, signing and the cache.
 
-use std::convert::Infallible;
-use std::ops::{ControlFlow, Range};
+use alloc::vec::Vec;
+use core::convert::Infallible;
+use core::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 
-use tatu_simd_util::valgrind::mark_secret;
-use tatu_xmss::hazmat::{self, Derivation, export_secret, import_secret, key_from_seeds};
-use tatu_xmss::{Options, ParameterSet, Signer, SigningKey, Store, Strategy};
+use tatu_xmss::hazmat::{self, Derivation, export_secret, import_secret};
+use tatu_xmss::{Options, Signer, SigningKey, Store};
 
+use super::{SETS, check_keygen, secret_key};
 use crate::rng::SecretRng;
 use crate::{on_every_backend, publish};
 
-/// Every hash function at every length, with the smallest trees there are.
-const SETS: [&str; 7] = [
-    "XMSSMT-SHA2_20/4_256",
-    "XMSSMT-SHA2_20/4_192",
-    "XMSSMT-SHA2_20/4_512",
-    "XMSSMT-SHAKE_20/4_256",
-    "XMSSMT-SHAKE_20/4_512",
-    "XMSSMT-SHAKE256_20/4_256",
-    "XMSSMT-SHAKE256_20/4_192",
-];
 const MESSAGE: &[u8] = b"a public message";
-
-/// The kernels that meet secrets here are those of signing, which has every set.
-pub(crate) fn keygen() {
-    check_keygen(SETS[0], Derivation::Sp800_208);
-}
 
 pub(crate) fn sign() {
     SETS.into_iter().for_each(|set| check_signing(set, Derivation::Sp800_208));
@@ -36,15 +22,6 @@ pub(crate) fn sign() {
 pub(crate) fn legacy() {
     check_keygen(SETS[3], Derivation::Legacy);
     check_signing(SETS[0], Derivation::Legacy);
-}
-
-pub(crate) fn threads() {
-    for strategy in [Strategy::Ots, Strategy::Winternitz] {
-        on_every_backend(&format!("{} keygen, {strategy:?} parallelism", SETS[0]), |backend| {
-            let options = Options::new().backend(backend).parallel(strategy);
-            secret_key(SETS[0], Derivation::Sp800_208, &options);
-        });
-    }
 }
 
 /// The other ways to a key and to a signature. They reach the same kernels, so one backend will do.
@@ -65,20 +42,6 @@ pub(crate) fn other_ways() {
     let mut signing = signer.sign_stream().expect("an index");
     signing.update(MESSAGE);
     publish(&signing.finish().expect("a signature"));
-    println!("{set} generation, import, reservation and streaming: ran");
-}
-
-/// Leaks a key's secret, to show that the library's own declassification has left it marked.
-pub(crate) fn control() {
-    let secret = export_secret(&secret_key(SETS[0], Derivation::Sp800_208, &Options::new()));
-    // The export ends with SK_SEED and SK_PRF, and this is SK_SEED.
-    publish(&secret[secret.len() - 64..][..32]);
-}
-
-fn check_keygen(set: &str, derivation: Derivation) {
-    on_every_backend(&format!("{set} keygen, {derivation:?}"), |backend| {
-        secret_key(set, derivation, &Options::new().backend(backend));
-    });
 }
 
 /// The first signature builds the lower trees, by the code that key generation checks, and saves
@@ -88,20 +51,11 @@ fn check_signing(set: &str, derivation: Derivation) {
     let key = secret_key(set, derivation, &Options::new());
     let secret = export_secret(&key);
     sign_once(key, 0, &cache, Options::new());
-    on_every_backend(&format!("{set} signing, {derivation:?}"), |backend| {
+    on_every_backend(|backend| {
         // If the cache were not accepted, rebuilding it would be cancelled and signing would fail.
         let options = Options::new().backend(backend).progress(|_| ControlFlow::Break(()));
         sign_once(import_secret(&secret).expect("an exported secret"), 1, &cache, options);
     });
-}
-
-fn secret_key(set: &str, derivation: Derivation, options: &Options) -> SigningKey {
-    let set: ParameterSet = set.parse().expect("a standard name");
-    let mut seeds: Vec<u8> = (0..).take(3 * set.hash_len()).collect();
-    mark_secret(&mut seeds[..]);
-    let key = key_from_seeds(set, &seeds, derivation, options).expect("three whole seeds");
-    publish(key.verifying_key().as_bytes());
-    key
 }
 
 fn sign_once(key: SigningKey, index: u64, cache: &Mutex<Option<Vec<u8>>>, options: Options) {

@@ -1,19 +1,20 @@
 //! Curves that the caller defines and Montgomery's ladder, with secret scalars and points.
 
-use std::hint::black_box;
+use core::hint::black_box;
 
 use tatu_ecc::custom::{Curve, Parameters, Table, prime_of};
-use tatu_ecc::methods::{self, Coordinates, Method};
+use tatu_ecc::methods::{self, Coordinates};
 use tatu_ecc::subtle::ConstantTimeEq;
 use tatu_ecc::{P256, Ss1536};
 use tatu_modmul::{Barrett, Dynamic, Fixed, Modulus, Montgomery, Multiplier};
 
+use crate::controls::leak_by_branch;
 use crate::on_every_backend;
 use crate::rng::SecretRng;
 
-/// Each shape of `a`, cofactors, and a prime with five twos in `p - 1`.
+/// Primes of real sizes, with both kinds of reduction.
 pub(crate) fn curves() {
-    on_every_backend("custom curves", |backend| {
+    on_every_backend(|backend| {
         let prime = prime_of::<P256, Fixed<4>>().expect("it fits").with_backend(backend);
         let field = Montgomery::new(prime).expect("an odd prime");
         every_operation(&Curve::named::<P256>(&field).expect("its prime"), Coordinates::ALL);
@@ -21,7 +22,12 @@ pub(crate) fn curves() {
         let prime = prime_of::<Ss1536, Dynamic>().expect("it fits").with_backend(backend);
         let field = Barrett::new(prime);
         every_operation(&Curve::named::<Ss1536>(&field).expect("its prime"), &[]);
+    });
+}
 
+/// The other shapes of `a`, a cofactor, and a prime with five twos in `p - 1`.
+pub(crate) fn tiny() {
+    on_every_backend(|backend| {
         let field =
             Barrett::new(Modulus::from_be_bytes(&[97]).expect("a modulus").with_backend(backend));
         for [a, b, x, y, order, cofactor] in TINY {
@@ -37,18 +43,13 @@ pub(crate) fn curves() {
 /// Modulo 97: `a`, `b`, the generator, its order and the cofactor.
 const TINY: [[u8; 6]; 2] = [[0, 5, 1, 43, 79, 1], [2, 16, 0, 4, 41, 2]];
 
-/// Gives a secret scalar to a method that says it leaks, to show that the marks reach its bytes.
+/// Leaks a random scalar, to show that the marks survive its making.
 pub(crate) fn control() {
     let field =
         Montgomery::new(prime_of::<P256, Fixed<4>>().expect("it fits")).expect("an odd prime");
     let curve = Curve::named::<P256>(&field).expect("its prime");
     let k = curve.random_scalar(&mut SecretRng(0)).expect("randomness");
-    black_box(methods::multiply_vartime(
-        &curve.generator(),
-        &k,
-        Method::Naf,
-        Coordinates::Jacobian,
-    ));
+    leak_by_branch(&k.to_be_bytes());
 }
 
 fn every_operation(curve: &Curve<'_, impl Multiplier>, ladders: &[Coordinates]) {
