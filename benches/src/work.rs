@@ -63,6 +63,15 @@ impl Work {
         }))
     }
 
+    /// A pass is one pass of each of `parts`, and the output is all of theirs.
+    pub fn one_after_another(mut parts: Vec<Self>) -> Self {
+        Self(Box::new(move |passes| {
+            let (times, outputs): (Vec<_>, Vec<_>) =
+                parts.iter_mut().map(|part| part.0(passes)).unzip();
+            (times.iter().sum(), outputs.concat())
+        }))
+    }
+
     /// Passes the output through `map`, which is not timed.
     pub fn map_output(mut self, map: impl Fn(Vec<u8>) -> Vec<u8> + Send + 'static) -> Self {
         Self(Box::new(move |passes| {

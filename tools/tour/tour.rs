@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use tatu_ecc::sha2::{Digest, Sha256};
 use tatu_ecc::signature::RandomizedSigner;
-use tatu_ecc::{P256, P384, ecdh, ecdsa};
+use tatu_ecc::{P256, P384, batch, ecdh, ecdsa};
 use tatu_lowmc::{Keys, Lowmc128_128_20};
 use tatu_modmul::{Dynamic, Modulus, Montgomery, Multiplier};
 use tatu_simd_util::Backend;
@@ -143,6 +143,21 @@ fn ecc(message: &[u8]) -> Result<()> {
     let public_key = ecdsa::VerifyingKey::<P256>::from_pem(key.public_key().to_pem())?;
     show_verdicts(message, signature.as_bytes(), |message, signature| {
         public_key.verify_hash(&Sha256::digest(message), &ecdsa::Signature::from_der(signature)?)
+    })?;
+
+    println!("\nA batch of 64 on P-256, each item with its own key and in its own vector lane");
+    let options = batch::Options::new();
+    let hashes: Vec<_> = (0..64u8)
+        .map(|item| Sha256::new_with_prefix([item]).chain_update(message).finalize())
+        .collect();
+    let keys: Vec<ecdsa::SigningKey<P256>> =
+        timed("generate", || batch::generate(64, rng, options))?;
+    let signatures = timed("sign", || batch::sign_hashes::<_, Sha256>(&keys, &hashes, options))?;
+    let keys: Vec<_> = keys.iter().map(ecdsa::SigningKey::public_key).collect();
+    timed("verify", || batch::verify_hashes(&keys, &hashes, &signatures, options))?.all()?;
+    let mut items = keys.iter().zip(&hashes).zip(&signatures);
+    timed("verify one by one", || {
+        items.try_for_each(|((key, hash), it)| key.verify_hash(hash, it))
     })?;
 
     println!("\nECDH on P-384, between a reusable key and an ephemeral one");

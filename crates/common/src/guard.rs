@@ -41,6 +41,11 @@ pub const fn prime_curve_depth(element_bytes: usize) -> usize {
     kib_by_target(6, 2) + 256 * element_bytes
 }
 
+/// The depth for such a curve in vector lanes, where a number takes `number_bytes` in all lanes.
+pub const fn lane_curve_depth(number_bytes: usize) -> usize {
+    kib_by_build(12, 24) + number_bytes * if cfg!(debug_assertions) { 160 } else { 96 }
+}
+
 /// A 32-bit target hashes in one lane, so its frames are smaller. It also has less stack to spare.
 const fn kib_by_target(on_64_bits: usize, on_32_bits: usize) -> usize {
     1024 * if cfg!(target_pointer_width = "64") { on_64_bits } else { on_32_bits }

@@ -17,6 +17,12 @@ use entry::{Entry, table};
 fn main() {
     // Cargo runs the script again whenever it recompiles it, which covers the included tables.
     println!("cargo::rerun-if-changed=build");
+    // Only x86-64 has vector lanes that beat its scalar multiplier, and their work space needs a heap.
+    println!("cargo::rustc-check-cfg=cfg(lanes)");
+    let is_x86_64 = var("CARGO_CFG_TARGET_ARCH").is_ok_and(|name| name == "x86_64");
+    if is_x86_64 && var_os("CARGO_FEATURE_ALLOC").is_some() {
+        println!("cargo::rustc-cfg=lanes");
+    }
     let is_64_bit = var("CARGO_CFG_TARGET_POINTER_WIDTH").is_ok_and(|bits| bits == "64");
     let mut files = Vec::new();
     for curve in include!("../src/named_table.rs") {

@@ -14,8 +14,17 @@ pub(crate) type Plain<C> = <<C as Subgroup>::Order as Field>::Limbs;
 /// A point, and the scalar to multiply it by.
 pub(crate) type Product<C> = (<C as CurveGroup>::Projective, Plain<C>);
 
-/// The most terms that [`CurveGroup::sum_of_products`] takes.
+/// How many terms of a constant-time sum share their doublings.
 pub(crate) const FEW_TERMS: usize = 4;
+
+/// Whether scalars must be kept from showing in the addresses that a product reads.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy)]
+#[allow(unreachable_pub, missing_debug_implementations)]
+pub enum Secrecy {
+    Secret,
+    Public,
+}
 
 /// The plain numbers of `y^2 = x^3 - 3x + b` modulo a prime.
 #[allow(unreachable_pub, missing_debug_implementations)]
@@ -121,6 +130,41 @@ pub trait CurveGroup: Subgroup + Sized {
         terms.chunks(FEW_TERMS).fold(Self::IDENTITY, |sum, few| {
             Self::add(backend, &sum, &Self::sum_of_products(backend, few))
         })
+    }
+
+    /// How many of the first `count` products of a batch go through vector lanes.
+    #[cfg(feature = "alloc")]
+    fn share_of_lanes(_: Backend, _count: usize) -> usize {
+        0
+    }
+
+    /// Replaces the first points, as many as go through the lanes, by their products, and returns
+    /// that number.
+    #[cfg(feature = "alloc")]
+    fn multiply_in_lanes(_: Backend, _: &mut [Self::Projective], _: &[Plain<Self>]) -> usize {
+        0
+    }
+
+    /// The same for products from tables, which all have one length.
+    #[cfg(feature = "alloc")]
+    fn multiply_tables_in_lanes(
+        _: Backend,
+        _: Secrecy,
+        _tables: &[&[u64]],
+        _scalars: &[Plain<Self>],
+        _products: &mut [Self::Projective],
+    ) -> usize {
+        0
+    }
+
+    /// Calls `take` with the number and the affine form of each point. None is the identity.
+    #[cfg(feature = "alloc")]
+    fn normalize_each(
+        backend: Backend,
+        points: &[Self::Projective],
+        take: &mut dyn FnMut(usize, &Self::Affine),
+    ) {
+        points.iter().enumerate().for_each(|(i, point)| take(i, &Self::normalize(backend, point)));
     }
 
     /// Checks that big-endian coordinates, which may be short or have leading zeros, are those of a

@@ -76,6 +76,14 @@ pub enum Error {
     },
     /// The random number generator failed.
     Rng,
+    /// Two lists of a batch differ in length, and so do not pair up.
+    #[non_exhaustive]
+    BatchLengths {
+        /// The length of the first.
+        left: usize,
+        /// The length of the second.
+        right: usize,
+    },
 }
 
 impl fmt::Display for Error {
@@ -113,6 +121,12 @@ impl fmt::Display for Error {
             Self::SignatureEncoding => "this is no well-formed signature for the curve",
             Self::InvalidSignature => "the signature is not valid for this key and message",
             Self::HashTooShort => "the hash has fewer than 16 bytes",
+            Self::BatchLengths { left, right } => {
+                return write!(
+                    f,
+                    "a batch's lists have {left} and {right} items, and do not pair up"
+                );
+            }
             Self::OutputLength { needed } => {
                 return write!(f, "the output needs at least {needed} bytes");
             }

@@ -82,3 +82,50 @@ pub(crate) fn invert_all<T: Coordinate>(
     products[0] = inverse;
     Some(products)
 }
+
+/// The same in constant time, with `scratch` as work space that is at least as long. A 0 would spoil
+/// every inverse, so it counts as 1.
+#[cfg(feature = "alloc")]
+pub(crate) fn invert_in_place<F: Field, R: Rows>(
+    numbers: &mut [Element<F, R>],
+    scratch: &mut [Element<F, R>],
+    invert: impl FnOnce(Element<F, R>) -> Element<F, R>,
+) {
+    let Some(one) = numbers.first().map(|first| Element::ONE.on(first.rows)) else { return };
+    // One copy of the product keeps this small.
+    let multiply: fn(&Element<F, R>, &Element<F, R>) -> Element<F, R> = |a, b| *a * b;
+    let mut product = one;
+    for (number, before) in numbers.iter_mut().zip(&mut *scratch) {
+        (*number, *before) = (Element::select(number.is_zero(), one, *number), product);
+        product = multiply(&product, number);
+    }
+    let mut inverse = invert(product);
+    for (number, before) in numbers.iter_mut().zip(scratch).rev() {
+        (*number, inverse) = (multiply(&inverse, before), multiply(&inverse, number));
+    }
+}
+
+/// Numbers on the heap, which are wiped on drop.
+#[cfg(feature = "alloc")]
+pub(crate) struct Elements<F: Field, R: Rows>(pub(crate) alloc::vec::Vec<Element<F, R>>);
+
+#[cfg(feature = "alloc")]
+impl<F: Field, R: Rows> Elements<F, R> {
+    /// The inverse of each number, by [`invert_in_place`].
+    pub(crate) fn inverses(
+        numbers: impl ExactSizeIterator<Item = Element<F, R>>,
+        invert: impl FnOnce(Element<F, R>) -> Element<F, R>,
+    ) -> Self {
+        let mut numbers = Self(numbers.collect());
+        let mut scratch = Self(numbers.0.clone());
+        invert_in_place(&mut numbers.0, &mut scratch.0, invert);
+        numbers
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<F: Field, R: Rows> Drop for Elements<F, R> {
+    fn drop(&mut self) {
+        self.0.iter_mut().for_each(|number| zeroize::Zeroize::zeroize(number.limbs.as_mut()));
+    }
+}

@@ -135,6 +135,17 @@ impl<C: Curve, P: Protocol> PublicKey<C, P> {
         sec1::x::<C>(&self.affine)
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn affine(&self) -> &C::Affine {
+        &self.affine
+    }
+
+    /// Empty unless the key is prepared.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn table(&self) -> &[u64] {
+        self.table.limbs()
+    }
+
     pub(crate) fn backend(&self) -> Backend {
         self.backend
     }
@@ -221,6 +232,18 @@ impl<C: Curve, P: Protocol> SecretKey<C, P> {
     fn new(scalar: Scalar<C>) -> Result<Self, Error> {
         let scalar = scalar.nonzero()?;
         Ok(Self { public: PublicKey::publish(&Table::generator().product(&scalar))?, scalar })
+    }
+
+    /// A key of a batch, whose public key is a placeholder until [`Self::set_public_key`].
+    #[cfg(feature = "alloc")]
+    pub(crate) fn without_public_key(scalar: Scalar<C>, backend: Backend) -> Self {
+        Self { scalar, public: PublicKey::new(C::generator(), backend) }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn set_public_key(&mut self, point: &C::Affine) {
+        // This reveals `x` and `y`, which are the public key.
+        self.public.affine = declassify(*point);
     }
 
     /// Computes with `backend` instead of the fastest one.

@@ -36,6 +36,8 @@
 //! # Ok::<(), tatu_ecc::Error>(())
 //! ```
 //!
+//! The module `batch` does many operations at once, in vector lanes, and is the fastest way to use a curve.
+//!
 //! Under the protocols are [`Point`], with its [sums of products](Point::sum_of_products),
 //! [`Scalar`] and [`Table`]. Verifying works on public data, and
 //! is not constant-time. [`custom`] has curves that the caller defines, and `methods` the textbook
@@ -49,11 +51,11 @@
 //! | feature | adds |
 //! |---|---|
 //! | none | every protocol, with no heap |
-//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; fast long sums; `methods` |
+//! | `alloc`, `std` (default) | tables of other points than the generator, and so prepared keys; `batch`; fast long sums; `methods`; the code for vector lanes |
 //! | `key-files` (default) | keys in PKCS#8, SEC1 and SPKI, as DER and PEM: the module `formats`; needs a heap |
 //! | `binary-curves` | the four binary curves, which have no key files; with a heap, `methods::binary` |
 //! | `group` | `Copy` points and scalars with the traits of `group` and `ff`: the module `unwiped` |
-//! | `rayon` | threads, for sums of products and the methods under study |
+//! | `rayon` | threads, for batches, sums of products and the methods under study |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -62,6 +64,8 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(feature = "alloc")]
+pub mod batch;
 #[cfg(feature = "binary-curves")]
 mod binary;
 mod curve;
@@ -80,6 +84,8 @@ pub mod formats;
 mod formulas;
 pub mod hazmat;
 mod keys;
+#[cfg(lanes)]
+mod lanes;
 #[cfg(feature = "alloc")]
 pub mod methods;
 mod named;

@@ -19,18 +19,29 @@ impl<C: Curve> SharedSecret<C> {
         &self.0
     }
 
-    /// The secret from `multiply` of the cofactor times `scalar`. Points are in the subgroup, so
-    /// that product may be taken modulo the order.
+    /// The secret from `multiply` of the cofactor times `scalar`.
     pub(crate) fn new(
         scalar: &Scalar<C>,
         multiply: impl FnOnce(&Scalar<C>) -> Point<C>,
     ) -> Result<Self, Error> {
-        let point = match C::COFACTOR {
-            Some(cofactor) => multiply(&(scalar * Scalar(Element::from_plain(&cofactor)))),
-            None => multiply(scalar),
-        };
-        Ok(Self(Zeroizing::new(sec1::x::<C>(&point.to_affine()?))))
+        Ok(Self(Zeroizing::new(sec1::x::<C>(&multiply(&times_cofactor(scalar)).to_affine()?))))
     }
+
+    /// A place for a batch's result. It is filled where it lies, since a move would leave a copy.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn zeroed() -> Self {
+        Self(Zeroizing::new(crate::curve::Zeroed::ZERO))
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn set(&mut self, point: &C::Affine) {
+        *self.0 = sec1::x::<C>(point);
+    }
+}
+
+/// Points are in the subgroup, so this product may be taken modulo the order.
+pub(crate) fn times_cofactor<C: Curve>(scalar: &Scalar<C>) -> Scalar<C> {
+    Scalar(C::COFACTOR.map_or(scalar.0, |cofactor| scalar.0 * Element::from_plain(&cofactor)))
 }
 
 impl<C: Curve> ZeroizeOnDrop for SharedSecret<C> {}

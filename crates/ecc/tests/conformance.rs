@@ -1,6 +1,11 @@
-//! Every record of the files under `$TATU_VECTORS/ecc` and `ecc-binary`, on every backend.
+//! Every record of the files under `$TATU_VECTORS/ecc` and `ecc-binary`, on every backend. Each record of
+//! a protocol that has a batch call goes through that too.
+
+use std::convert::Infallible;
 
 use num_bigint::BigUint;
+use tatu_ecc::batch::{self, Options};
+use tatu_ecc::rand_core::{TryCryptoRng, TryRng};
 use tatu_ecc::sha2::{Digest, Sha224, Sha256, Sha384, Sha512};
 use tatu_ecc::signature::Verifier;
 use tatu_ecc::{
@@ -87,7 +92,47 @@ impl std::fmt::Display for Case<'_> {
     }
 }
 
+/// A generator that gives the same bytes each time, so that a record's key can be generated.
+struct Repeating(Vec<u8>);
+
+impl TryRng for Repeating {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        unreachable!("keys are drawn as bytes")
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        unreachable!("keys are drawn as bytes")
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.copy_from_slice(&self.0);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Repeating {}
+
+/// A record is repeated this often in a batch, which fills the widest vector.
+const BATCH_LEN: usize = 8;
+
 impl Case<'_> {
+    fn options(&self) -> Options {
+        Options::new().backend(self.backend)
+    }
+
+    /// A batch's product with the generator, for a key that is drawn as the scalar `secret`.
+    fn expect_batch_of_keys<C: Curve>(&self, secret: &str, public: &str) {
+        let mut wide = vec![0; 16];
+        wide.extend(self.scalar::<C>(secret).to_be_bytes().as_ref());
+        let mut rng = Repeating(wide);
+        for key in batch::generate::<C, ecdh::Ecdh, _>(BATCH_LEN, &mut rng, self.options()).unwrap()
+        {
+            self.expect_point(public, &key.public_key().to_point());
+        }
+    }
+
     /// The bytes of a number that may have an odd count of digits.
     fn integer(&self, name: &str) -> Vec<u8> {
         let digits = self.record.text(name);
@@ -125,6 +170,7 @@ impl Case<'_> {
     fn key_pair<C: Curve, P: Protocol>(&self, secret: &str, public: &str) -> SecretKey<C, P> {
         let scalar = self.scalar(secret);
         self.expect_point(public, &Table::generator().with_backend(self.backend).mul(&scalar));
+        self.expect_batch_of_keys::<C>(secret, public);
         let key = SecretKey::from_scalar(scalar).unwrap().with_backend(self.backend);
         self.expect_point(public, &key.public_key().to_point());
         key
@@ -181,7 +227,12 @@ fn validation<C: Curve>(case: &Case) {
 
 fn diffie_hellman<C: Curve>(case: &Case) {
     let (key, peer) = (case.key_pair::<C, ecdh::Ecdh>("dIUT", "QIUT"), case.public_key("QCAVS"));
-    for shared in [key.agree(&peer), hazmat::ephemeral(key).agree(&peer.prepared())] {
+    let prepared = peer.clone().prepared();
+    let peers = [[&peer; BATCH_LEN], [&prepared; BATCH_LEN]].concat();
+    let batch = batch::agree::<C>(&[&key], &peers, case.options()).unwrap();
+    for shared in
+        batch.into_iter().chain([key.agree(&peer), hazmat::ephemeral(key).agree(&prepared)])
+    {
         assert_eq!(
             BigUint::from_bytes_be(shared.as_bytes().as_ref()),
             case.number("ZIUT"),
@@ -239,12 +290,21 @@ fn dsa<C: Curve, H: Sha2>(file: &str, case: &Case) {
     for key in [key.clone(), key.prepared()] {
         let verdict = signature.as_ref().is_ok_and(|read| key.verify_hash(&hash, read).is_ok());
         assert_eq!(verdict, case.is_valid(), "{case}");
+        if let Ok(read) = &signature {
+            let (hashes, signatures) = ([&hash[..]; BATCH_LEN], [read; BATCH_LEN]);
+            let verdicts = batch::verify_hashes::<C>(&[&key], &hashes, &signatures, case.options());
+            assert!(verdicts.unwrap().iter().all(|it| it.is_ok() == verdict), "{case}");
+        }
     }
     if file != "cavp_sigver" {
         let key = case.key_pair("d", "Q");
         assert_eq!(hazmat::ecdsa_sign(&key, &case.scalar("k"), &hash), signature, "{case}");
         if file == "rfc6979" {
-            assert_eq!(Ok(key.sign_hash::<H>(&hash)), signature, "{case}");
+            let batch =
+                batch::sign_hashes::<C, H>(&[&key], &vec![hash.clone(); BATCH_LEN], case.options());
+            for made in batch.unwrap().into_iter().chain([key.sign_hash::<H>(&hash)]) {
+                assert_eq!(Ok(made), signature, "{case}");
+            }
         }
     }
 }

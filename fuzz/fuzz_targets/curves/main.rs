@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod batch;
 mod binary;
 mod custom;
 mod protocols;
@@ -9,7 +10,7 @@ mod rustcrypto;
 mod values;
 
 use libfuzzer_sys::fuzz_target;
-use tatu_ecc::{B233, B283, Backend, K233, K283, P256, P521};
+use tatu_ecc::{B233, B283, Backend, K233, K283, P256, P384, P521};
 use tatu_fuzz::{Input, noise, write_seeds};
 
 type Check = fn(Input, Backend);
@@ -27,6 +28,9 @@ fn checks() -> Vec<Check> {
         protocols::encryption::<P521>,
         protocols::encryption::<B233>,
         custom::small_curve,
+        batch::equals_single_calls::<P256>,
+        batch::equals_single_calls::<P384>,
+        batch::equals_single_calls::<P521>,
     ];
     [rustcrypto::CHECKS.as_flattened(), others].concat()
 }

@@ -154,7 +154,7 @@ fn encryption<C: Curve>(backend: Backend) {
 }
 
 /// A key that was generated, written and read again.
-fn key<C: Curve, P: Protocol>(seed: u8, backend: Backend) -> SecretKey<C, P> {
+pub(crate) fn key<C: Curve, P: Protocol>(seed: u8, backend: Backend) -> SecretKey<C, P> {
     let bytes = SecretKey::<C, P>::generate(&mut SecretRng(seed)).expect("randomness").to_bytes();
     let key = SecretKey::from_bytes((*bytes).as_ref()).expect("its own bytes");
     publish(&key.public_key().to_compressed_bytes());

@@ -9,7 +9,7 @@ use tatu_ecc::{B233, B283, K233, K283, P384, Ss1536};
 use tatu_ecc::{P256, P521};
 
 #[cfg(feature = "whole-list")]
-use crate::schemes::{custom_curves, key_files, lowmc, perk, picnic, slh_dsa, sort, xmss};
+use crate::schemes::{custom_curves, ecc_batches, key_files, lowmc, perk, picnic, slh_dsa, sort, xmss};
 use crate::{controls, ecc, modmul};
 
 /// Each runs in a process of its own. Those whose names begin with `control` leak on purpose, and a
@@ -106,6 +106,11 @@ pub(crate) const OPERATIONS: &[&[Operation]] = &[
         on_x86("ecc-b233-protocols", ecc::protocols::<B233>),
         on_x86("ecc-k283-protocols", ecc::protocols::<K283>),
         on_x86("ecc-b283-protocols", ecc::protocols::<B283>),
+        on_x86("ecc-p256-batches", ecc_batches::in_lanes::<P256>),
+        on_x86("ecc-p384-batches", ecc_batches::in_lanes::<P384>),
+        on_x86("ecc-p521-batches", ecc_batches::in_lanes::<P521>),
+        under_x86_valgrind("ecc-ifma-model", ecc_batches::on_ifma_model),
+        on_x86("control-ecc-batches", ecc_batches::control),
         everywhere("ecc-unwiped", ecc::unwiped),
         everywhere("ecc-custom-tiny", custom_curves::tiny),
         on_x86("ecc-custom", custom_curves::curves),

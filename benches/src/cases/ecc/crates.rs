@@ -5,21 +5,29 @@ use std::hint::black_box;
 
 use tatu_ecc::Curve;
 
-use super::job::{Job, Keys, signing, verifying};
+use super::job::{Item, Job, Keys, signing, verifying};
 use crate::{Case, Work};
 
-pub(super) fn with_peers<C: Curve>(mut case: Case, job: Job) -> Case {
-    case.add_peer("aws-lc-rs", move || aws_lc::<C>(job));
+/// `run` makes a peer's work out of its work for one item.
+pub(super) fn with_peers<C: Curve>(
+    mut case: Case,
+    job: Job,
+    run: fn(&dyn Fn(Item) -> Work) -> Work,
+) -> Case {
+    let mut add = |name, work: fn(Job, Item) -> Work| {
+        case.add_peer(name, move || run(&|item| work(job, item)));
+    };
+    add("aws-lc-rs", aws_lc::<C>);
     if C::NAME != "P-521" {
-        case.add_peer("graviola", move || graviola::<C>(job));
-        case.add_peer("ring", move || ring::<C>(job));
+        add("graviola", graviola::<C>);
+        add("ring", ring::<C>);
     }
-    case.add_peer("openssl", move || super::openssl::work::<C>(job).expect("a key"));
-    case.add_peer("rustcrypto", move || rustcrypto::<C>(job));
+    add("openssl", |job, item| super::openssl::work::<C>(job, item).expect("a key"));
+    add("rustcrypto", rustcrypto::<C>);
     case
 }
 
-fn aws_lc<C: Curve>(job: Job) -> Work {
+fn aws_lc<C: Curve>(job: Job, item: Item) -> Work {
     use aws_lc_rs::{agreement as dh, rand::SystemRandom, signature as dsa};
 
     let (agreement, signer, verifier) = match C::NAME {
@@ -31,7 +39,7 @@ fn aws_lc<C: Curve>(job: Job) -> Work {
         }
         _ => (&dh::ECDH_P521, &dsa::ECDSA_P521_SHA512_FIXED_SIGNING, &dsa::ECDSA_P521_SHA512_FIXED),
     };
-    let Keys { secret, public, other } = Keys::new::<C>();
+    let Keys { secret, public, other } = Keys::new::<C>(item);
     match job {
         Job::Ecdh => {
             let key = dh::PrivateKey::from_private_key(agreement, &secret).expect("a key");
@@ -43,24 +51,26 @@ fn aws_lc<C: Curve>(job: Job) -> Work {
         Job::Sign => {
             let key = dsa::EcdsaKeyPair::from_private_key_and_public_key(signer, &secret, &public);
             let (key, rng) = (key.expect("a key"), SystemRandom::new());
-            signing::<C, _>(move |message| key.sign(&rng, message).expect("randomness"))
+            signing::<C, _>(item, move |message| key.sign(&rng, message).expect("randomness"))
         }
-        Job::Verify => verifying::<C>(move |message, signature| {
+        Job::Verify => verifying::<C>(item, move |message, signature| {
             let key = dsa::UnparsedPublicKey::new(verifier, black_box(&public));
             key.verify(message, signature).is_ok()
         }),
         Job::VerifyPrepared => {
             let key = dsa::ParsedPublicKey::new(verifier, public).expect("a point");
-            verifying::<C>(move |message, signature| key.verify_sig(message, signature).is_ok())
+            verifying::<C>(item, move |message, signature| {
+                key.verify_sig(message, signature).is_ok()
+            })
         }
     }
 }
 
-fn graviola<C: Curve>(job: Job) -> Work {
+fn graviola<C: Curve>(job: Job, item: Item) -> Work {
     use graviola::signing::ecdsa;
     use graviola::{hashing, key_agreement};
 
-    let Keys { secret, public, other } = Keys::new::<C>();
+    let Keys { secret, public, other } = Keys::new::<C>(item);
     macro_rules! work {
         ($module:ident, $curve:ident, $hash:ident, $signature_len:literal) => {{
             use key_agreement::$module::{PublicKey, StaticPrivateKey};
@@ -79,18 +89,18 @@ fn graviola<C: Curve>(job: Job) -> Work {
                 }),
                 Job::Sign => {
                     let key = ecdsa::SigningKey::<ecdsa::$curve> { private_key };
-                    signing::<C, _>(move |message| {
+                    signing::<C, _>(item, move |message| {
                         let mut signature = [0; $signature_len];
                         key.sign::<hashing::$hash>(&[message], &mut signature).expect("randomness");
                         signature
                     })
                 }
-                Job::Verify => {
-                    verifying::<C>(move |message, bytes| is_valid(&read_key(), message, bytes))
-                }
+                Job::Verify => verifying::<C>(item, move |message, bytes| {
+                    is_valid(&read_key(), message, bytes)
+                }),
                 Job::VerifyPrepared => {
                     let key = read_key();
-                    verifying::<C>(move |message, bytes| is_valid(&key, message, bytes))
+                    verifying::<C>(item, move |message, bytes| is_valid(&key, message, bytes))
                 }
             }
         }};
@@ -101,7 +111,7 @@ fn graviola<C: Curve>(job: Job) -> Work {
     }
 }
 
-fn ring<C: Curve>(job: Job) -> Work {
+fn ring<C: Curve>(job: Job, item: Item) -> Work {
     use ring::{agreement as dh, rand::SystemRandom, signature as dsa};
 
     let (agreement, signer, verifier) = match C::NAME {
@@ -110,7 +120,7 @@ fn ring<C: Curve>(job: Job) -> Work {
         }
         _ => (&dh::ECDH_P384, &dsa::ECDSA_P384_SHA384_FIXED_SIGNING, &dsa::ECDSA_P384_SHA384_FIXED),
     };
-    let (Keys { secret, public, other }, rng) = (Keys::new::<C>(), SystemRandom::new());
+    let (Keys { secret, public, other }, rng) = (Keys::new::<C>(item), SystemRandom::new());
     match job {
         // An agreement uses up ring's key.
         Job::Ecdh => Work::with_fresh_state(
@@ -129,19 +139,19 @@ fn ring<C: Curve>(job: Job) -> Work {
             let key =
                 dsa::EcdsaKeyPair::from_private_key_and_public_key(signer, &secret, &public, &rng);
             let key = key.expect("a key");
-            signing::<C, _>(move |message| key.sign(&rng, message).expect("randomness"))
+            signing::<C, _>(item, move |message| key.sign(&rng, message).expect("randomness"))
         }
-        Job::Verify | Job::VerifyPrepared => verifying::<C>(move |message, signature| {
+        Job::Verify | Job::VerifyPrepared => verifying::<C>(item, move |message, signature| {
             let key = dsa::UnparsedPublicKey::new(verifier, black_box(&public));
             key.verify(message, signature).is_ok()
         }),
     }
 }
 
-fn rustcrypto<C: Curve>(job: Job) -> Work {
+fn rustcrypto<C: Curve>(job: Job, item: Item) -> Work {
     use tatu_ecc::signature::{RandomizedSigner, Verifier};
 
-    let Keys { secret, public, other } = Keys::new::<C>();
+    let Keys { secret, public, other } = Keys::new::<C>(item);
     macro_rules! work {
         ($curve:ident) => {{
             use $curve::ecdsa::{Signature, SigningKey, VerifyingKey};
@@ -163,17 +173,17 @@ fn rustcrypto<C: Curve>(job: Job) -> Work {
                 }
                 Job::Sign => {
                     let key = SigningKey::from_slice(&secret).expect("a key");
-                    signing::<C, _>(move |message| {
+                    signing::<C, _>(item, move |message| {
                         let signature = key.try_sign_with_rng(&mut getrandom::SysRng, message);
                         Signature::to_bytes(&signature.expect("randomness"))
                     })
                 }
-                Job::Verify => {
-                    verifying::<C>(move |message, bytes| is_valid(&read_key(), message, bytes))
-                }
+                Job::Verify => verifying::<C>(item, move |message, bytes| {
+                    is_valid(&read_key(), message, bytes)
+                }),
                 Job::VerifyPrepared => {
                     let key = read_key();
-                    verifying::<C>(move |message, bytes| is_valid(&key, message, bytes))
+                    verifying::<C>(item, move |message, bytes| is_valid(&key, message, bytes))
                 }
             }
         }};

@@ -1,6 +1,7 @@
 //! Elliptic curves. Points are uncompressed SEC1, and signatures have a fixed width. Secret keys are
 //! loaded beforehand on every side.
 
+mod batch;
 #[cfg(feature = "peers")]
 mod crates;
 mod job;
@@ -21,6 +22,7 @@ pub(super) fn cases() -> Vec<Case> {
     for of_curve in [protocols::<P256>, protocols::<P384>, protocols::<P521>] {
         cases.extend(of_curve());
     }
+    cases.extend(batch::cases());
     cases.extend(sums::cases());
     cases.push(supersingular());
     cases.extend([binary::<K233>(), binary::<B233>(), binary::<K283>(), binary::<B283>()]);
@@ -32,7 +34,7 @@ fn protocols<C: Curve>() -> [Case; 4] {
         let name = format!("ecc/{}/{}", C::NAME, job.name());
         let case = Case::new(name, move |backend| ours::work::<C>(job, backend));
         #[cfg(feature = "peers")]
-        let case = crates::with_peers::<C>(case, job);
+        let case = crates::with_peers::<C>(case, job, |work| work(None));
         case.standing_for(job.operations())
     })
 }
@@ -43,7 +45,7 @@ fn binary<C: Curve>() -> Case {
     #[cfg_attr(not(feature = "peers"), expect(unused_mut))]
     let mut case = Case::new(name, |backend| ours::work::<C>(Job::Ecdh, backend));
     #[cfg(feature = "peers")]
-    case.add_peer("openssl", || openssl::work::<C>(Job::Ecdh).expect("a key"));
+    case.add_peer("openssl", || openssl::work::<C>(Job::Ecdh, None).expect("a key"));
     case
 }
 

@@ -12,13 +12,13 @@ use openssl::nid::Nid;
 use sha2::{Digest, Sha256, Sha384, Sha512};
 use tatu_ecc::{Curve, Point, Scalar, Ss1536};
 
-use super::job::{Job, Keys, signing, verifying};
+use super::job::{Item, Job, Keys, signing, verifying};
 use crate::Work;
 
 type Fallible<T> = Result<T, ErrorStack>;
 
 /// A job on one of the NIST curves.
-pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
+pub(super) fn work<C: Curve>(job: Job, item: Item) -> Fallible<Work> {
     type Hash = fn(&[u8]) -> Vec<u8>;
     let (name, hash): (_, Hash) = match C::NAME {
         "P-256" => (Nid::X9_62_PRIME256V1, |message| Sha256::digest(message).to_vec()),
@@ -26,7 +26,7 @@ pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
         "P-521" => (Nid::SECP521R1, |message| Sha512::digest(message).to_vec()),
         binary => (binary_curve(binary), |message| Sha256::digest(message).to_vec()),
     };
-    let Keys { secret, public, other } = Keys::new::<C>();
+    let Keys { secret, public, other } = Keys::new::<C>(item);
     let (group, mut pool) = (EcGroup::from_curve_name(name)?, BigNumContext::new()?);
     let (len, mut scalar) = (secret.len(), BigNum::from_slice(&secret)?);
     scalar.set_const_time();
@@ -51,19 +51,19 @@ pub(super) fn work<C: Curve>(job: Job) -> Fallible<Work> {
             };
             Work::repeating(move || agree().expect("a point"))
         }
-        Job::Sign => signing::<C, _>(move |message| {
+        Job::Sign => signing::<C, _>(item, move |message| {
             let signature = EcdsaSig::sign(&hash(message), &key).expect("randomness");
             let halves = [signature.r(), signature.s()];
             halves.map(|half| half.to_vec_padded(len as i32).expect("it fits")).concat()
         }),
-        Job::Verify => verifying::<C>(move |message, bytes| {
+        Job::Verify => verifying::<C>(item, move |message, bytes| {
             let check = || {
                 let point = EcPoint::from_bytes(&group, &public, &mut *BigNumContext::new()?)?;
                 parse(bytes)?.verify(&hash(message), &*EcKey::from_public_key(&group, &point)?)
             };
             check().unwrap_or(false)
         }),
-        Job::VerifyPrepared => verifying::<C>(move |message, bytes| {
+        Job::VerifyPrepared => verifying::<C>(item, move |message, bytes| {
             parse(bytes).and_then(|read| read.verify(&hash(message), &key)).unwrap_or(false)
         }),
     })

@@ -10,7 +10,7 @@ use super::job::{Job, Keys, signing, signing_key, verifying};
 use crate::Work;
 
 pub(super) fn work<C: Curve>(job: Job, backend: Backend) -> Work {
-    let Keys { secret, public, other } = Keys::new::<C>();
+    let Keys { secret, public, other } = Keys::new::<C>(None);
     let read_key = move || {
         let key = ecdsa::VerifyingKey::<C>::from_sec1_bytes(black_box(&public));
         key.expect("a point").with_backend(backend)
@@ -25,17 +25,19 @@ pub(super) fn work<C: Curve>(job: Job, backend: Backend) -> Work {
             })
         }
         Job::Sign => {
-            let key = signing_key::<C>().with_backend(backend);
-            signing::<C, _>(move |message| {
+            let key = signing_key::<C>(None).with_backend(backend);
+            signing::<C, _>(None, move |message| {
                 ecdsa::Signature::to_bytes(
                     &key.try_sign_with_rng(&mut SysRng, message).expect("randomness"),
                 )
             })
         }
-        Job::Verify => verifying::<C>(move |message, bytes| is_valid(&read_key(), message, bytes)),
+        Job::Verify => {
+            verifying::<C>(None, move |message, bytes| is_valid(&read_key(), message, bytes))
+        }
         Job::VerifyPrepared => {
             let key = read_key().prepared();
-            verifying::<C>(move |message, bytes| is_valid(&key, message, bytes))
+            verifying::<C>(None, move |message, bytes| is_valid(&key, message, bytes))
         }
     }
 }

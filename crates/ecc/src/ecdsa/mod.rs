@@ -24,7 +24,7 @@
 
 mod der;
 mod der_signature;
-mod rfc6979;
+pub(crate) mod rfc6979;
 mod traits;
 
 use rand_core::TryCryptoRng;
@@ -48,8 +48,8 @@ pub type VerifyingKey<C> = crate::PublicKey<C, Ecdsa>;
 /// [`DerSignature`] is the same signature with DER as its bytes. The [module](self) has an example.
 #[derive(Clone)]
 pub struct Signature<C: Curve> {
-    r: Scalar<C>,
-    s: Scalar<C>,
+    pub(crate) r: Scalar<C>,
+    pub(crate) s: Scalar<C>,
 }
 
 impl<C: Curve> Signature<C> {
@@ -105,13 +105,21 @@ impl<C: Curve> SigningKey<C> {
         hash: &[u8],
     ) -> Result<Signature<C>, Error> {
         C::guarded(|| {
-            let (e, secret, randomness) =
-                (scalar_of_hash::<C>(hash)?, self.scalar_bytes(), nonce::randomness(rng)?);
-            let fields = [(*secret).as_ref(), &randomness[..]];
-            Ok(nonce::hedged::<C, Ecdsa, _>(&fields, &[e.to_be_bytes().as_ref()], |nonce| {
-                self.sign_with(nonce, &e)
-            }))
+            let (e, randomness) = (scalar_of_hash::<C>(hash)?, nonce::randomness(rng)?);
+            Ok(self.hedged_nonces(&e, &randomness, |nonce| self.sign_with(nonce, &e)))
         })
+    }
+
+    /// Calls `attempt` with one hedged nonce for `e` after another, until it gives a result.
+    pub(crate) fn hedged_nonces<T>(
+        &self,
+        e: &Scalar<C>,
+        randomness: &[u8; 32],
+        attempt: impl FnMut(&Scalar<C>) -> Option<T>,
+    ) -> T {
+        let secret = self.scalar_bytes();
+        let fields = [(*secret).as_ref(), randomness];
+        nonce::hedged::<C, Ecdsa, _>(&fields, &[e.to_be_bytes().as_ref()], attempt)
     }
 
     fn sign_deterministic<H: Sha2>(&self, e: &Scalar<C>) -> Signature<C> {
@@ -120,10 +128,20 @@ impl<C: Curve> SigningKey<C> {
 
     /// `None` if the nonce is no good.
     pub(crate) fn sign_with(&self, nonce: &Scalar<C>, e: &Scalar<C>) -> Option<Signature<C>> {
-        // These reveal `r` and `s`, which are the signature. The nonce and its inverse stay secret.
         let point = self.public_key().mul_generator(nonce).to_affine().ok()?;
-        let r = declassify(x_as_scalar::<C>(&point));
-        let s = declassify((&r * &self.scalar + e) * nonce.inverse()?);
+        self.finish_signature(&point, &nonce.inverse()?, e)
+    }
+
+    /// From the nonce's multiple of the generator, and its inverse. `None` if the nonce is no good.
+    pub(crate) fn finish_signature(
+        &self,
+        point: &C::Affine,
+        inverse: &Scalar<C>,
+        e: &Scalar<C>,
+    ) -> Option<Signature<C>> {
+        // These reveal `r` and `s`, which are the signature. The nonce and its inverse stay secret.
+        let r = declassify(x_as_scalar::<C>(point));
+        let s = declassify((&r * &self.scalar + e) * inverse);
         Some(Signature { r: r.nonzero().ok()?, s: s.nonzero().ok()? })
     }
 }
@@ -163,7 +181,7 @@ fn x_as_scalar<C: Curve>(point: &C::Affine) -> Scalar<C> {
 
 /// Whether the point's `x` is `r` modulo the order. The identity has none.
 #[inline(never)]
-fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
+pub(crate) fn has_x_vartime<C: Curve>(point: &Point<C>, r: &Scalar<C>) -> bool {
     // On the NIST prime curves `x` is below `n` but for one point in 2^128 or more. So comparing it
     // with `r` itself, which takes no inversion, settles every real valid signature. The identity is
     // normalised to an `x` of 0, which `r` never is.

@@ -8,7 +8,7 @@ use crate::curve::Zeroed;
 use crate::{Curve, Scalar, Sha2};
 
 /// Calls `attempt` with one nonce after another, until it gives a result.
-pub(super) fn nonces<C: Curve, H: Sha2, T>(
+pub(crate) fn nonces<C: Curve, H: Sha2, T>(
     secret: &Scalar<C>,
     e: &Scalar<C>,
     mut attempt: impl FnMut(&Scalar<C>) -> Option<T>,

@@ -14,9 +14,15 @@ use tatu_modmul::fields::{Element, Field, Kernel, Portable};
 use tatu_modmul::with_rows;
 use tatu_simd_util::Backend;
 use tatu_simd_util::ct::Mask;
+#[cfg(lanes)]
+pub(crate) use windows::{scan_row, width_of};
 
-use crate::curve_group::{CurveGroup, Plain, PrimeEquation, Product};
+use crate::curve_group::{CurveGroup, FEW_TERMS, Plain, PrimeEquation, Product};
 use crate::digits::WINDOW;
+#[cfg(feature = "alloc")]
+use crate::formulas::Elements;
+#[cfg(lanes)]
+use crate::lanes::{self, InLanes, Work};
 use crate::named::{Parameters, with_prime_curves};
 use crate::{Curve, Error};
 
@@ -124,6 +130,10 @@ macro_rules! curves {
 
             $(#[$inline])?
             fn multiply(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Jacobian<Base> {
+                #[cfg(lanes)]
+                if let Some(product) = Self::single_product(backend, point, scalar) {
+                    return product;
+                }
                 with_rows!(Kernel::of(backend), |rows| windows::multiply::<Self, _>(backend, &point.on(rows), scalar).stored())
             }
 
@@ -144,12 +154,50 @@ macro_rules! curves {
 
             $(#[$inline])?
             fn combine_vartime(backend: Backend, point: &Affine<Base>, scalars: [&Plain<Self>; 2]) -> Jacobian<Base> {
+                #[cfg(lanes)]
+                if let Some(product) = Self::single_product(backend, &point.to_jacobian(), scalars[1]) {
+                    let terms = [(&ROWS.0, scalars[0]), (&ROWS.0, &Order::ZERO)];
+                    return Self::add(backend, &product, &Self::combine_tables_vartime(backend, terms));
+                }
                 with_rows!(Kernel::of(backend), |rows| vartime::combine::<Self, _>(&ODD_MULTIPLES.0, &point.on(rows), scalars).stored())
             }
 
             $(#[$inline])?
             fn sum_of_products(backend: Backend, terms: &[Product<Self>]) -> Jacobian<Base> {
-                with_rows!(Kernel::of(backend), |rows| windows::sum_of_products::<Self, _>(backend, rows, terms).stored())
+                let sum = |terms| with_rows!(Kernel::of(backend), |rows| windows::sum_of_products::<Self, _>(backend, rows, terms).stored());
+                terms.chunks(FEW_TERMS).map(sum).reduce(|a, b| Self::add(backend, &a, &b)).unwrap_or(Self::IDENTITY)
+            }
+
+            #[cfg(lanes)]
+            fn share_of_lanes(backend: Backend, count: usize) -> usize {
+                if Self::HAS_LANES { lanes::share(backend, count) } else { 0 }
+            }
+
+            #[cfg(lanes)]
+            fn multiply_in_lanes(backend: Backend, points: &mut [Jacobian<Base>], scalars: &[Plain<Self>]) -> usize {
+                Self::in_lanes(backend, Work::Products(scalars), points)
+            }
+
+            #[cfg(lanes)]
+            fn multiply_tables_in_lanes(
+                backend: Backend,
+                secrecy: crate::curve_group::Secrecy,
+                tables: &[&[u64]],
+                scalars: &[Plain<Self>],
+                products: &mut [Jacobian<Base>],
+            ) -> usize {
+                Self::in_lanes(backend, Work::FromTables(secrecy, tables, scalars), products)
+            }
+
+            #[cfg(feature = "alloc")]
+            $(#[$inline])?
+            fn normalize_each(backend: Backend, points: &[Jacobian<Base>], take: &mut dyn FnMut(usize, &Affine<Base>)) {
+                with_rows!(Kernel::of(backend), |rows| {
+                    let inverses = Elements::inverses(points.iter().map(|point| point.z.on(rows)), Element::invert);
+                    for (i, (point, inverse)) in points.iter().zip(&inverses.0).enumerate() {
+                        take(i, &point.without_z().on(rows).scaled(inverse).stored());
+                    }
+                })
             }
 
             $(#[$inline])?

@@ -28,7 +28,7 @@ pub(super) const fn table_len<C: Parameters>(width: usize) -> usize {
 }
 
 /// The width of a table's windows. The generator's may be wider than the others'.
-pub(super) fn width_of<C: Parameters>(table: &[u64]) -> usize {
+pub(crate) fn width_of<C: Parameters>(table: &[u64]) -> usize {
     const { assert!(C::Order::BITS % WINDOW != 0, "the bound in the module's comment needs this") };
     (WINDOW..).find(|&width| table_len::<C>(width) == table.len()).expect("it is a whole table")
 }
@@ -82,6 +82,8 @@ pub(super) fn fill_table<F: Field, R: Rows>(mut point: Jacobian<F, R>, table: &m
     let mut row = [[F::ZERO; 2]; ROW];
     for limbs in table.chunks_exact_mut(ROW * Affine::<F>::LIMBS) {
         progression::multiples(&point, &mut row);
+        // The lanes read a table's limbs as unsigned digits of a number below the prime.
+        row.as_flattened_mut().iter_mut().for_each(|number| *number = F::canonical(number));
         limbs.copy_from_slice(Limbs::flatten(row.as_flattened()));
         point = Affine::from_entry(point.z.rows, &row[ROW - 1]).to_jacobian();
         point.double(1);
@@ -109,6 +111,20 @@ pub(super) fn multiply_table<C: Parameters, R: Rows>(
     sum.finish(next)
 }
 
+/// The entry of `row` for the size of `digit`, in constant time.
+#[inline(always)]
+pub(crate) fn scan_row<F: Field>(
+    backend: Backend,
+    row: &[u64],
+    width: usize,
+    digit: Digit,
+) -> Entry<F> {
+    let (mut entry, shape) = ([F::ZERO; 2], RowOf::<F>(1 << (width - 1), PhantomData));
+    // A row starts at the multiple 1. For 0 the index is past its end, which gives zeros.
+    table::scan(backend, shape, row, digit.size.wrapping_sub(1), Limbs::flatten_mut(&mut entry));
+    entry
+}
+
 /// A digit times a point.
 struct Term<F: Field, R: Rows> {
     point: Affine<F, R>,
@@ -131,11 +147,7 @@ impl<F: Field, R: Rows> Term<F, R> {
 
     #[inline(always)]
     fn look_up(backend: Backend, rows: R, row: &[u64], width: usize, digit: Digit) -> Self {
-        let (mut entry, shape) = ([F::ZERO; 2], RowOf::<F>(1 << (width - 1), PhantomData));
-        // A row starts at the multiple 1. For 0 the index is past its end, which gives zeros.
-        let index = digit.size.wrapping_sub(1);
-        table::scan(backend, shape, row, index, Limbs::flatten_mut(&mut entry));
-        let Affine { x, y } = Affine::from_entry(rows, &entry);
+        let Affine { x, y } = Affine::from_entry(rows, &scan_row::<F>(backend, row, width, digit));
         let y = Element::select(Mask::from_low_bit(digit.is_negative), -y, y);
         Self { point: Affine { x, y }, is_identity: Mask::equal(digit.size, 0) }
     }

@@ -20,6 +20,10 @@ macro_rules! on_every_curve {
     ($($tests:tt)+) => { on_curves!([p256 P256, p384 P384, p521 P521, ss1536 Ss1536]: $($tests)+); };
 }
 
+macro_rules! on_nist_curves {
+    ($($tests:tt)+) => { on_curves!([p256 P256, p384 P384, p521 P521]: $($tests)+); };
+}
+
 /// For the logic of a protocol, which is written once for all curves. P-521 has the awkward lengths.
 macro_rules! on_two_curves {
     ($($tests:tt)+) => { on_curves!([p256 P256, p521 P521]: $($tests)+); };
@@ -30,6 +34,7 @@ macro_rules! on_binary_curves {
 }
 
 mod agreement;
+mod batch;
 mod binary;
 mod contract;
 mod custom;
@@ -54,5 +59,13 @@ use tatu_modmul::fields::Kernel;
 fn kernels() -> Vec<Backend> {
     let mut backends = tatu_testkit::backends();
     backends.dedup_by_key(|backend| std::mem::discriminant(&Kernel::of(*backend)));
+    backends
+}
+
+/// A backend for each way in which a batch multiplies: scalar code, and each kind of lanes.
+fn multipliers() -> Vec<Backend> {
+    let mut backends = tatu_testkit::backends();
+    backends.retain(|backend| *backend == Backend::Portable || backend.name().starts_with("avx"));
+    backends.extend(backends.is_empty().then(Backend::detect));
     backends
 }

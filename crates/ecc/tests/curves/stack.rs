@@ -3,14 +3,16 @@
 use std::hint::black_box;
 use std::panic::catch_unwind;
 
+use tatu_ecc::batch::{self, Options};
 use tatu_ecc::signature::{RandomizedSigner, Signer};
 use tatu_ecc::{Curve, P256, Point, Scalar, Table, ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
 use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
+use tatu_testkit::wiping::assert_wiped;
 use tatu_testkit::{PanickingRng, TestRng};
 
-use crate::kernels;
 use crate::numbers::{key, random};
 use crate::wiping::{coordinate_in_memory, in_memory};
+use crate::{kernels, multipliers};
 
 on_every_curve!(is_left_clean);
 
@@ -85,6 +87,32 @@ fn is_left_clean<C: Curve>() {
             table.mul(&secret);
             product.coordinates();
             product.to_compressed_bytes();
+        }
+    }
+}
+
+on_nist_curves!(is_left_clean_by_a_batch);
+
+/// Eleven items fill a vector of any width, and leave a rest.
+fn is_left_clean_by_a_batch<C: Curve>() {
+    let (agreeing, signing) = (key::<C, ecdh::Ecdh>("key"), key::<C, ecdsa::Ecdsa>("key"));
+    let peer = key::<C, ecdh::Ecdh>("peer").public_key().clone();
+    let shared = (peer.to_point() * random::<C>("key")).coordinates().unwrap();
+    let mut secrets = Vec::from(forms(&random::<C>("key")));
+    secrets.extend(shared.map(coordinate_in_memory::<C>));
+    let secrets: Vec<_> = secrets.iter().map(Vec::as_slice).collect();
+    for backend in multipliers() {
+        let (options, mut rng) = (Options::new().backend(backend), TestRng::new("key"));
+        let mut hedge = TestRng::new("hedge");
+        let operations: [&mut dyn FnMut(); 4] = [
+            &mut || drop(batch::generate::<C, ecdh::Ecdh, _>(11, &mut rng, options)),
+            &mut || drop(batch::agree::<C>(&[&agreeing], &[&peer; 11], options)),
+            &mut || drop(batch::sign::<C>(&[&signing], &["message"; 11], options)),
+            &mut || drop(batch::sign_with_rng::<C, _>(&[&signing], &[""; 11], &mut hedge, options)),
+        ];
+        for operation in operations {
+            assert_stack_wiped(&secrets, &mut *operation);
+            assert_wiped(&secrets, operation);
         }
     }
 }

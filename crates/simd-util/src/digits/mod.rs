@@ -68,6 +68,19 @@ pub trait Digits: Copy {
     /// The token of its vectors.
     fn simd(self) -> Self::Simd;
 
+    /// Calls `work`, which must be `#[inline(always)]`, compiled with this multiplier's instructions.
+    #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        self.simd().vectorize(work)
+    }
+
+    /// IFMA on vectors of four lanes, which some CPUs multiply twice as often as those of eight.
+    /// Any other multiplier stays as it is.
+    #[inline(always)]
+    fn in_four_lanes(self) -> impl Digits {
+        self
+    }
+
     /// Adds the low part of `a * b` to `sum`. Bits beyond a factor's width are ignored.
     fn add_low(self, sum: Lanes<Self>, a: Lanes<Self>, b: Lanes<Self>) -> Lanes<Self>;
 

@@ -5,7 +5,7 @@ use core::arch::x86_64::*;
 
 use super::{DigitKernel, Digits, Widening};
 use crate::x86::avx512::U64x8;
-use crate::x86::{Avx512, Ifma, avx2, sse2};
+use crate::x86::{Avx2, Avx512, Ifma, avx2, sse2};
 
 /// The compiler takes the intrinsic for two masks and a 64-bit product. Once it has moved a mask out
 /// of a loop, it spends three multiplications on that product; and it reorders long sums until they
@@ -57,6 +57,16 @@ impl Digits for Ifma {
     }
 
     #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        Ifma::vectorize(self, work)
+    }
+
+    #[inline(always)]
+    fn in_four_lanes(self) -> impl Digits {
+        NarrowIfma(self)
+    }
+
+    #[inline(always)]
     fn add_low(self, sum: U64x8, a: U64x8, b: U64x8) -> U64x8 {
         // SAFETY: `self` proves the instruction.
         U64x8(unsafe { _mm512_madd52lo_epu64(sum.0, a.0, b.0) })
@@ -72,6 +82,37 @@ impl Digits for Ifma {
     fn shift_lanes(self, low: U64x8, high: U64x8) -> U64x8 {
         // SAFETY: `self` proves the instruction.
         U64x8(unsafe { _mm512_alignr_epi64::<1>(high.0, low.0) })
+    }
+}
+
+/// IFMA on 256-bit vectors.
+#[derive(Clone, Copy)]
+struct NarrowIfma(Ifma);
+
+impl Digits for NarrowIfma {
+    type Simd = Avx2;
+    const IS_SPLIT: bool = true;
+
+    #[inline(always)]
+    fn simd(self) -> Avx2 {
+        self.0.avx512().avx2()
+    }
+
+    #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        self.0.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn add_low(self, sum: avx2::U64x4, a: avx2::U64x4, b: avx2::U64x4) -> avx2::U64x4 {
+        // SAFETY: `self` proves the instruction, and AVX-512's forms for shorter vectors.
+        avx2::U64x4(unsafe { _mm256_madd52lo_epu64(sum.0, a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn add_high(self, sum: avx2::U64x4, a: avx2::U64x4, b: avx2::U64x4) -> avx2::U64x4 {
+        // SAFETY: as in `add_low`.
+        avx2::U64x4(unsafe { _mm256_madd52hi_epu64(sum.0, a.0, b.0) })
     }
 }
 

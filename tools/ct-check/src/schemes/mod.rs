@@ -1,6 +1,7 @@
 //! The operations that need the feature `whole-list`.
 
 pub(crate) mod custom_curves;
+pub(crate) mod ecc_batches;
 pub(crate) mod key_files;
 pub(crate) mod lowmc;
 pub(crate) mod perk;

@@ -1,0 +1,178 @@
+//! The NIST prime curves in vector lanes, apart from the scalar code in `prime`.
+//!
+//! The lanes do whole multiplications of points, and nothing else. Points enter and leave in the
+//! scalar code's form, and the protocols never see a vector. Only x86-64 has lanes that beat its
+//! scalar multiplier, so this module is compiled for nothing else.
+//!
+//! | module | job |
+//! |---|---|
+//! | `radix`, `field`, `product`, `crossing` | a field with one number in each lane |
+//! | `formulas`, `variable_base`, `fixed_base` | one operation of a batch in each lane |
+//! | `single` | one operation, with its independent products in the lanes |
+
+#[cfg(test)]
+mod bounds;
+mod crossing;
+mod field;
+mod fixed_base;
+mod formulas;
+mod odd;
+mod product;
+mod radix;
+mod single;
+#[cfg(all(test, feature = "std"))]
+mod tests;
+mod variable_base;
+
+use tatu_common::guard::{Guard, lane_curve_depth};
+use tatu_simd_util::digits::{DigitKernel, Digits, Lanes};
+use tatu_simd_util::valgrind::mark_reached;
+use tatu_simd_util::{Backend, Vector};
+
+use crate::curve_group::{CurveGroup, Plain, Secrecy};
+use crate::named::{Parameters, with_nist_curves};
+use crate::prime::Jacobian;
+use field::LaneField;
+use radix::{Radix, SparsePrime};
+
+/// Work for the lanes. Each kind writes its results over `points`.
+pub(crate) enum Work<'a, C: Parameters> {
+    /// The one point times the scalar.
+    Single(&'a Plain<C>),
+    /// Each point times its scalar.
+    Products(&'a [Plain<C>]),
+    /// Each table's point times its scalar.
+    FromTables(Secrecy, &'a [&'a [u64]], &'a [Plain<C>]),
+}
+
+/// A curve that may have code for the lanes.
+pub(crate) trait InLanes:
+    Parameters + CurveGroup<Projective = Jacobian<Self::Base>>
+{
+    const HAS_LANES: bool = false;
+
+    /// Does `work` for as many of the first `points` as the lanes do faster than scalar code, and
+    /// returns that number. It depends on the backend and on lengths alone.
+    fn in_lanes(_: Backend, _: Work<'_, Self>, _points: &mut [Jacobian<Self::Base>]) -> usize {
+        0
+    }
+
+    /// The product, if the lanes compute it faster than scalar code.
+    #[inline]
+    fn single_product(
+        backend: Backend,
+        point: &Jacobian<Self::Base>,
+        scalar: &Plain<Self>,
+    ) -> Option<Jacobian<Self::Base>> {
+        let mut points = [*point];
+        (Self::in_lanes(backend, Work::Single(scalar), &mut points) == 1).then_some(points[0])
+    }
+}
+
+impl InLanes for crate::Ss1536 {}
+
+/// `WHOLE` and `SPLIT` are the digits of a number, without and with IFMA.
+struct Job<'a, C: Parameters, const WHOLE: usize, const SPLIT: usize> {
+    backend: Backend,
+    work: Work<'a, C>,
+    points: &'a mut [Jacobian<C::Base>],
+}
+
+impl<C: Parameters<Base: SparsePrime>, const WHOLE: usize, const SPLIT: usize> DigitKernel
+    for Job<'_, C, WHOLE, SPLIT>
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn run<D: Digits>(self, digits: D) {
+        if let Work::Single(scalar) = self.work {
+            if const { D::IS_SPLIT } {
+                mark_reached("across IFMA's lanes");
+                let field = LaneField::<_, _, SPLIT>::new(digits.in_four_lanes());
+                self.points[0] = single::multiply::<C, _, SPLIT>(&field, &self.points[0], scalar);
+            }
+        } else if const { D::IS_SPLIT } {
+            self.batch::<D, SPLIT>(digits);
+        } else {
+            self.batch::<D, WHOLE>(digits);
+        }
+    }
+}
+
+impl<C: Parameters<Base: SparsePrime>, const WHOLE: usize, const SPLIT: usize>
+    Job<'_, C, WHOLE, SPLIT>
+{
+    #[inline(always)]
+    fn batch<D: Digits, const N: usize>(self, digits: D) {
+        mark_reached(if D::IS_SPLIT { "IFMA's lanes" } else { "lanes" });
+        let (backend, field) = (self.backend, LaneField::<_, D, N>::new(digits));
+        match self.work {
+            Work::Single(_) => unreachable!("the caller has taken it"),
+            Work::Products(scalars) => {
+                variable_base::multiply::<C, D, N>(&field, self.points, scalars)
+            }
+            Work::FromTables(secrecy, tables, scalars) => {
+                let products = fixed_base::Products { backend, secrecy, tables, scalars };
+                fixed_base::multiply::<C, D, N>(&field, &products, self.points);
+            }
+        }
+    }
+}
+
+/// Gives the number of lanes, and whether they have IFMA.
+struct AskShape;
+
+impl DigitKernel for AskShape {
+    type Output = (usize, bool);
+
+    #[inline(always)]
+    fn run<D: Digits>(self, _: D) -> (usize, bool) {
+        (Lanes::<D>::LANES, D::IS_SPLIT)
+    }
+}
+
+/// How many of `count` operations to do in lanes: every full vector, and a last one that is full
+/// enough to beat scalar code.
+pub(crate) fn share(backend: Backend, count: usize) -> usize {
+    let (lanes, fewest) = match backend.run_digits(AskShape) {
+        Some((lanes, true)) => (lanes, 4),
+        Some((lanes, false)) => (lanes, 3 * lanes / 4),
+        _ => return 0,
+    };
+    if count % lanes >= fewest { count } else { count - count % lanes }
+}
+
+fn has_ifma(backend: Backend) -> bool {
+    matches!(backend.run_digits(AskShape), Some((_, true)))
+}
+
+macro_rules! in_lanes {
+    ($($curve:ident: $oid:literal, $root:literal;)+) => {$(const _: () = {
+        use crate::named::$curve;
+
+        type Base = <$curve as Parameters>::Base;
+        const WHOLE: usize = Radix::of::<Base>(false).digits;
+        const SPLIT: usize = Radix::of::<Base>(true).digits;
+
+        impl InLanes for $curve {
+            const HAS_LANES: bool = true;
+
+            fn in_lanes(backend: Backend, work: Work<'_, Self>, points: &mut [Jacobian<Base>]) -> usize {
+                let is_single = matches!(work, Work::Single(_));
+                let count = if is_single { has_ifma(backend).into() } else { share(backend, points.len()) };
+                if count > 0 {
+                    let job = Job::<Self, WHOLE, SPLIT> { backend, work, points: &mut points[..count] };
+                    let run = || backend.run_digits(job);
+                    // Vectors make the frames far larger than the guard of a scalar operation allows for.
+                    match is_single {
+                        true => Guard::<{ lane_curve_depth(SPLIT * 32) }>.run(run),
+                        false => Guard::<{ lane_curve_depth(WHOLE * 64) }>.run(run),
+                    };
+                }
+                count
+            }
+        }
+    };)+};
+}
+
+with_nist_curves!(in_lanes);
