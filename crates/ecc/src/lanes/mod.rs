@@ -4,6 +4,9 @@
 //! scalar code's form, and the protocols never see a vector. Only x86-64 has lanes that beat its
 //! scalar multiplier, so this module is compiled for nothing else.
 //!
+//! The code is generic over the multiplier, but every backend runs it on AVX2's. Its paths for IFMA,
+//! which include all of `single`, have been tested only on a model of that instruction.
+//!
 //! | module | job |
 //! |---|---|
 //! | `radix`, `field`, `product`, `crossing` | a field with one number in each lane |
@@ -134,7 +137,7 @@ impl DigitKernel for AskShape {
 /// How many of `count` operations to do in lanes: every full vector, and a last one that is full
 /// enough to beat scalar code.
 pub(crate) fn share(backend: Backend, count: usize) -> usize {
-    let (lanes, fewest) = match backend.run_digits(AskShape) {
+    let (lanes, fewest) = match backend.run_digits_on_avx2(AskShape) {
         Some((lanes, true)) => (lanes, 4),
         Some((lanes, false)) => (lanes, 3 * lanes / 4),
         _ => return 0,
@@ -143,7 +146,7 @@ pub(crate) fn share(backend: Backend, count: usize) -> usize {
 }
 
 fn has_ifma(backend: Backend) -> bool {
-    matches!(backend.run_digits(AskShape), Some((_, true)))
+    matches!(backend.run_digits_on_avx2(AskShape), Some((_, true)))
 }
 
 macro_rules! in_lanes {
@@ -162,7 +165,7 @@ macro_rules! in_lanes {
                 let count = if is_single { has_ifma(backend).into() } else { share(backend, points.len()) };
                 if count > 0 {
                     let job = Job::<Self, WHOLE, SPLIT> { backend, work, points: &mut points[..count] };
-                    let run = || backend.run_digits(job);
+                    let run = || backend.run_digits_on_avx2(job);
                     // Vectors make the frames far larger than the guard of a scalar operation allows for.
                     match is_single {
                         true => Guard::<{ lane_curve_depth(SPLIT * 32) }>.run(run),

@@ -180,6 +180,24 @@ impl Backend {
             }
         }
     }
+
+    /// Runs `kernel` on AVX2's four lanes, also if this backend has wider ones. The kernel is compiled
+    /// for nothing else. The result is `None` for a backend without AVX2.
+    #[doc(hidden)]
+    #[inline]
+    pub fn run_digits_on_avx2<K: DigitKernel>(self, kernel: K) -> Option<K::Output> {
+        #[cfg(x86_backends)]
+        if let Self::Avx2(_) | Self::ShaNi(_) | Self::Avx512(_) | Self::Avx512Gfni(_) = self {
+            let token = crate::x86::Avx2::detect()?;
+            #[cfg(tatu_valgrind)]
+            if crate::valgrind::send(crate::valgrind::Request::ModelsIfma) {
+                return Some(crate::backend::enter(token, OnIfmaModel(kernel)));
+            }
+            return Some(enter(token, kernel));
+        }
+        drop(kernel);
+        None
+    }
 }
 
 #[cfg(any(x86_backends, arm_backends))]
