@@ -62,3 +62,7 @@ pub use signature_format::{SignatureFormat, UnknownLength};
 pub use tree_options::{Progress, Strategy, TreeBuilding};
 #[doc(hidden)]
 pub use {rand_core, signature, zeroize};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -115,3 +115,7 @@ pub use shared_secret::SharedSecret;
 pub use table::Table;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use {rand_core, sha2, signature, subtle, tatu_modmul, zeroize};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -121,3 +121,7 @@ pub use {cipher, zeroize};
 /// # Ok::<(), tatu_lowmc::Error>(())
 /// ```
 pub type Options = tatu_common::Options;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

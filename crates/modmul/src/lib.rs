@@ -84,3 +84,7 @@ pub use size::Dynamic;
 pub use size::{Fixed, Size};
 pub use tatu_simd_util::{Backend, BackendError};
 pub use {rand_core, subtle, zeroize};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

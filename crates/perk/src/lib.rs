@@ -50,3 +50,7 @@ pub mod sort;
 pub use scheme::*;
 pub use tatu_simd_util::{Backend, BackendError};
 pub use {rand_core, signature, zeroize};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -97,3 +97,7 @@ pub type Options = tatu_common::Options;
 /// # Ok::<(), tatu_picnic::Error>(())
 /// ```
 pub type Signature<P = ParameterSet> = tatu_common::Signature<P>;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -82,3 +82,7 @@ pub use vector::Vector;
 mod sealed {
     pub trait Sealed {}
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -125,3 +125,7 @@ pub type Options = tatu_common::Options<tatu_common::TopTree>;
 /// ```
 #[cfg(feature = "alloc")]
 pub type Signature<P = ParameterSet> = tatu_common::Signature<P>;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -122,3 +122,7 @@ pub type Options = tatu_common::Options<tatu_common::TreeBuilding>;
 /// ```
 #[cfg(feature = "alloc")]
 pub type Signature = tatu_common::Signature<ParameterSet>;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -9,7 +9,9 @@ use tatu_ecc::{B233, B283, K233, K283, P384, Ss1536};
 use tatu_ecc::{P256, P521};
 
 #[cfg(feature = "whole-list")]
-use crate::schemes::{custom_curves, ecc_batches, key_files, lowmc, perk, picnic, slh_dsa, sort, xmss};
+use crate::schemes::{
+    custom_curves, ecc_batches, key_files, lowmc, perk, picnic, slh_dsa, sort, xmss,
+};
 use crate::{controls, ecc, modmul};
 
 /// Each runs in a process of its own. Those whose names begin with `control` leak on purpose, and a
