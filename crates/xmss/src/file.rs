@@ -1,8 +1,10 @@
-//! Signing keys in files, whose index survives kills, power loss and concurrent signers.
+//! Signing keys in files. A key's index stays correct if a process is killed, if the power fails, or
+//! if several signers run at once.
 //!
-//! A key at `PATH` has three companions. The log, `PATH.log`, lists every signature, and may live on
-//! another volume. A seal beside the log stops a key that was copied or restored from a backup. The
-//! cache, `PATH.cache`, holds tree nodes and can be rebuilt.
+//! A key at `PATH` comes with three other files. The log, `PATH.log`, lists every signature, and may
+//! live on another volume. The seal, which lies beside the log, stops a key from signing if the key
+//! was copied or restored from a backup. The cache, `PATH.cache`, holds tree nodes and can be
+//! rebuilt.
 //!
 //! **A rollback of a whole disk, file-system snapshot or virtual machine cannot be seen from
 //! inside it.** Keep the log on a volume that is not rolled back with the key.

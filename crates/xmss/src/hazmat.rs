@@ -1,4 +1,5 @@
-//! Calls that make it easy to sign twice at one index, after which anyone can forge.
+//! Dangerous functions. They make it easy to sign twice at the same index, after which anyone can
+//! forge signatures.
 //!
 //! ```
 //! use tatu_xmss::{Options, hazmat};

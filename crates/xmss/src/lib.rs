@@ -1,10 +1,10 @@
 //! XMSS and XMSS^MT, the stateful hash-based signatures of RFC 8391 and NIST SP 800-208, in all
 //! 77 parameter sets. The code is unaudited.
 //!
-//! **Two messages signed at one index let anyone forge**: see the repository's
-//! `docs/xmss-guide.md`. So a `SigningKey` cannot sign by itself: a `Signer` joins it to a `Store`,
-//! which makes the advanced index durable before a signature is released. `file::FileStore` keeps
-//! it in a file.
+//! **If two messages are signed at the same index, anyone can forge signatures**: see the
+//! repository's `docs/xmss-guide.md`. For that reason a `SigningKey` cannot sign by itself. A
+//! `Signer` pairs the key with a `Store`, which saves the next index durably before a signature is
+//! released. `file::FileStore` is a store that keeps the index in a file.
 //!
 //! ```
 //! use tatu_xmss::{Options, SigningKey, file::FileStore};
@@ -35,12 +35,15 @@
 //!
 //! # The cost of a signature
 //!
-//! A signer keeps the top 17 rows of each tree, so up to height 16 it only looks nodes up. In a
-//! tree of height 20 it recomputes 16 leaves for every 16th signature. XMSS^MT builds each layer's
-//! next tree 16 leaves at a time while the current one is in use, and keeps the upper layers'
-//! signatures. So the worst case, at a subtree boundary, is 16 leaves (32 in trees of height 20)
-//! and one one-time signature per layer. Only a lost cache, or skipping far ahead, costs whole
-//! trees.
+//! A signer caches the top 17 rows of each tree. For trees up to height 16 that is the whole tree, so
+//! the signer only looks nodes up. In a tree of height 20, it recomputes 16 leaves on every 16th
+//! signature.
+//!
+//! With XMSS^MT, the signer builds each layer's next tree, 16 leaves at a time, while the current
+//! tree is in use. It also caches the signatures of the upper layers. The worst case comes at the
+//! boundary between two subtrees, where each layer costs 16 leaves (32 in trees of height 20) and one
+//! one-time signature. Whole trees are recomputed only if the cache is lost or the index skips far
+//! ahead.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]

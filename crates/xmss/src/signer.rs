@@ -1,4 +1,5 @@
-//! An XMSS key as a stateful key: the steps of a signature, and the signer that orders them.
+//! Stateful signing with an XMSS key: the steps of a signature, and the signer that runs them in
+//! order.
 
 use alloc::vec;
 use alloc::vec::Vec;

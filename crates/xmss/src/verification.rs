@@ -1,6 +1,8 @@
-//! Verifying (RFC 8391, algorithms 13, 14 and 17), for a set that is a value or a type.
+//! Verification (RFC 8391, algorithms 13, 14 and 17). The parameter set may be a run-time value or a
+//! type.
 //!
-//! Where the set is a constant, nothing here links another family's code, or a panic.
+//! When the set is known at compile time, this module links no code for other hash families, and no
+//! code that panics.
 
 #![allow(
     missing_debug_implementations,

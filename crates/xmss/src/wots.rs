@@ -1,6 +1,7 @@
 //! WOTS+ with w = 16 (RFC 8391, section 3.1): which part of each chain a message selects.
 //!
-//! The digits are public, so the lengths of the walks may show in timing.
+//! The digits of the message are public, so timing may reveal how many steps are taken along each
+//! chain.
 
 use tatu_common::chains::Base16;
 

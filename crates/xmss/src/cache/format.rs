@@ -7,8 +7,9 @@
 //! signature = 0 (1 byte), or 1 ‖ number of the tree below (8) ‖ one-time signature ‖ path
 //! ```
 //!
-//! The tag is a MAC under a key derived from the secret. A checksum would not do: a false subtree
-//! of XMSS^MT would have its root signed, and the result would verify.
+//! The tag is a MAC under a key derived from the secret key. A checksum would not be enough: if an
+//! attacker put a false subtree into an XMSS^MT cache, the signer would sign that subtree's root, and
+//! the result would verify.
 
 use alloc::vec::Vec;
 

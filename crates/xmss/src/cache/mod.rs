@@ -1,7 +1,7 @@
-//! The public nodes that keep a signature cheap.
+//! A cache of public tree nodes, which saves recomputing them for each signature.
 //!
-//! A [`Cache`] is a snapshot whose parts are shared, so a signer copies one, works on the copy
-//! with no lock held, and offers it back.
+//! A [`Cache`] is a snapshot, and its copies share their parts. So a signer takes a copy, works on it
+//! without holding a lock, and then offers the updated copy back.
 
 mod format;
 

@@ -1,8 +1,9 @@
 //! Verifying with a parameter set that is fixed at compile time.
 //!
-//! The crate's own [`VerifyingKey`](crate::VerifyingKey) reads the set from the key, so it links the
-//! code of all 77. This one runs the same code, but links that of one set alone, and on a microcontroller
-//! no formatting or panic. The repository's `docs/devices.md` has the sizes.
+//! The crate's main [`VerifyingKey`](crate::VerifyingKey) reads the parameter set from the key, so it
+//! links the code of all 77 sets. The key type in this module runs the same code, but links it for
+//! one set only. On a microcontroller it also links no formatting or panic code. The repository's
+//! `docs/devices.md` lists the code sizes.
 //!
 //! ```
 //! use tatu_xmss::Error;

@@ -1,4 +1,4 @@
-//! [`Hasher`] on a multi-lane hash, one call to a lane.
+//! A [`Hasher`] that computes several hashes at once, one in each vector lane.
 
 use core::marker::PhantomData;
 use core::num::NonZeroUsize;

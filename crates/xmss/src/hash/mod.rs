@@ -1,7 +1,7 @@
 //! The keyed hash functions of RFC 8391, section 5.1, in batches.
 //!
-//! This is the only part of the crate that is compiled once per hash family and backend. The rest
-//! works on plain bytes, `n` to a value, through [`Hasher`].
+//! This is the only part of the crate that is compiled once per hash family and backend. The rest of
+//! the crate calls it through [`Hasher`], and sees each hash value as `n` plain bytes.
 
 mod lanes;
 mod serial;

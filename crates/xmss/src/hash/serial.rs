@@ -1,4 +1,4 @@
-//! [`PublicHasher`] one call at a time, for a microcontroller.
+//! A [`PublicHasher`] that computes one hash at a time, for microcontrollers.
 
 use core::num::NonZeroUsize;
 

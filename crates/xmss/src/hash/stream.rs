@@ -1,4 +1,4 @@
-//! One hash input of any length.
+//! Hashing a single input of any length.
 
 #![allow(
     missing_debug_implementations,
