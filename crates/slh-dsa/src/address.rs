@@ -1,7 +1,7 @@
 //! The addresses that make every hash call of a key different (FIPS 205, sections 4.2 and 11.2).
 //!
-//! An address is kept in two parts: a [`Head`] that the calls of a batch share, and a [`Tail`] for
-//! each lane.
+//! An address is kept in two parts: a [`Head`], which all hash calls in a batch share, and a
+//! [`Tail`], of which each lane has its own.
 
 /// What a call hashes: the standard's `type`.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! FORS, the few-time signatures that sign the message's digest (FIPS 205, section 8).
 //!
-//! The `k` trees of a key pair share one numbering, so tree `i` has the leaves from `i << a` on.
+//! The leaves of a key pair's `k` trees are numbered in one sequence, so those of tree `i` start at
+//! `i << a`.
 
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec, vec::Vec};

@@ -1,4 +1,4 @@
-//! The standard's internal functions, on chosen random bytes, as test vectors need them.
+//! The standard's internal functions, for test vectors. The caller supplies the random bytes.
 //!
 //! ```
 //! use tatu_slh_dsa::{Options, Sha2_128f, hazmat};

@@ -1,4 +1,4 @@
-//! Signing and verifying, from the message's digest on (FIPS 205, section 9).
+//! The steps of signing and verifying that follow the hashing of the message (FIPS 205, section 9).
 
 #[cfg(feature = "alloc")]
 use alloc::{vec, vec::Vec};

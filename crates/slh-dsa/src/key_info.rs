@@ -1,5 +1,5 @@
-//! Keys as X.509 `SubjectPublicKeyInfo` and as PKCS#8 (RFC 9909). `TryFrom` brings `DecodePublicKey`
-//! and `DecodePrivateKey` with it.
+//! Keys as X.509 `SubjectPublicKeyInfo` and as PKCS#8 (RFC 9909). The keys implement `TryFrom`, which
+//! gives them `DecodePublicKey` and `DecodePrivateKey` automatically.
 
 #[cfg(feature = "alloc")]
 use pkcs8::{

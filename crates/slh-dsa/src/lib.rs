@@ -16,11 +16,11 @@
 //! # Ok::<(), tatu_slh_dsa::Error>(())
 //! ```
 //!
-//! A [`Message`] adds a context, or stands for a digest in the pre-hash interface. Signatures are
-//! hedged with fresh randomness, unless a call has `deterministic` in its name. Keys are read and
-//! written as in RFC 9909, through the traits of `spki` and `pkcs8`.
+//! Use a [`Message`] to add a context string, or to sign a digest through the pre-hash interface.
+//! Signing mixes in fresh randomness (it is *hedged*), unless the function has `deterministic` in its
+//! name. Keys are read and written as in RFC 9909, through the traits of `spki` and `pkcs8`.
 //!
-//! A program that names its set as a type links only that set and its hash functions.
+//! A program that names its parameter set as a type links only that set and its hash functions.
 //!
 //! # Features
 //!

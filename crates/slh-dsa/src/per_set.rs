@@ -1,4 +1,4 @@
-//! The code that is compiled for each parameter set, and the trait that leads to it.
+//! The code that is compiled once for each parameter set, and the trait through which it is called.
 
 #[cfg(feature = "alloc")]
 use alloc::boxed::Box;

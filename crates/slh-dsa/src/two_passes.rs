@@ -1,8 +1,9 @@
 //! Signing a message that is too long for memory.
 //!
-//! The standard hashes the message twice: `PRF_msg` makes the randomizer `R` of it, and `H_msg` takes
-//! `R` before it. To tell whether both saw the same bytes, the second pass computes `R` once more.
-//! That is keyed by a secret, so nobody can craft a change that goes unseen.
+//! The standard hashes the message twice. First `PRF_msg` derives the randomizer `R` from the
+//! message, and then `H_msg` hashes `R` ahead of the message. To check that both passes saw the same
+//! bytes, the second pass computes `R` again. `PRF_msg` is keyed by a secret, so nobody can craft a
+//! change to the message that passes this check.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

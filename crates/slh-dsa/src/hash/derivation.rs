@@ -1,4 +1,4 @@
-//! The kernel on secrets, and the hash functions as signing sees them.
+//! The kernel that hashes secrets, and the interface through which signing uses the hash functions.
 
 use core::ops::Range;
 

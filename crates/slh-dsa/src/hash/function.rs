@@ -1,4 +1,4 @@
-//! What tells the three underlying hash functions apart.
+//! The differences between the three underlying hash functions.
 
 use tatu_simd_util::hash::stream::{self, Sha256, Sha512, Shake256};
 

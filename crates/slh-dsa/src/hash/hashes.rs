@@ -1,4 +1,4 @@
-//! The hash functions as a verifier sees them.
+//! The interface through which verification uses the hash functions.
 
 use tatu_common::chains;
 

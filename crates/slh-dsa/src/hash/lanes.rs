@@ -1,4 +1,4 @@
-//! The kernels on public values, one call to a lane.
+//! The kernels that hash public values, with one hash in each vector lane.
 
 use core::iter;
 use core::marker::PhantomData;

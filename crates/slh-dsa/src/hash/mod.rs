@@ -1,9 +1,10 @@
 //! The hash functions of FIPS 205, sections 4.1 and 11.
 //!
-//! `PRF`, `F`, `H` and `T_l` all hash `PK.seed ‖ address ‖ input`, and keep `n` bytes. They differ in
-//! their input, and in the SHA2 sets above 128 bits `H` and `T_l` take SHA-512. A [`Suite`] offers
-//! them in batches. Only its kernels are compiled for each backend. A microcontroller
-//! verifies with [`Serial`] instead.
+//! `PRF`, `F`, `H` and `T_l` all hash `PK.seed ‖ address ‖ input`, and keep `n` bytes of the result.
+//! They differ in their input. Also, in the SHA2 sets above 128 bits, `H` and `T_l` use SHA-512.
+//!
+//! A [`Suite`] computes these functions in batches. Only the suite's kernels are compiled once for
+//! each backend. A microcontroller verifies with [`Serial`] instead.
 
 #[cfg(feature = "alloc")]
 mod derivation;

@@ -1,4 +1,4 @@
-//! The hash functions one call at a time. A microcontroller needs no more.
+//! The hash functions, computed one at a time, which is all that a microcontroller needs.
 
 use super::{Function, Hashes, Walk};
 use crate::address::{self, Head, Tail};

@@ -1,4 +1,4 @@
-//! The hash functions in lanes.
+//! The hash functions, computed several at a time in vector lanes.
 
 use tatu_simd_util::Backend;
 
