@@ -1,10 +1,11 @@
 //! PERK, a post-quantum signature scheme, and the constant-time [sorting](sort) that it rests on.
 //! The code is unaudited.
 //!
-//! **PERK is no standard**: see "The schemes" in the repository's `docs/security.md`.
+//! **PERK is not a standard**: see "The schemes" in the repository's `docs/security.md`.
 //!
-//! This crate has all twelve parameter sets of v1.1 (whose bytes v2.0 shares) and of v1.0, but not
-//! the redesign of v2.2. No key or signature says which set or version it is of.
+//! This crate has all twelve parameter sets of v1.0 and v1.1. Version 2.0 produces the same bytes as
+//! v1.1. The redesigned scheme of v2.2 is not included. Keys and signatures do not record their
+//! parameter set or version.
 //!
 //! ```
 //! use getrandom::SysRng;
@@ -20,11 +21,14 @@
 //! # Ok::<(), tatu_perk::Error>(())
 //! ```
 //!
-//! Signing takes at most 8 MiB of heap, and verifying on one thread at most 512 KiB. In an optimised
-//! build (`opt-level` 1 or more) every set runs on a 256 KiB stack. Making or reading a secret key,
-//! and signing, overwrite the stack that they used, on the pool's threads too and also when they
-//! unwind; the tests check that. At `opt-level` 0 allow 1 MiB, and only a part of that is wiped.
-//! The general registers are not wiped, and [`sort`] called by itself leaves its spills on the stack.
+//! Signing takes at most 8 MiB of heap, and verifying on one thread takes at most 512 KiB. In an
+//! optimised build (`opt-level` 1 or more) every set runs on a 256 KiB stack. At `opt-level` 0, allow
+//! 1 MiB of stack, of which only a part is wiped.
+//!
+//! Generating a secret key, reading one, and signing all overwrite the stack that they used. They do
+//! so on the thread pool's threads too, and also when a panic unwinds; the tests check this. The
+//! general-purpose registers are not wiped. If you call [`sort`] directly, any values that it spills
+//! stay on the stack.
 //!
 //! # Features
 //!

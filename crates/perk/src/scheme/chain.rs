@@ -1,8 +1,10 @@
-//! The prover's two passes through a round's parties: for `π_1` and `v` in Sign 5, and for Sign 8.
+//! The prover's two passes through the parties of a round. The first computes `π_1` and `v` for Sign
+//! 5, and the second serves Sign 8.
 //!
-//! Party `i` maps `s` to `p_i[s] + v_i`. That scatters, which no instruction does within
-//! registers. Its inverse, `s'[k] = (s - v_i)[p_i[k]]`, is a table lookup, which byte shuffles do.
-//! So both passes run backwards, from the last party. Without shuffles, a lookup is two sorts.
+//! Party `i` maps `s` to `p_i[s] + v_i`. That map is a scatter, which no instruction can do within
+//! registers. Its inverse, `s'[k] = (s - v_i)[p_i[k]]`, is a table lookup, which a byte shuffle can
+//! do. So both passes run backwards, starting from the last party. On a backend without shuffles,
+//! each lookup is done with two sorts.
 
 use tatu_simd_util::Backend;
 use tatu_simd_util::bytes::{Bytes, Shuffle, ShuffleKernel, TABLE_LEN};

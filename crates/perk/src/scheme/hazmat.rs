@@ -1,4 +1,4 @@
-//! The specification's algorithms on chosen random bytes, as test vectors need them.
+//! The specification's algorithms, for test vectors. The caller supplies the random bytes.
 //!
 //! ```
 //! use tatu_perk::{IFast3, Options, hazmat};

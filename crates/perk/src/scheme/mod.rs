@@ -1,12 +1,12 @@
 //! The signature scheme: an MPC-in-the-head proof of knowing a permutation π with
 //! `H · π[x_j] = y_j`.
 //!
-//! Applying a permutation scatters, so `p[v]` has `v[i]` at position `p[i]`, and `a ∘ b` applies
-//! `b` first. Rounds, parties and entries count from 0.
+//! Applying a permutation scatters the entries: `p[v]` has `v[i]` at position `p[i]`. The composition
+//! `a ∘ b` applies `b` first. Rounds, parties and entries are numbered from 0.
 //!
-//! Comments cite the PERK specification, version 2.0 of 2025-02-05, whose bytes are those of v1.1:
-//! "KeyGen 2" is line 2 of its figure 3, and "Sign" and "Verify" are its figures 4 and 5. It counts
-//! from 1, so its `π_1` is our `p_0`.
+//! Comments cite version 2.0 of the PERK specification (2025-02-05), which produces the same bytes as
+//! v1.1. "KeyGen 2" means line 2 of its figure 3, and "Sign" and "Verify" refer to its figures 4 and
+//! 5. The specification numbers from 1, so its `π_1` is our `p_0`.
 //!
 //! | specification | file |
 //! |---|---|

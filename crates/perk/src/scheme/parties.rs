@@ -1,5 +1,5 @@
-//! Deriving a round's seeds, commitments, permutations and masks, with one party to a lane: the
-//! part of Sign 5 and Verify 5 that comes from the seeds.
+//! Deriving a round's seeds, commitments, permutations and masks, with one party in each vector lane.
+//! This is the part of Sign 5 and Verify 5 that is computed from the seeds.
 
 use tatu_simd_util::valgrind::declassify;
 use tatu_simd_util::wiped::WipedBuffer;

@@ -1,6 +1,7 @@
-//! One secret permutation at a time, through the sorting network.
+//! Operations on one secret permutation at a time, done with the sorting network.
 //!
-//! Sorting the words `key << 24 | payload` by a key that is a permutation scatters the payloads.
+//! Each word is packed as `key << 24 | payload`. When the keys form a permutation, sorting the words
+//! moves each payload to the position that its key names.
 
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::{Backend, Kernel, Simd};

@@ -1,4 +1,4 @@
-//! Rounds that are independent, feeding hashes that must see them in order.
+//! Running independent rounds, and feeding their results to hashes that must receive them in order.
 
 use alloc::vec::Vec;
 

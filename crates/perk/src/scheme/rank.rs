@@ -1,7 +1,7 @@
 //! Public permutations as their lexicographic ranks.
 //!
-//! A rank is a number in mixed radix: digit `i`, in base `n - i`, counts the later entries that are
-//! smaller than entry `i`. Bases are below 256, so four digits at a time fit a 32-bit limb.
+//! A rank is a number in mixed radix. Digit `i` has the base `n - i`, and counts the later entries
+//! that are smaller than entry `i`. Every base is below 256, so four digits fit in a 32-bit limb.
 
 use alloc::vec::Vec;
 

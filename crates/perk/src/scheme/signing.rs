@@ -1,9 +1,10 @@
 //! Signing a message that arrives in parts.
 //!
-//! Two signatures from one master seed open different parties of the same rounds, and together
-//! reveal the key. A stream draws its randomness before it has seen the message, so a copy of it
-//! could be finished for another. Two things prevent that harm: the master seed is derived anew from
-//! the whole message at the end, and a forked process is refused, as it would still repeat the salt.
+//! Two signatures made from the same master seed open different parties of the same rounds, and
+//! together they reveal the key. A stream draws its randomness before it has seen the message, so a
+//! copy of the stream could be finished with a different message. Two measures prevent this from
+//! doing harm. First, the master seed is derived again at the end, from the whole message. Second, a
+//! stream refuses to finish in a forked process, because the copy would still repeat the salt.
 
 use alloc::vec::Vec;
 use core::fmt;

@@ -1,5 +1,5 @@
-//! Verifying: replay each round from its opening, and recompute both challenges. All of it is
-//! public, so it indexes and branches freely.
+//! Verification replays each round from its opening, and recomputes both challenges. All the data is
+//! public, so this code is free to branch on it and to use it as an index.
 
 use alloc::vec;
 

@@ -1,9 +1,9 @@
 //! Constant-time sorting of `i32` and `u32`, after D. J. Bernstein's djbsort.
 //!
-//! The sorts are *networks*: which positions are compared depends on the length alone, so no
-//! branch and no address depends on the data. They take O(n log² n) steps, work in place, and need
-//! no allocator. Their one scratch buffer is wiped; registers, and what the compiler spills from
-//! them, are not.
+//! The sorts are *sorting networks*: the length alone decides which positions are compared, so no
+//! branch and no address depends on the data. They take O(n log² n) steps, work in place, and need no
+//! allocator. They wipe their one scratch buffer. They do not wipe registers, or values that the
+//! compiler spills from registers to the stack.
 //!
 //! ```
 //! let mut values = [3, -1, i32::MAX, 0, i32::MIN];

@@ -1,13 +1,15 @@
-//! The passes over memory: a bitonic merge sort on rows of one vector each.
+//! The passes that a sort makes over memory. They form a bitonic merge sort on *rows*, where a row is
+//! one vector.
 //!
-//! Blocks of 16 rows are sorted in registers. Then runs of 16, 32, 64... rows are merged in pairs.
-//! A merge first compares each row with its mirror image, which leaves two bitonic halves with all
-//! the smaller words in the first. It then compares rows at half the distance, again and again.
-//! A pass does up to three of those layers on rows that it holds in registers, and the last pass
-//! does all that fall within a block.
+//! First, blocks of 16 rows are sorted in registers. Then sorted runs of 16, 32, 64... rows are
+//! merged in pairs. A merge first compares each row with its mirror image, the row as far from the
+//! other end. That leaves two bitonic halves, with all the smaller words in the first. The merge then
+//! goes on in layers, each comparing rows at half the previous distance. One pass does up to three
+//! layers on rows that it holds in registers, and the last pass does all the layers that fall within
+//! a block.
 //!
-//! Where the rows make up one array, mirroring also reverses the lanes, and the last layers run
-//! across them. All positions and distances here count words.
+//! When the rows make up a single array, mirroring also reverses the order of the lanes, and the last
+//! layers compare lanes within a row. All positions and distances in this file are measured in words.
 
 use core::hint::black_box;
 use core::marker::PhantomData;

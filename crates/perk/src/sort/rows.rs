@@ -1,4 +1,4 @@
-//! Memory as an endless list of vectors, which are called rows.
+//! A view of memory as a list of vectors, called *rows*, which padding extends without end.
 //!
 //! With vectors of two lanes, and arrays `a`, `b`, `c` and so on, the layouts are:
 //!
