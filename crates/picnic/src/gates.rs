@@ -1,7 +1,9 @@
-//! A round's S-boxes on shares, 21 boxes at a time: 63 bits fit a word, and need no neighbour.
+//! Evaluates a round's S-boxes on shares, 21 S-boxes at once. Their 63 bits fit in one word, so no
+//! S-box crosses a word boundary.
 //!
-//! A box has the bits `c, b, a`, in that order, and its three AND gates are `ab, bc, ca`. Its change,
-//! which is its output XOR its input, is
+//! An S-box has the bits `c, b, a`, in that order, and its three AND gates are `ab, bc, ca`. Its
+//! *change* is its output XOR its input. Each bit of the change is the sum of a linear part and a
+//! gate:
 //!
 //! | place | linear part | gate |
 //! |---|---|---|

@@ -1,4 +1,4 @@
-//! The set's SHAKE, on one stream and in lanes.
+//! The parameter set's SHAKE function, on a single stream or on several in vector lanes.
 
 use tatu_simd_util::sponge::{Function, Sponge, Sponges};
 use tatu_simd_util::{Backend, Kernel, Simd, Vector};

@@ -8,8 +8,9 @@
 //! [0x09.............., 0x19.............., ..]
 //! ```
 //!
-//! where the dots, the bytes beyond the length, may be anything. A vector of a row is a word of
-//! several Keccak states, and a shift of it moves bits along the strings.
+//! where the dots stand for bytes past the end of the string, which may have any value. A vector
+//! loaded from a row holds the same word of several Keccak states, and shifting that vector moves
+//! bits along the strings.
 
 use alloc::vec::Vec;
 

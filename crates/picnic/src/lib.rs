@@ -1,9 +1,9 @@
 //! Picnic, the post-quantum signature that proves knowledge of a LowMC key: all twelve parameter
 //! sets of v3.0. The code is unaudited.
 //!
-//! **Picnic is no standard, and a picnic3 signature reveals its signing key**: `docs/security.md` in
-//! the repository has the warning in full. The picnic3 sets verify like the others, but make keys
-//! and sign only in [`hazmat`].
+//! **Picnic is not a standard, and a picnic3 signature reveals its signing key**: `docs/security.md`
+//! in the repository has the warning in full. You can verify picnic3 signatures like any others, but
+//! key generation and signing for those sets are available only in [`hazmat`].
 //!
 //! ```
 //! use getrandom::SysRng;
@@ -21,12 +21,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A proof is some hundreds of independent repetitions. They run 32 at a time, in the lanes of
-//! Keccak and of LowMC alike.
+//! A proof consists of a few hundred independent repetitions. They run 32 at a time, in vector lanes,
+//! for both Keccak and LowMC.
 //!
-//! Every set works within 16 MiB of heap. That includes its LowMC instance, which is generated at
-//! first use, in up to a tenth of a second, and then kept. In an optimised build (`opt-level` 1 or
-//! more) every set runs on a 256 KiB stack, which is wiped of secrets afterwards.
+//! Every set works within 16 MiB of heap, including its LowMC instance. The instance is generated on
+//! first use, which takes up to a tenth of a second, and is then kept. In an optimised build
+//! (`opt-level` 1 or more) every set runs on a 256 KiB stack, which is wiped of secrets afterwards.
 //!
 //! # Features
 //!

@@ -1,7 +1,8 @@
 //! Signing a message that arrives in parts.
 //!
-//! The repetitions' seeds must depend on the message, or a generator that repeats itself would give
-//! the key away. But the challenge hashes the message after the repetitions. So it is read twice.
+//! The repetitions' seeds must depend on the message, or else a random generator that repeats itself
+//! would give the key away. But the challenge hashes the message after the repetitions. So the
+//! message has to be read twice.
 
 use core::fmt;
 

@@ -1,7 +1,8 @@
 //! One interface to the two proof systems.
 //!
-//! Both commit to their repetitions first, and the message comes last in the challenge's hash. So
-//! signer and verifier each do their work, and then hand over a sponge that waits for the message.
+//! Both systems commit to their repetitions first, and the message is the last input to the
+//! challenge's hash. So the signer and the verifier each do their work without the message, and then
+//! return a sponge that is ready to absorb it.
 
 use alloc::vec::Vec;
 

@@ -1,7 +1,7 @@
-//! Up to 32 repetitions: the steps that signer and verifier share.
+//! The steps that the signer and the verifier share, on a batch of up to 32 repetitions.
 //!
-//! For each round, a party's tape has `n` bits of a share of the state's mask `M`, and then a bit
-//! for each of the `n` gates.
+//! For each round, a party's random tape holds its `n`-bit share of the state's mask `M`, followed by
+//! one bit for each of the `n` gates.
 
 use alloc::vec::Vec;
 use core::array::from_fn;

@@ -1,8 +1,9 @@
 //! KKW, the proof of the picnic3 sets.
 //!
-//! In each repetition 16 parties hold shares of masks, and encrypt a masked key in the open. The
-//! challenge *opens* a few repetitions, each but for one hidden party. Of the others it shows all
-//! seeds, and so that their preprocessing was honest.
+//! In each repetition, 16 parties hold shares of random masks, and run the cipher publicly on a
+//! masked key. The challenge *opens* a few repetitions: in each of those, the signature reveals every
+//! party except one, which stays hidden. For the other repetitions the signature reveals all the
+//! seeds, which shows that their preprocessing was honest.
 
 mod batch;
 mod encoding;

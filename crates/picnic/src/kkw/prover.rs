@@ -1,4 +1,5 @@
-//! Signing. The masked state is the true one XOR its mask, so only preprocessing needs products.
+//! Signing. The masked state is the true state XOR its mask, so only the preprocessing needs matrix
+//! products.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,8 +1,9 @@
 //! The two trees over the repetitions: one of seeds, and a Merkle tree of their views.
 //!
-//! Node 0 is the root, and node `v` has the children `2v + 1` and `2v + 2`. The leaves start the
-//! deepest level, and a node *exists* if it is a leaf or lies above one. For a list of leaves, the
-//! *paths* are they and their ancestors, and the *cover* is the other children of the paths.
+//! Node 0 is the root, and node `v` has the children `2v + 1` and `2v + 2`. The leaves fill the
+//! deepest level from its start, and a node *exists* if it is a leaf or lies above one. Given a list
+//! of leaves, the *paths* are those leaves and their ancestors. The *cover* is the nodes that are not
+//! on the paths, but whose parents are.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,7 +1,8 @@
 //! ZKB++, the proof of the `picnic-` sets.
 //!
-//! In each repetition three parties encrypt on shares of the key. The signer commits to what each
-//! saw, and the challenge `e` opens the parties `e` and `e + 1`. Parties count modulo 3.
+//! In each repetition, three parties run the cipher on shares of the key. The signer commits to what
+//! each party saw, and the challenge `e` opens the parties `e` and `e + 1`. Parties are numbered
+//! modulo 3.
 
 mod encoding;
 mod parties;

@@ -1,4 +1,4 @@
-//! One party of up to 32 repetitions: the steps that signer and verifier share.
+//! The steps that the signer and the verifier share, for one party in each of up to 32 repetitions.
 
 use tatu_simd_util::Simd;
 

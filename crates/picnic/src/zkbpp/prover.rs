@@ -1,7 +1,8 @@
 //! Signing.
 //!
-//! The signer knows the true state of every round, so only parties 1 and 2 need products: party 0's
-//! share is what makes the three add up. It is also the party that has the plaintext and constants.
+//! The signer knows the true state in every round, so it computes matrix products only for parties 1
+//! and 2. Party 0's share is whatever makes the three shares add up to the true state. Party 0 is
+//! also the one that adds the plaintext and the round constants.
 
 use alloc::vec::Vec;
 

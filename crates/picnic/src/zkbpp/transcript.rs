@@ -1,5 +1,6 @@
-//! What the challenge's hash reads of the repetitions: all outputs, then all commitments, then all
-//! of Unruh's commitments. Each runs over the repetitions and, within one, over the parties.
+//! The data from the repetitions that goes into the challenge's hash: all outputs, then all
+//! commitments, then all of Unruh's commitments. Each of these lists is ordered by repetition, and
+//! within a repetition by party.
 
 use alloc::vec;
 use alloc::vec::Vec;
