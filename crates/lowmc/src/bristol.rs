@@ -1,7 +1,8 @@
 //! An instance's encryption as a Boolean circuit in Bristol Fashion.
 //!
-//! The steps of the [circuit](crate::circuit) are run on wires instead of bits, twice: the header
-//! needs the number of gates, and the gates of a large instance would not fit in memory.
+//! The steps of the [circuit](crate::circuit) are run on wires instead of bits. They run twice, once
+//! to count the gates and once to write them, because the header needs the count and the gates of a
+//! large instance would not fit in memory.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,18 +1,19 @@
-//! An instance as a list of steps on one stretch of memory, which every kernel can run.
+//! An instance as a list of steps on one region of memory. Every kernel can run this list.
 //!
-//! Addresses count bytes of *one* block; a kernel for `B` blocks has `B` bytes for each. Memory
-//! starts with one slot for each round key, its constant included. A round adds its product to its
-//! slot, so adding the round key costs nothing.
+//! Addresses are measured in bytes of *one* block, so a kernel for `B` blocks has `B` bytes at each
+//! address. The memory starts with one slot for each round, which holds the round key plus the round
+//! constant. A round adds its matrix product into its slot, so adding the round key costs nothing.
 //!
-//! With few S-boxes the circuit is reduced (Dinur, Kales, Promitzer, Ramacher and Rechberger,
-//! <https://eprint.iacr.org/2018/772>). Let `P_i = L_i ⋯ L_1`, and let `e_i` be what the key and
-//! constants alone would make of a zero block if there were no S-boxes. The state after `i` rounds
-//! is kept as a `u` with `P_i·u + e_i`. A round then computes just the S-boxes' `3m` inputs, and
-//! adds their change to `u` through the first `3m` columns of `P_i⁻¹`.
+//! When an instance has few S-boxes, its circuit is reduced (Dinur, Kales, Promitzer, Ramacher and
+//! Rechberger, <https://eprint.iacr.org/2018/772>). Let `P_i = L_i ⋯ L_1`, and let `e_i` be the state
+//! that the key and constants would produce from a zero block if there were no S-boxes. The circuit
+//! stores a vector `u` such that the state after `i` rounds is `P_i·u + e_i`. A round then computes
+//! only the `3m` inputs of the S-boxes, and adds the S-boxes' change to `u` through the first `3m`
+//! columns of `P_i⁻¹`.
 //!
-//! A product costs a kernel time for each byte of input and of output, besides the matrix itself.
-//! So a *stage* of several rounds reads `u` once and writes it once, and within it each round adds
-//! its change straight to the inputs of the later ones.
+//! Besides its work on the matrix, a product takes time for each byte of input and of output. So
+//! rounds are grouped into *stages*. A stage reads `u` once and writes it once, and within the stage
+//! each round adds its change directly to the inputs of the later rounds.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,4 +1,5 @@
-//! The bit stream of matrices and constants: Grain's LFSR as a self-shrinking generator.
+//! The bit stream from which the matrices and constants are drawn. It comes from Grain's LFSR, used
+//! as a self-shrinking generator.
 //!
 //! The sequence starts with 80 ones, and `z[t + 80]` is the XOR of `z[t + tap]` over the taps.
 //! Squaring a polynomial over GF(2) doubles its exponents, so the same recurrence holds for bits

@@ -1,8 +1,8 @@
 //! LowMC, the block cipher with few AND gates, for one block or thousands at a time. No branch or
 //! address depends on a key or a block. The code is unaudited.
 //!
-//! **LowMC is no general-purpose cipher, and the six Picnic instances are safe for one block per key
-//! only**: `docs/security.md` in the repository has the warning in full.
+//! **LowMC is not a general-purpose cipher, and the six Picnic instances are safe for only one block
+//! per key**: `docs/security.md` in the repository has the warning in full.
 //!
 //! ```
 //! use tatu_lowmc::{Instance, Keys, Lowmc192_192_4, Parameters};
@@ -53,8 +53,8 @@
 //!
 //! # Kernels
 //!
-//! A call takes as many blocks as it can with the widest kernel of its backend, and the rest with
-//! narrower ones.
+//! A call processes as many blocks as it can with its backend's widest kernel, and the rest with
+//! narrower kernels.
 //!
 //! | backend | blocks at once | method |
 //! |---|---|---|
@@ -65,9 +65,9 @@
 //! | | twice a vector's bytes | byte slices, whose nibbles pick from tables of the matrix |
 //! | `avx512-gfni` | 8, 16, 64 | products of bytes by 8 × 8 bit matrices |
 //!
-//! Instances with few S-boxes run with reduced round keys and linear layers. Where there are byte
-//! shuffles, 129-129-4 and 192-192-4 encrypt 8 or 16 blocks in a kernel of fixed length, which
-//! allocates nothing.
+//! Instances with few S-boxes run in an equivalent form that has smaller round keys and linear
+//! layers. On backends with byte shuffles, the instances 129-129-4 and 192-192-4 have a specialised
+//! kernel that encrypts 8 or 16 blocks and allocates nothing.
 //!
 //! # Features
 //!

@@ -1,4 +1,4 @@
-//! Public matrices over GF(2). Their contents may steer branches and addresses.
+//! Public matrices over GF(2). Branches and addresses may depend on their contents.
 
 use alloc::vec;
 use alloc::vec::Vec;

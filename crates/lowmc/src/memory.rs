@@ -1,4 +1,4 @@
-//! How much memory an instance can come to need.
+//! The most memory that an instance can need.
 
 use crate::Parameters;
 use crate::kernels::BLOCKS_OF_A_THREAD;

@@ -1,9 +1,11 @@
-//! LowMC on XOR shares, as Picnic simulates it: the products are done here, and the S-boxes by the
-//! caller. Nothing here wipes the stack, so call it within an entry guard.
+//! LowMC on XOR shares, as Picnic simulates it. This module computes the matrix products, and the
+//! caller computes the S-boxes. Nothing here wipes the stack, so call it inside the entry guard of
+//! `tatu-common`, which does.
 //!
-//! Apart from its S-boxes the cipher is affine. So the state that enters a round is the sum of an
-//! *offset*, which the plaintext and the constants give, and of a linear function of the key and of
-//! what the earlier S-boxes added. Each party applies that function to its own shares.
+//! Apart from its S-boxes, the cipher is affine. So the state that enters a round is the sum of two
+//! terms. The first is an *offset*, which depends only on the plaintext and the constants. The second
+//! is a linear function of the key and of the changes that the earlier S-boxes made. Each party
+//! applies that function to its own shares.
 
 use alloc::vec::Vec;
 

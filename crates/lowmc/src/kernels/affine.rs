@@ -1,11 +1,12 @@
-//! Blocks in runs of the same byte, for CPUs that multiply bytes by 8 × 8 bit matrices.
+//! The layouts for CPUs that can multiply bytes by 8 × 8 bit matrices. Blocks are stored in *runs*,
+//! each of which holds the same byte of every block.
 //!
-//! One instruction takes a byte of input to eight bytes of output in 8 blocks, or to one byte of
-//! output in 64 blocks. The second wastes nothing on padding.
+//! One instruction maps a byte of input either to eight bytes of output in 8 blocks, or to one byte
+//! of output in 64 blocks. The second form wastes no work on padding.
 //!
-//! With 8 blocks, byte 2 of each is copied to all eight parts of a vector. Part `i` of an entry is the
-//! square of the matrix at rows `8i..8i+8` and columns `16..24`. So part `i` of their product is what
-//! byte 2 adds to byte `i` of each block.
+//! For example, with 8 blocks, the run for byte 2 is copied to all eight parts of a vector. Part `i`
+//! of the matching matrix entry is the 8 × 8 square at rows `8i..8i+8` and columns `16..24`. So part
+//! `i` of their product is what byte 2 adds to byte `i` of each block.
 
 use tatu_simd_util::bytes::{Affine, Bytes};
 

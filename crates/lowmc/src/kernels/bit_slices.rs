@@ -1,9 +1,11 @@
-//! 128 blocks in portable code: each slice holds the same bit of them all.
+//! The portable layout for 128 blocks. Each *slice* holds the same bit of every block.
 //!
-//! A product is the method of four Russians. All sums of a few slices of input are tabled, and each
-//! row of the matrix picks one from each table: the contents are secret, and the index is public.
+//! Products use the method of four Russians. For each group of a few input slices, a table holds all
+//! their possible sums, and each row of the matrix picks one entry from each table. The tables'
+//! contents are secret, but the indices are public.
+//!
 //! For the slices `x, y, z` the table is `0, z, y, y+z, x, .., x+y+z`. A row with `101` in those
-//! columns takes entry 5, `x+z`, and so does three columns of 128 blocks in one addition.
+//! columns takes entry 5, `x+z`, so one addition handles three columns of 128 blocks.
 
 use tatu_simd_util::wiped::WipedBuffer;
 

@@ -1,7 +1,9 @@
-//! As many blocks as a vector has bytes: each vector holds the same byte of them all.
+//! The layout for as many blocks as a vector has bytes. Each vector holds the same byte of every
+//! block.
 //!
-//! An entry lists the 16 things that a nibble of input can add to a byte of output, and a shuffle
-//! picks one for each block: the secret selects within a register, and never an address.
+//! The matrix is stored as entries. An entry lists the 16 values that a nibble of input can add to a
+//! byte of output, and a shuffle picks one of them for each block. So a secret selects a byte within
+//! a register, and never an address.
 //!
 //! Say four columns of the matrix hold the bytes `w, x, y, z` in eight rows. Their entry is
 //! `0, z, y, y+z, x, .., w+x+y+z`, and a block whose four input bits are `0110` picks `x+y`.

@@ -1,10 +1,12 @@
-//! Eight blocks, with one byte for each bit of the state.
+//! The layout for eight blocks. Each byte holds the same state bit of all eight.
 //!
-//! The 16 sums of four such bytes fill one lane of a register. A byte shuffle whose indices are the
-//! matrix's nibbles then does four columns of many rows: the method of four Russians.
+//! Products use the method of four Russians. The 16 possible sums of four such bytes fill one 16-byte
+//! lane of a register. A byte shuffle, with the matrix's nibbles as its indices, then handles four
+//! columns of many rows at once.
 //!
 //! For the state bytes `w, x, y, z` the lane is `0, z, y, y+z, x, .., w+x+y+z`. A row with `0110` in
-//! those columns picks entry 6, `x+y`: what the columns add to that row's bit, in all eight blocks.
+//! those columns picks entry 6, `x+y`. That is what the four columns add to the row's output bit, in
+//! all eight blocks.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 

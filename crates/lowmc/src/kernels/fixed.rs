@@ -1,8 +1,9 @@
 //! Encrypting one block of a Picnic size, with every length known to the compiler.
 //!
-//! One block waits on each product's result, so the state stays in registers, and each round's
-//! share of the key schedule is computed in that round, where it fills the wait. The product is
-//! that of [`Vectors`](super::single::Vectors), and all matrices lie in the order of reading.
+//! With only one block, each step has to wait for the result of the previous product. So the state
+//! stays in registers, and each round computes its own part of the key schedule while it waits.
+//! Products are computed as in [`Vectors`](super::single::Vectors), and the matrices are stored in
+//! the order in which they are read.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

@@ -1,8 +1,9 @@
 //! The ways to run a circuit, and the choice among them.
 //!
-//! A [`Layout`](machine::Layout) says how the bits of a few blocks lie in memory, and how to
-//! multiply them by a matrix. The [`machine`] runs any circuit in any layout. One block of a Picnic
-//! size has a shorter way, in [`fixed`], and so have 8 or 16 blocks of two instances, in [`small_batch`].
+//! A [`Layout`](machine::Layout) says how the bits of several blocks are arranged in memory, and how
+//! to multiply them by a matrix. The [`machine`] runs any circuit in any layout. Two cases have
+//! faster, specialised code: [`fixed`] encrypts one block of a Picnic size, and [`small_batch`]
+//! encrypts 8 or 16 blocks for two of the instances.
 
 mod affine;
 mod bit_slices;

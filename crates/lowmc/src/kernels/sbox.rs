@@ -1,8 +1,9 @@
-//! The S-box layer, with the state's bits left in their order.
+//! The S-box layer, computed without reordering the state's bits.
 //!
-//! A box takes the bits `c, b, a`, in that order, and changes them by `a | b`, `a & !c` and `b & c`.
-//! Its inverse changes them by `a | b`, `a & c` and `b & !c`. So each bit's change is a formula of
-//! its neighbours, and three masks pick the formula that fits its place.
+//! An S-box takes the bits `c, b, a`, in that order, and XORs them with `a | b`, `a & !c` and
+//! `b & c`. Its inverse XORs them with `a | b`, `a & c` and `b & !c`. So the change to each bit is a
+//! formula in the bits around it, and three masks select the right formula for each bit's position in
+//! its S-box.
 
 use core::ops::{BitAnd, BitOr, BitXor};
 

@@ -1,5 +1,6 @@
-//! Running a circuit's products on [shares](crate::shares), with the parties' lanes as the blocks
-//! of the widest layout. The slots start as zeros, so no constant is added.
+//! Running a circuit's matrix products on [shares](crate::shares). Each lane of each party is treated
+//! as one block of the widest layout. The round keys' slots start as zeros, so no round constant is
+//! added.
 
 use tatu_simd_util::Backend;
 use tatu_simd_util::bytes::{Affine, AffineKernel, Bytes, Shuffle, ShuffleKernel};

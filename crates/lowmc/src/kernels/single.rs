@@ -1,7 +1,9 @@
-//! One block, in its own bytes. An output bit is the parity of a row AND the state.
+//! The layout for a single block, which is kept as its plain bytes. Each output bit is the parity of
+//! a matrix row ANDed with the state.
 //!
-//! For the row `1100 1010` and the state `1010 1010` that is the parity of `1000 1010`, so 1. A longer
-//! row XORs its bytes' ANDs first, and takes one parity at the end.
+//! For example, the row `1100 1010` and the state `1010 1010` give the parity of `1000 1010`, which
+//! is 1. For a longer row, the ANDs of all its bytes are XORed together, and the parity is taken once
+//! at the end.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::ct::barrier;

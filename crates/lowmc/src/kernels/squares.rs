@@ -1,5 +1,6 @@
-//! The [transpositions](super::transpose) of a full group, within registers: each lane takes 16
-//! bytes of every block. Where the length is no multiple of 16, the last lane overlaps the one before.
+//! The [transpositions](super::transpose) of a full group of blocks, done within registers. Each lane
+//! takes 16 bytes of every block. If the block's length is not a multiple of 16, the last lane
+//! overlaps the one before it.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 

@@ -1,5 +1,5 @@
-//! The matrix product of all vector layouts: a few vectors of output stay in registers while the
-//! whole input goes by, and the matrix is read once, in order.
+//! The matrix product that all vector layouts use. A few vectors of output stay in registers during a
+//! pass over the whole input, and the matrix is read once, in order.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 use tatu_simd_util::wiped::WipedBuffer;

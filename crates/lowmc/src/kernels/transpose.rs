@@ -1,8 +1,8 @@
 //! Transpositions of bytes and of bits.
 //!
-//! Interleaving the two halves of an array moves the top bit of each index to the bottom. So doing
-//! that `log2(blocks)` times turns blocks that lie end to end, of any length, into runs that each
-//! hold the same byte of every block.
+//! Interleaving the two halves of an array moves the top bit of each index to the bottom. Start with
+//! blocks of any length that lie end to end, and interleave `log2(blocks)` times. The result is a
+//! series of *runs*, each of which holds the same byte of every block.
 
 use tatu_simd_util::bytes::{Bytes, Shuffle};
 

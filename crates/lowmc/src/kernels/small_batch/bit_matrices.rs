@@ -1,9 +1,11 @@
-//! A few blocks by 8 × 8 bit matrices: the product of [`ByteMatrices`](crate::kernels::affine), with
-//! the state's bytes in an order that suits the S-boxes.
+//! Multiplying a small batch with 8 × 8 bit matrices. This is the product of
+//! [`ByteMatrices`](crate::kernels::affine), with the state's bytes in an order that suits the
+//! S-boxes.
 //!
-//! A *run* is the same byte of eight blocks, and a vector has eight runs. The three vectors of a
-//! state hold the bytes 0, 3, 6, .., the bytes 1, 4, 7, .. and the bytes 2, 5, 8, ... Three bytes in a
-//! row are eight whole S-boxes, and they now lie at the same place of the three vectors.
+//! A *run* is the same byte of eight blocks, and a vector holds eight runs. A state takes three
+//! vectors: the first holds the bytes 0, 3, 6 and so on, the second 1, 4, 7, and the third 2, 5, 8.
+//! Three consecutive bytes contain eight whole S-boxes, and in this order they lie at the same
+//! position in the three vectors.
 
 use alloc::vec::Vec;
 

@@ -1,6 +1,6 @@
-//! The [shuffles' method](super::four_russians) in vectors of four lanes. Only the products are that
-//! wide: a vector holds the four tables of 16 state bytes of one group, so each lane takes a quarter
-//! of the columns, and the four sums are added at the end.
+//! The [shuffles' method](super::four_russians) in vectors of four 16-byte lanes. Only the products
+//! use the full width. A vector holds the four tables made from 16 state bytes of one group of
+//! blocks, so each lane handles a quarter of the columns, and the four sums are added at the end.
 
 use alloc::vec::Vec;
 

@@ -1,11 +1,11 @@
-//! A few blocks by byte shuffles: the product of [`EightWay`](crate::kernels::eight_way), arranged
-//! so that nothing crosses a 16-byte lane.
+//! Multiplying a small batch with byte shuffles. This is the product of
+//! [`EightWay`](crate::kernels::eight_way), arranged so that no data moves between 16-byte lanes.
 //!
-//! A byte holds one bit of eight blocks, so a lane holds 16 bits of their state. A *table* is the 16
-//! sums of four such bytes, and one shuffle picks from it for 16 rows.
+//! A byte holds one bit from each of eight blocks, so a lane holds 16 bits of their state. A *table*
+//! holds the 16 possible sums of four such bytes, and one shuffle looks up its entries for 16 rows.
 //!
-//! A vector of two lanes holds two groups of eight blocks. Or it holds one group twice: then each
-//! lane takes half of the columns, and the two sums are added at the end.
+//! A vector of two lanes holds either two groups of eight blocks, or one group twice. In the second
+//! case each lane handles half of the columns, and the two sums are added at the end.
 
 use alloc::vec::Vec;
 

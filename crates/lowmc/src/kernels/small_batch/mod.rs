@@ -1,8 +1,9 @@
 //! Encrypting 8 or 16 blocks of 129-129-4 or 192-192-4, with every length known to the compiler.
 //!
-//! For so few blocks the [machine](super::machine) spends much of its time around the products.
-//! Here nothing is allocated, a state stays in registers from the first product of its round to the
-//! S-boxes, and all matrices lie in the order of reading: `K_0`, then `K_i` and `L_i` of each round.
+//! With so few blocks, the general [machine](super::machine) spends much of its time outside the
+//! matrix products. This code allocates nothing, and keeps a state in registers from the first
+//! product of a round until the S-boxes. The matrices are stored in the order in which they are read:
+//! `K_0`, then `K_i` and `L_i` for each round.
 
 mod bit_matrices;
 mod four_lanes;
