@@ -17,14 +17,16 @@
 //! # Ok::<(), tatu_modmul::Error>(())
 //! ```
 //!
-//! A batch may have any length, and may mix sizes. Operations whose moduli have the same number of
-//! 64-bit limbs and the same [backend](crate::Modulus::with_backend) share vectors: two to a vector
-//! with NEON, four with AVX2 and eight with AVX-512. An operation is done by itself where that is
-//! faster: if its modulus is short or above 8192 bits, if too few others are like it, or on an Arm
-//! core whose scalar multiplier is the stronger (the backend `neon-sha3`).
+//! A batch may have any length, and may mix sizes. Operations share vectors if their moduli have the
+//! same number of 64-bit limbs and the same [backend](crate::Modulus::with_backend). A vector holds
+//! two operations with NEON, four with AVX2 and eight with AVX-512. An operation runs by itself where
+//! that is faster: if its modulus is short or above 8192 bits, if too few other operations can share
+//! its vectors, or on an Arm core whose scalar multiplier beats its vector one (the backend
+//! `neon-sha3`).
 //!
-//! Which way it goes depends on lengths alone, and no branch or address depends on any lane's values.
-//! The lanes' work space is on the heap, up to 1 MiB a thread. It is wiped, and so is their stack.
+//! That choice depends on lengths and never on values, and no branch or address depends on the values
+//! in any lane. The lanes' work space is on the heap, and takes up to 1 MiB per thread. Both the work
+//! space and the stack are wiped afterwards.
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;

@@ -1,8 +1,8 @@
 //! Constant-time arithmetic modulo a number of up to 131,072 bits, on one core or on several.
 //! The code is unaudited.
 //!
-//! A [`Modulus`] becomes a [`Multiplier`] by a method such as [`Montgomery`] or [`Barrett`], and
-//! that makes [`Residue`]s, which have the usual operators.
+//! Start with a [`Modulus`], and choose a method such as [`Montgomery`] or [`Barrett`] to get a
+//! [`Multiplier`]. The multiplier makes [`Residue`]s, which have the usual arithmetic operators.
 //!
 //! ```
 //! use tatu_modmul::{Fixed, Modulus, Montgomery, Multiplier};
@@ -16,13 +16,16 @@
 //! # Ok::<(), tatu_modmul::Error>(())
 //! ```
 //!
-//! Many independent powers are fastest together, in the module `batch`.
+//! To compute many independent powers, use the module `batch`, which is faster than computing them
+//! one by one.
 //!
-//! No branch or address depends on a residue or, but in [`Residue::pow_vartime`], on an exponent. The
-//! exponent's length in bytes, and the modulus's length in bits and its parity, are public.
+//! No branch or address depends on a residue. None depends on an exponent either, except in
+//! [`Residue::pow_vartime`]. Three things are treated as public: the exponent's length in bytes, the
+//! modulus's length in bits, and whether the modulus is odd.
 //!
-//! No arithmetic allocates, except in a batch or to make a new `Dynamic` residue. Work space is on the
-//! stack, and is wiped: up to 20 times the modulus's size for a product, and 128 KiB more for a power.
+//! Arithmetic does not allocate, except in a batch or to make a new `Dynamic` residue. Its work space
+//! is on the stack, and is wiped afterwards. A product needs up to 20 times the size of the modulus,
+//! and a power needs 128 KiB more.
 //!
 //! # Features
 //!

@@ -1,4 +1,5 @@
-//! What a method of multiplying implements. No user can name this trait, which seals `Multiplier`.
+//! The trait that each method of multiplication implements. Users cannot name it, so they cannot
+//! implement `Multiplier`.
 
 use tatu_simd_util::wiped::with_scratch;
 

@@ -1,4 +1,5 @@
-//! A modulus and its constants. Throughout the crate `r` is 2^64, and `n` the modulus's limbs.
+//! A modulus and its constants. Throughout the crate, `r` is 2^64 and `n` is the number of limbs in
+//! the modulus.
 
 use core::fmt;
 

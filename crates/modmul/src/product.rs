@@ -1,6 +1,8 @@
-//! Products of any length: Karatsuba's method above the sizes where rows are faster, and then Toom's.
+//! Products of any length. Short operands are multiplied row by row, longer ones by Karatsuba's
+//! method, and the longest by Toom's.
 //!
-//! The signs of the halves' differences are masks, so the time depends on lengths alone.
+//! Karatsuba's method takes the difference of each operand's halves. The signs of those differences
+//! are kept as masks, so the time depends only on lengths.
 
 use crate::arch::{Kernel, with_rows};
 use crate::{limbs, schoolbook};

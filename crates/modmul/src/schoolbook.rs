@@ -1,4 +1,5 @@
-//! Quadratic products, as rows.
+//! Products in quadratic time, computed one row at a time. A *row* is one operand times one limb of
+//! the other.
 
 use crate::arch::{Rows, STRIP, add_carrying, sub_borrowing};
 use crate::{limbs, strips};

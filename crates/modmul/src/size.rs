@@ -1,4 +1,4 @@
-//! Where limbs live.
+//! How the limbs of a number are stored.
 
 /// The limbs of the largest modulus: 131,072 bits.
 pub(crate) const MAX_LIMBS: usize = 2048;

@@ -1,9 +1,9 @@
-//! Quadratic products in strips of eight rows, or on 32-bit Arm of two.
+//! Products in quadratic time, computed in *strips* of eight rows (two on 32-bit Arm).
 //!
-//! A row loads and stores the sum at every limb. A strip multiplies eight limbs by each limb of the
-//! other operand in turn, and keeps the eight columns that are still open in registers: one load and
-//! one store serve eight products. Each function does the rows that fill whole strips, and leaves the
-//! rest to [`schoolbook`](crate::schoolbook).
+//! A single row loads and stores the sum at every limb. A strip instead multiplies eight limbs by
+//! each limb of the other operand in turn, and keeps the eight unfinished columns in registers. So
+//! one load and one store serve eight products. Each function here handles the rows that fill whole
+//! strips, and leaves the rest to [`schoolbook`](crate::schoolbook).
 
 use crate::arch::{Rows, STRIP};
 

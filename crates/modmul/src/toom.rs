@@ -1,8 +1,9 @@
 //! Toom's product in three parts, for the longest operands.
 //!
-//! Each operand is a polynomial of degree 2 in `r^k`, so their product `c` has degree 4. Five products
-//! of a third the length give its values at 0, 1, -1, 2 and infinity, and those give its coefficients.
-//! Only the value at -1 has a sign, which is a mask.
+//! Each operand is treated as a polynomial of degree 2 in `r^k`, so their product `c` has degree 4.
+//! Five products, each a third of the length, give the values of `c` at 0, 1, -1, 2 and infinity.
+//! Those values determine its coefficients. Only the value at -1 can be negative, and its sign is
+//! kept as a mask.
 
 use tatu_simd_util::ct::Mask;
 

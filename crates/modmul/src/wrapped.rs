@@ -1,8 +1,8 @@
 //! Products modulo `r^n - 1`, in which the upper half wraps around onto the lower.
 //!
-//! Where one half of a product is known, this gives the other for little over half the work: with
-//! `h = n / 2`, it takes a product of `h` limbs modulo `r^h + 1`, and a wrapped one modulo `r^h - 1`.
-//! All ones may stand for zero.
+//! When one half of a product is already known, a wrapped product gives the other half for little
+//! more than half the work. With `h = n / 2`, it takes one product of `h` limbs modulo `r^h + 1`, and
+//! one wrapped product modulo `r^h - 1`. Zero may be represented by a value whose bits are all ones.
 
 use crate::arch::Kernel;
 use crate::limbs;

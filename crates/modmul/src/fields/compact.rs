@@ -1,5 +1,6 @@
-//! The arithmetic of [`Saturated`](super::Saturated) fields on 32-bit CPUs. No number fits their
-//! registers and flash is scarce, so each operation is one routine that all primes of a length share.
+//! The arithmetic of [`Saturated`](super::Saturated) fields on 32-bit CPUs. A field element does not
+//! fit in their registers, and their flash memory is scarce. So each operation is one routine, shared
+//! by all primes of the same length.
 
 use super::{Portable, Rows};
 use crate::arch::{add_carrying, sub_borrowing};

@@ -1,8 +1,8 @@
 //! The field of `2^521 - 1`, on nine signed limbs of weight `2^(58·i)`.
 //!
-//! A limb of magnitude `m` is at most `m·(2^58 + 2^13)` in size. Sums and differences carry
-//! nothing, and a product's columns carry only once each.
-//! What passes the top limb comes back doubled at the bottom, as `2^522 = 2`.
+//! A limb is said to have *magnitude* `m` if its absolute value is at most `m·(2^58 + 2^13)`. Sums
+//! and differences do not propagate carries, and each column of a product carries only once. Whatever
+//! overflows the top limb is doubled and added at the bottom, because `2^522 = 2` in this field.
 
 use core::array::from_fn;
 

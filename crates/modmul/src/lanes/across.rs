@@ -1,9 +1,10 @@
 //! One number across the lanes, for IFMA: a vector holds eight neighbouring digits.
 //!
-//! For each digit of `b` in turn, a product adds that digit times `a`, and the multiple of `M` that
-//! clears the lowest column. It then moves every column down a lane. The high halves of the digits'
-//! products weigh one column more, so they are added after the move. Carries wait until the end:
-//! a column gains four halves a turn, so it holds the turns of 1023 digits.
+//! The product takes one step for each digit of `b`. A step adds that digit times `a`, and the
+//! multiple of `M` that clears the lowest column. It then moves every column down one lane. The high
+//! halves of the digit products belong one column higher, so they are added after the move. Carries
+//! wait until the end: each step adds four halves to a column, so a column has room for the steps of
+//! 1023 digits.
 
 use tatu_simd_util::Vector;
 use tatu_simd_util::digits::{DigitKernel, Digits, Lanes, Widening};

@@ -1,8 +1,9 @@
 //! Montgomery's method in vector lanes.
 //!
-//! No carry crosses a vector cheaply. So a number is held as digits that leave room in a 64-bit
-//! lane, a whole column of digit products is added up with no carries, and those are passed on once.
-//! [`side_by_side`] gives each lane a number of its own, and [`across`] spreads one over them all.
+//! Carries are expensive in vectors. So a number is stored as digits that leave spare bits in a
+//! 64-bit lane. A whole column of digit products is then added up without carrying, and the carries
+//! are propagated once. [`side_by_side`] gives each lane a number of its own, and [`across`] spreads
+//! one number over all the lanes.
 
 pub(crate) mod across;
 #[cfg(feature = "alloc")]

@@ -1,8 +1,9 @@
-//! Numbers as digits, and the way between the limbs' Montgomery form and the digits'.
+//! Numbers as digits, and conversion between the Montgomery forms of limbs and of digits.
 //!
-//! Limbs keep `x` as `x·r^n`, and digits as `x·R`, where `R = r^n·2^excess` is all that they hold.
-//! A product of digits is `a·b / R` plus less than `M`. As `R >= 16M`, operands below `4M` give a
-//! result below `2M`, so a chain needs no subtraction. Three such products convert:
+//! In limbs, `x` is stored as `x·r^n`. In digits it is stored as `x·R`, where `R = r^n·2^excess`, and
+//! `excess` is how many more bits the digits hold than the limbs. A product in digits gives `a·b / R`
+//! plus something less than `M`. Since `R >= 16M`, operands below `4M` give a result below `2M`, so a
+//! chain of products needs no subtraction. The conversions take three such products:
 //!
 //! | product of | gives |
 //! |---|---|

@@ -1,4 +1,5 @@
-//! The table of a power in each lane. Every lane keeps the entry that its own exponent names.
+//! The table lookup of an exponentiation in lanes. Each lane keeps the entry that its own exponent
+//! selects.
 
 use tatu_simd_util::Vector;
 use tatu_simd_util::digits::{DigitKernel, Digits, Lanes, Widening};

@@ -1,5 +1,5 @@
-//! Each kernel against `num-bigint`, on every backend and on a model of IFMA, whatever a batch would
-//! choose for speed.
+//! Tests each kernel against `num-bigint`, on every backend and on a model of IFMA, even where a
+//! batch would choose a faster kernel.
 
 use alloc::vec::Vec;
 use alloc::{format, vec};

@@ -1,8 +1,10 @@
-//! The channels of one modulus, and their constants.
+//! The channels of one modulus, and their constants. A *channel* holds a number's remainder modulo
+//! one small prime.
 //!
-//! There are two bases of `l` primes: `m_i`, whose product is `P`, and `m'_j`, whose product is `P'`.
-//! Write `P_i` for `P / m_i`, and `P'_j` likewise. Each base's list ends with the same spare prime, and
-//! is padded with zeros. A constant has a factor `ρ` for each reduction that it is to cancel.
+//! There are two bases of `l` primes each: the `m_i`, whose product is `P`, and the `m'_j`, whose
+//! product is `P'`. Write `P_i` for `P / m_i`, and `P'_j` likewise. Both lists of primes end with the
+//! same spare prime, and are padded with zeros. Each reduction in a channel divides by `ρ = 2^32`, so
+//! a constant includes one factor of `ρ` for each reduction that it has to cancel.
 
 use alloc::vec;
 use alloc::vec::Vec;

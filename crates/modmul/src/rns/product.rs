@@ -6,8 +6,8 @@
 //! 3. With `x_j = z / P'_j`, the sum `Σ x_j·P'_j` is `z + g·P'` for some `g < l`. Another matrix gives
 //!    that sum in the first base, and `g` in the spare channel (Shenoy and Kumaresan).
 //!
-//! Operands below `(l + 1)·M` give such a result, so a chain needs no correction. A channel holds any
-//! number below 2^29 that has the right remainder.
+//! If the operands are below `(l + 1)·M`, so is the result, and so a chain of products needs no
+//! correction. A channel may hold any number below 2^29 that has the right remainder.
 
 use tatu_simd_util::digits::Widening;
 use tatu_simd_util::{Kernel, Simd, Vector};

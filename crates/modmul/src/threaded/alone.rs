@@ -1,4 +1,5 @@
-//! Products outside a scope, by the fastest sequential way to each form.
+//! Products outside a scope. They run on one thread, by the fastest method that gives the required
+//! form.
 
 use tatu_simd_util::wiped::wipe;
 

@@ -8,8 +8,8 @@
 //!                                            --caller--> VACANT
 //! ```
 //!
-//! The caller waits only for a share that a helper is already working on. Limbs move by relaxed
-//! accesses, which the slots' states put in order.
+//! The caller waits only for a share that a helper is already working on. Limbs are passed with
+//! relaxed atomic accesses, and the changes of a slot's state order those accesses.
 
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 

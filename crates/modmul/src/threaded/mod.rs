@@ -1,8 +1,9 @@
 //! One product on several threads, for moduli of thousands of bits.
 //!
-//! Handing a job to rayon takes longer than most products do. So a chain of products goes inside
-//! [`Threaded::scope`], where threads of the current pool stay awake and take their shares through
-//! shared memory. Independent products are better spread over the pool whole.
+//! Handing a job to rayon takes longer than most products do. So run a chain of products inside
+//! [`Threaded::scope`], where threads of the current pool stay awake and receive their parts of each
+//! product through shared memory. If your products are independent, it is better to give each whole
+//! product to one thread.
 //!
 //! ```
 //! use tatu_modmul::threaded::Threaded;

@@ -1,6 +1,6 @@
-//! The partial reductions by up to half a modulus's length, and the last correction. A quotient that
-//! short meets the modulus in square blocks, for which Karatsuba's method pays sooner than in a
-//! whole reduction.
+//! The partial reductions, which remove up to half of the modulus's length, and the final correction.
+//! With so short a quotient, its product with the modulus splits into square blocks. So Karatsuba's
+//! method pays off at smaller sizes than it does in a full reduction.
 
 use crate::limbs::{self, word_from_bit};
 use crate::{Modulus, Size};

@@ -1,4 +1,4 @@
-//! What the handoff needs of the machine, and a model replaces.
+//! The atomics and the waiting that the hand-off uses. The model-checking tests replace this module.
 
 pub(super) use core::sync::atomic::{AtomicU64, AtomicUsize};
 

@@ -1,5 +1,6 @@
-//! Rows with `mul` and `umulh`. There is one carry flag, so the low halves are added in one pass
-//! and the high halves in a second; the multiplications leave the flag alone, and run ahead.
+//! The rows of a product, with `mul` and `umulh`. There is only one carry flag, so the low halves of
+//! the limb products are added in one pass and the high halves in a second. The multiplications do
+//! not touch the flag, so they can run ahead of the additions.
 
 use core::arch::asm;
 use core::hint::assert_unchecked;

@@ -1,4 +1,5 @@
-//! A round of P-256's reduction with no multiplication, which older Arm cores take long over.
+//! A round of P-256's reduction that avoids multiplications, because they are slow on older Arm
+//! cores.
 
 use core::arch::asm;
 

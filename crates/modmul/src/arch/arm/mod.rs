@@ -1,7 +1,9 @@
-//! Rows for 32-bit Arm with `umaal`, which is a whole `a·b + c + d` on words and needs no flag.
+//! The rows of a product on 32-bit Arm, with `umaal`. That instruction computes the full
+//! `a·b + c + d` of four words, and needs no carry flag.
 //!
-//! The target decides whether the CPU has it, so there is no kernel to choose at run time:
-//! [`Portable`] is built on these. Arm and Thumb-2 share the text.
+//! The compilation target decides whether the CPU has `umaal`, so there is no kernel to choose at run
+//! time: [`Portable`] is built on these routines. The same assembly source serves both Arm and
+//! Thumb-2.
 
 use core::arch::asm;
 

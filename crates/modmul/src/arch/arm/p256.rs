@@ -1,4 +1,4 @@
-//! The field of P-256 on eight words. From the lowest, those of its prime are
+//! The field of P-256 on eight 32-bit words. The words of its prime, lowest first, are
 //! `-1 -1 -1 0 0 0 1 -1`.
 
 use core::arch::asm;

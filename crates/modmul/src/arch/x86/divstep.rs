@@ -1,5 +1,6 @@
-//! The step of [`inverse`](crate::inverse), which has its mathematics. With conditional moves, the
-//! next step waits for three or four instructions, where masks take five or six.
+//! Assembly for the divstep of [`inverse`](crate::inverse), where the mathematics is explained. With
+//! conditional moves, each step waits on a chain of three or four instructions. With masks it would
+//! wait on five or six.
 
 use core::arch::asm;
 

@@ -1,5 +1,6 @@
-//! Rows with `mulx`, `adcx` and `adox`. The product leaves the flags alone, so the low halves are
-//! added along the carry flag and the high halves along the overflow flag, at the same time.
+//! The rows of a product, with `mulx`, `adcx` and `adox`. The multiplication does not touch the
+//! flags, so two carry chains run at once: the low halves are added with the carry flag, and the high
+//! halves with the overflow flag.
 
 pub(crate) mod divstep;
 mod p256;

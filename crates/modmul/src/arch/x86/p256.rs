@@ -1,8 +1,9 @@
-//! The products of [`fields::P256`](crate::fields::P256), which has their mathematics. Each is one
-//! block, since between smaller ones the compiler spends a fifth of its instructions on moves.
+//! Assembly for the products of [`fields::P256`](crate::fields::P256), where the mathematics is
+//! explained. Each product is a single assembly block, because with smaller blocks the compiler
+//! spends a fifth of the instructions on moves between them.
 //!
-//! A round frees the register of the lowest limb, which becomes the highest. So the macros take the
-//! registers' names from the lowest limb up, in an order that turns by one with each round.
+//! Each round frees the register of the lowest limb, and reuses it for the highest. So the macros
+//! take the registers' names from the lowest limb up, and that list rotates by one with each round.
 
 use core::arch::asm;
 

@@ -1,5 +1,6 @@
-//! The round of [`fields::P384`](crate::fields::P384), which has its mathematics. The compiler
-//! breaks these chains up, and moves their carries through registers.
+//! Assembly for the round of [`fields::P384`](crate::fields::P384), where the mathematics is
+//! explained. The compiler would break up these carry chains, and move their carries through
+//! registers.
 
 use core::arch::asm;
 

@@ -1,5 +1,6 @@
-//! The products of [`fields::P521`](crate::fields::P521), which has their mathematics. The compiler
-//! starts all limb products at once and spills them; here they go a column at a time.
+//! Assembly for the products of [`fields::P521`](crate::fields::P521), where the mathematics is
+//! explained. Compiled code starts all the limb products at once and spills them to the stack. This
+//! code computes them one column at a time.
 //!
 //! The assembler counts columns in `.Ltatu_k`, and a column's pairs in `.Ltatu_i` and `.Ltatu_j`.
 

@@ -1,4 +1,5 @@
-//! A row on a window of the sum, which stays in registers as it slides up.
+//! Adding one row of a product to a window of the sum. The window stays in registers as it slides
+//! towards the higher limbs.
 
 use core::arch::asm;
 

@@ -1,6 +1,6 @@
 //! The scopes that are open on a thread, and the pool jobs that help them.
 //!
-//! Helpers are detached: nobody waits for one to start, so a busy pool delays nothing.
+//! The helping jobs are detached. Nothing waits for one to start, so a busy pool causes no delay.
 
 use std::cell::RefCell;
 use std::sync::Arc;
