@@ -1,10 +1,10 @@
 //! Safe SIMD for x86-64 and aarch64, chosen at run time, with multi-lane SHA-2 and Keccak and
 //! the barriers that keep constant-time code constant-time. The code is unaudited.
 //!
-//! A *token* such as [`Portable`] is a zero-sized proof that the CPU has some instructions: only
-//! detection makes one. A [`Vector`] comes only from a token, so its methods are safe. A
-//! [`Kernel`] is generic over the [`Simd`] trait, and a [`Backend`] runs it, compiled for the
-//! token it holds.
+//! A *token* such as [`Portable`] is a zero-sized value that proves the CPU has certain instructions,
+//! because only feature detection can make one. A [`Vector`] can be made only from a token, so its
+//! methods are safe. You write a [`Kernel`] once, generic over the [`Simd`] trait. A [`Backend`]
+//! holds a token, and runs the version of the kernel that was compiled for it.
 //!
 //! ```
 //! use tatu_simd_util::{Backend, Kernel, Simd, Vector};
@@ -29,11 +29,11 @@
 //!
 //! # Inlining
 //!
-//! Every function between [`Kernel::run`] and a vector method must be `#[inline(always)]`, and so
-//! must every closure. One that is not is compiled without the CPU features, and each intrinsic
-//! in it becomes a call: the answers stay right, and the code is some 75 times slower. To share a
-//! large routine instead of copying it, or to continue on another thread, enter again through
-//! [`Simd::vectorize`].
+//! Every function and closure between [`Kernel::run`] and a vector method must be
+//! `#[inline(always)]`. Otherwise it is compiled without the CPU features, and each intrinsic in it
+//! becomes a function call. The answers stay right, but the code is about 75 times slower. To share a
+//! large routine instead of inlining copies of it, or to continue on another thread, enable the
+//! features again with [`Simd::vectorize`].
 
 #![no_std]
 #![allow(unsafe_code)]

@@ -1,4 +1,5 @@
-//! The shapes that all backends share. These macros hold most of the crate's `unsafe`.
+//! Macros for the code that has the same form in every backend. They hold most of the crate's
+//! `unsafe`.
 
 /// Defines a token for a list of target features. The same list drives detection and code
 /// generation, so the two cannot disagree.

@@ -1,4 +1,4 @@
-//! The backend of every CPU: one word is a vector of one lane.
+//! The backend that runs on every CPU. It treats one word as a vector with one lane.
 
 use core::ops::{BitAnd, BitOr, BitXor};
 

@@ -1,8 +1,8 @@
 //! SHA-3 and SHAKE through a backend's own Keccak: [`Sponge`] on one stream, and [`Sponges`] in lanes.
 //!
-//! A proof's challenge is one long hash that no lanes can share. It is up to half of all the work,
-//! and the backends' single-state Keccak is faster than the `sha3` crate's. Nothing here is wiped:
-//! hash secrets within the entry guard of `tatu-common`.
+//! The challenge of a zero-knowledge proof is one long hash, which cannot be split across lanes. It
+//! takes up to half of all the work, and the backends' single-state Keccak is faster than the `sha3`
+//! crate's. Nothing here is wiped, so hash secrets only inside the entry guard of `tatu-common`.
 //!
 //! ```
 //! use tatu_simd_util::Backend;

@@ -1,4 +1,5 @@
-//! Reading the entry of a table that a secret names, by reading them all.
+//! Looking up a table entry at a secret index. Every entry is read, so the addresses do not reveal
+//! the index.
 
 use crate::ct::Mask;
 use crate::{Backend, Kernel, Portable, Simd, Vector};

@@ -1,4 +1,4 @@
-//! PMULL.
+//! Carry-less products with Arm's PMULL instruction.
 
 use core::arch::aarch64::*;
 

@@ -1,4 +1,5 @@
-//! Carry-less products from integer ones. A table of multiples would be faster, and would leak.
+//! Carry-less products built from integer multiplications. A table of multiples would be faster, but
+//! its lookups would leak the operands.
 
 use core::ops::{BitAnd, BitXor};
 

@@ -1,4 +1,4 @@
-//! PCLMULQDQ.
+//! Carry-less products with x86's PCLMULQDQ instruction.
 
 use core::arch::x86_64::*;
 

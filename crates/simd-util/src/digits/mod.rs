@@ -1,7 +1,8 @@
 //! Multiplying the digits of long numbers in the 64-bit lanes of a vector.
 //!
-//! Every vector multiplies 32-bit words into 64 bits ([`Widening`]). AVX-512's IFMA multiplies
-//! 52-bit digits, and gives either half of the product. A [`DigitKernel`] is written once for both.
+//! Every backend can multiply 32-bit words into 64-bit products ([`Widening`]). AVX-512's IFMA
+//! multiplies 52-bit digits, and gives either half of the product. A [`DigitKernel`] is written once
+//! and runs on both.
 
 mod model;
 #[cfg(arm_backends)]

@@ -1,4 +1,4 @@
-//! `umlal`.
+//! Digit products on NEON, with `umlal`.
 
 use core::arch::aarch64::*;
 

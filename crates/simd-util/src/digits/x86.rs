@@ -1,4 +1,4 @@
-//! `pmuludq` at each width, and IFMA.
+//! Digit products on x86, with `pmuludq` at each vector width and with IFMA.
 
 use core::arch::asm;
 use core::arch::x86_64::*;

@@ -1,4 +1,5 @@
-//! What tells SHA-256 from SHA-512 (FIPS 180-4). The constants are derived, not listed.
+//! The parameters in which SHA-256 and SHA-512 differ (FIPS 180-4). The constants are computed, not
+//! listed.
 
 /// The word of one of the two functions.
 pub(crate) trait Sha2Word: Copy + Default + 'static {

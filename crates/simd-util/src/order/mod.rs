@@ -1,4 +1,5 @@
-//! What sorting networks are made of: comparisons, shuffles, and access to spaced rows.
+//! The operations that sorting networks are made of: comparisons, shuffles, and strided loads and
+//! stores of vectors.
 
 /// Implements [`Order`] from intrinsics, under the rules of `intrinsics!`.
 #[cfg(any(x86_backends, arm_backends))]

@@ -1,4 +1,4 @@
-//! NEON.
+//! The operations of sorting networks on NEON.
 
 use core::arch::aarch64::*;
 

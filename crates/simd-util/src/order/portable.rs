@@ -1,4 +1,5 @@
-//! One lane. A compiler may turn a scalar `min` into a branch, so it is never shown one.
+//! The operations of sorting networks on a single lane. They avoid the scalar `min`, which a compiler
+//! may turn into a branch.
 
 use super::Order;
 use crate::portable::U32x1;

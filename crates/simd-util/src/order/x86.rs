@@ -1,4 +1,4 @@
-//! SSE2, AVX2 and AVX-512.
+//! The operations of sorting networks on SSE2, AVX2 and AVX-512.
 
 use core::arch::x86_64::*;
 

@@ -1,7 +1,7 @@
-//! One message of any length at a time, for the hash-based schemes.
+//! Hashing one message at a time, of any length, for the hash-based schemes.
 //!
-//! These are RustCrypto's types, except on a microcontroller. There they are compact ones, whose rounds
-//! are loops and which cannot panic.
+//! On most targets these are RustCrypto's types. On a microcontroller they are compact replacements,
+//! which run their rounds in loops and cannot panic.
 
 #[cfg(any(compact_hashes, test))]
 mod compact_sha2;

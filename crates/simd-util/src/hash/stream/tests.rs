@@ -1,4 +1,4 @@
-//! The compact hashes against RustCrypto's, at every length up to past two blocks.
+//! Tests the compact hashes against RustCrypto's, at every length from zero to more than two blocks.
 
 use sha2::Digest;
 use shake::ExtendableOutput;
