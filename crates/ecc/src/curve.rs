@@ -1,4 +1,4 @@
-//! What a program sees of a named curve, its bytes and its hash.
+//! The public interface of a named curve, including its byte strings and its hash function.
 
 use core::fmt::Debug;
 

@@ -1,4 +1,5 @@
-//! What the protocols, keys and encodings need of a named curve. They are written once, over this.
+//! What the protocols, keys and encodings need from a named curve. They are written once, against
+//! this interface.
 
 use tatu_modmul::fields::{Element, Field};
 use tatu_simd_util::Backend;

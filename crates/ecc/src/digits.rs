@@ -1,4 +1,5 @@
-//! Scalars as signed digits, which halve a table since negating a point costs next to nothing.
+//! Scalars as signed digits. Negating a point costs almost nothing, so signed digits halve the size
+//! of a table.
 
 use tatu_modmul::fields::word_from_bit;
 

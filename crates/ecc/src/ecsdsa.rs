@@ -1,8 +1,9 @@
 //! Schnorr signatures, as ISO/IEC 14888-3 defines them (ECSDSA). This is not BIP 340.
 //!
-//! The signature's type names the hash, which is the curve's own unless another is given. The nonce
-//! is derived from the key, the hash's name and the message, with fresh randomness if there is a
-//! generator. So a message is hashed twice, and is passed whole or in parts, not streamed.
+//! The signature's type names the hash function, which is the curve's own unless you give another.
+//! The nonce is derived from the key, the hash function's name and the message, and also from fresh
+//! randomness if you pass a generator. The message is therefore hashed twice, so it cannot be
+//! streamed: pass it whole, or as a list of parts.
 //!
 //! ```
 //! use tatu_ecc::signature::{Signer, Verifier};

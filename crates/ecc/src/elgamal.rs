@@ -1,7 +1,7 @@
 //! ElGamal encryption of points: `(k·G, M + k·Q)`.
 //!
-//! **It is malleable**, and no way to encrypt data: see "The schemes" in the repository's
-//! `docs/security.md`.
+//! **The ciphertexts are malleable**, and the scheme is not suitable for encrypting data: see "The
+//! schemes" in the repository's `docs/security.md`.
 //!
 //! ```
 //! use getrandom::SysRng;

@@ -2,8 +2,9 @@
 //! Jacobian coordinates, `(X, Y, Z)` stands for `(X / Z^2, Y / Z^3)`. In costs, M is a product and S
 //! a square.
 //!
-//! Products that do not wait for one another are written next to each other, so that the CPU
-//! overlaps them. Doubling is not shared: the named curves' takes a halving, which only they have.
+//! Products that do not depend on one another are written next to each other, so that the CPU
+//! overlaps them. The doubling formula is not shared: the one for the named curves halves a field
+//! element, and only their fields have that operation.
 
 use core::ops::{Add, Mul, Sub};
 

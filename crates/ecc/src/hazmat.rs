@@ -1,6 +1,7 @@
 //! Operations with a chosen nonce or ephemeral key, for test vectors and for study.
 //!
-//! **A signature's nonce that repeats, or of which a few bits can be guessed, gives the key away.**
+//! **If a signature's nonce repeats, or if a few of its bits can be guessed, the signing key is
+//! revealed.**
 //!
 //! ```
 //! use tatu_ecc::{P256, Scalar, ecdsa, hazmat};

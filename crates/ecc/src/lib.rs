@@ -8,8 +8,9 @@
 //! | [`ecsdsa`] | Schnorr signatures |
 //! | [`elgamal`] | encryption of points, which is malleable |
 //!
-//! Each runs on [`P256`], [`P384`], [`P521`] and [`Ss1536`]; the last is for study only. A feature adds
-//! NIST's deprecated binary curves, `K233`, `B233`, `K283` and `B283`, which are used in the same way.
+//! Each protocol runs on [`P256`], [`P384`], [`P521`] and [`Ss1536`]; the last is for study only. The
+//! feature `binary-curves` adds NIST's deprecated binary curves, `K233`, `B233`, `K283` and `B283`,
+//! which are used in the same way.
 //!
 //! ```
 //! use tatu_ecc::signature::Signer;
@@ -21,8 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Keys are saved and loaded in the files that OpenSSL uses. The example `certificate` has
-//! `x509-cert` issue a certificate with one.
+//! Keys are saved and loaded in the file formats that OpenSSL uses. The example `certificate` shows
+//! how to issue a certificate with such a key, using `x509-cert`.
 //!
 //! ```
 //! use tatu_ecc::{P256, ecdsa};
@@ -38,13 +39,13 @@
 //!
 //! The module `batch` does many operations at once, in vector lanes, and is the fastest way to use a curve.
 //!
-//! Under the protocols are [`Point`], with its [sums of products](Point::sum_of_products),
-//! [`Scalar`] and [`Table`]. Verifying works on public data, and
-//! is not constant-time. [`custom`] has curves that the caller defines, and `methods` the textbook
-//! ways to multiply on them.
+//! The protocols are built on [`Point`], with its [sums of products](Point::sum_of_products), and on
+//! [`Scalar`] and [`Table`]. Verification works on public data, and is not constant-time. The module
+//! [`custom`] lets you define your own curves, and the module `methods` has the textbook ways to
+//! multiply points on them.
 //!
-//! On the named curves, every operation of a protocol on a secret, and every scalar multiplication,
-//! overwrites the stack that it used, also when it unwinds.
+//! On the named curves, every scalar multiplication and every protocol operation on a secret
+//! overwrites the stack that it used, even when a panic unwinds.
 //!
 //! # Features
 //!

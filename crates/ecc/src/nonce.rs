@@ -1,5 +1,6 @@
-//! Hedged nonces: a hash of the protocol, the curve, a secret, the message and fresh randomness.
-//! A generator that repeats then repeats a nonce only where all the rest is the same too.
+//! Hedged nonces. Each is a hash of the protocol, the curve, a secret, the message and fresh
+//! randomness. So even if the random generator repeats itself, a nonce repeats only when all the
+//! other inputs are the same too.
 
 use core::convert::Infallible;
 

@@ -1,7 +1,8 @@
 //! Constant-time multiplication by Montgomery's ladder on `x` alone (López and Dahab).
 //!
-//! Two multiples are kept that differ by the point. Each bit replaces them by their sum and the double
-//! of one. No case is an exception, so leading zeros cost time and nothing else.
+//! The ladder keeps two multiples of the point, whose difference is the point itself. For each bit of
+//! the scalar, it replaces them by their sum and the double of one of them. The formulas have no
+//! exceptional cases, so leading zero bits take time but need no special handling.
 
 use tatu_simd_util::carryless::Carryless;
 use tatu_simd_util::ct::Mask;

@@ -1,7 +1,7 @@
 //! The named curves over binary fields, `y^2 + xy = x^3 + ax^2 + b`, on carry-less multiplication.
 //!
-//! Between operations a point is plain limbs. Each operation picks the CPU's instructions once, and
-//! loads the limbs into their registers.
+//! Between operations, a point is stored as plain limbs. Each operation chooses an instruction set
+//! once, and loads the limbs into that set's registers.
 
 pub(crate) mod element;
 mod ladder;

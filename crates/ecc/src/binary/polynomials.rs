@@ -9,8 +9,9 @@
 //!             [ odd[0]  ] [ odd[1]  ] [ odd[2]  ]
 //! ```
 //!
-//! A reduction stops when the value fits the limbs, at 256 or 320 bits, which takes no shift by the
-//! degree. Only [`Field::canonical`] goes on below the degree.
+//! A reduction stops as soon as the value fits in the limbs, at 256 or 320 bits, so it never has to
+//! shift by the field's degree. Only [`Field::canonical`] reduces a value fully, to below that
+//! degree.
 
 use core::ops::BitXor;
 

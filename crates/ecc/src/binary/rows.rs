@@ -1,5 +1,6 @@
-//! A point's table: for each window `i`, a row of the first 16 multiples of `32^i` times the point,
-//! each as the limbs of `x` and then of `y`. The build script lays out the generators' tables alike.
+//! The table of a point's multiples. For each window `i` it has a row of the first 16 multiples of
+//! `32^i` times the point. Each multiple is stored as the limbs of `x` followed by those of `y`. The
+//! build script lays out the generators' tables in the same way.
 
 use tatu_simd_util::carryless::Carryless;
 

@@ -1,9 +1,9 @@
 //! Constant-time multiplication from a point's [table](super::rows), with no doubling. Every entry
 //! of a row is read each time.
 //!
-//! The fast addition fails on equal points and on the identity. The identity is tracked by a mask.
-//! Equal points can meet only in the last addition, by the bound in `prime/windows.rs`, so that one
-//! uses the complete law.
+//! The fast addition formula fails on equal points and on the identity. A mask keeps track of the
+//! identity. By the bound in `prime/windows.rs`, equal points can meet only in the last addition, so
+//! that addition uses the complete addition law.
 
 use core::marker::PhantomData;
 

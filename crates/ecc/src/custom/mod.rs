@@ -1,8 +1,9 @@
 //! Short Weierstrass curves `y^2 = x^3 + ax + b` that the caller defines, over any prime above 3.
 //!
-//! A [`Curve`] borrows its field, which is any [`Multiplier`](tatu_modmul::Multiplier), and makes
-//! [`Point`]s and [`Scalar`]s. With a `Fixed` size, only a `Table` and the `to_…_bytes` calls need
-//! a heap. The curve is public; arithmetic is constant-time in points and scalars.
+//! A [`Curve`] borrows its field, which can be any [`Multiplier`](tatu_modmul::Multiplier), and makes
+//! [`Point`]s and [`Scalar`]s. If the field has a `Fixed` size, only a `Table` and the `to_…_bytes`
+//! methods need a heap. The curve's parameters are treated as public. The time that arithmetic takes
+//! does not depend on the points or scalars.
 //!
 //! ```
 //! use tatu_ecc::custom::{Curve, Parameters};
@@ -21,8 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The checks show that the parameters define a group, not that logarithms in it are hard. The
-//! named curves are faster as [`crate::Point`], which has code for each prime.
+//! The parameters are checked to define a group, but nothing checks that discrete logarithms in that
+//! group are hard. For a named curve, [`crate::Point`] is faster, because it has code for each prime.
 
 // The layers, from the bottom: equation, coordinates, system, jacobian and windows, which know no
 // order or generator; then curve, scalar and point; then checks, named, sec1 and table.

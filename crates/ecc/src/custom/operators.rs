@@ -1,4 +1,5 @@
-//! What points and scalars implement alike, beyond the operators of every curve.
+//! The traits that custom points and scalars both implement, besides the operators that all curves
+//! share.
 
 /// [`operator`](crate::operators::operator) for values that must be of one curve.
 macro_rules! binary {

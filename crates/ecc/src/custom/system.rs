@@ -1,7 +1,8 @@
-//! What coordinate systems have in common, and the handling of their exceptions.
+//! What all coordinate systems have in common, and the handling of their formulas' exceptional cases.
 //!
-//! Exceptions are settled by masks, so sums are right on the whole curve. The formulas that are
-//! complete for odd orders would not do: they fail where two points differ by one of order 2.
+//! Masks select the right result in each exceptional case, so sums are correct on the whole curve.
+//! The formulas that are complete on curves of odd order would not be enough here: they fail when two
+//! points differ by a point of order 2.
 
 use subtle::Choice;
 use tatu_modmul::Multiplier;

@@ -1,4 +1,4 @@
-//! Signed fixed windows, with every entry of a row read for each.
+//! Multiplication with signed fixed windows. Each lookup reads every entry of its table row.
 
 use core::array;
 

@@ -1,9 +1,12 @@
 //! ECDSA (FIPS 186-5).
 //!
-//! Signing without a generator takes RFC 6979's nonce. With one, the nonce is hedged: SHAKE256 of
-//! the key, the hash and fresh randomness, which is also faster. Messages are hashed with the curve's
-//! own hash; the `Digest` traits stream a message through any SHA-2, and the `_hash` methods take
-//! a finished hash.
+//! If you sign without a random generator, the nonce is the deterministic one of RFC 6979. With a
+//! generator, the nonce is *hedged*: it is SHAKE256 of the key, the message's hash and fresh
+//! randomness. The hedged nonce is also faster to compute.
+//!
+//! By default, messages are hashed with the curve's own hash function. The `Digest` traits stream a
+//! message through any SHA-2 function, and the `_hash` methods take a hash that you have already
+//! computed.
 //!
 //! ```
 //! use tatu_ecc::sha2::{Digest, Sha512};
@@ -20,7 +23,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! As in the standard, `(r, -s)` is valid whenever `(r, s)` is, so a signature is no identifier.
+//! As in the standard, `(r, -s)` is valid whenever `(r, s)` is. So do not use a signature as a unique
+//! identifier.
 
 mod der;
 mod der_signature;

@@ -1,4 +1,5 @@
-//! Takes a key in DER apart. Only the headers decide what happens, never the bytes of the scalar.
+//! Parses a key in DER. The control flow depends only on the DER headers, never on the bytes of the
+//! secret scalar.
 //!
 //! The crates `pkcs8` and `sec1` refuse some files that real programs write, such as version 2 without
 //! a public key, or a curve that is spelled out.

@@ -1,17 +1,19 @@
 //! Key files, as other programs write and read them.
 //!
-//! The keys of every protocol on a [`NistCurve`] have `from_der`,
-//! `from_pem`, `to_der` and `to_pem`. They write PKCS#8 and SubjectPublicKeyInfo as OpenSSL does.
-//! They read those and SEC1 secret keys:
+//! The keys of every protocol on a [`NistCurve`] have `from_der`, `from_pem`, `to_der` and `to_pem`.
+//! These methods write PKCS#8 and SubjectPublicKeyInfo as OpenSSL does. They read both of those
+//! formats, and also SEC1 secret keys. They accept these variations:
 //!
-//! - with or without a public key, which must be the scalar's; attributes; PKCS#8 version 2;
-//! - with the curve's name, or its parameters spelled out, also in an `EC PARAMETERS` block;
-//! - with compressed, uncompressed or hybrid points, and with a short or zero-padded scalar;
-//! - in PEM of any line width, with other text and other blocks around it.
+//! - A secret key may come with its public key, which must then match. It may have attributes, and
+//!   may be in PKCS#8 version 2.
+//! - The curve may be named, or its parameters may be spelled out, also in an `EC PARAMETERS` block.
+//! - Points may be compressed, uncompressed or hybrid. The scalar may be short or padded with zeros.
+//! - PEM may have any line width, and may have other text and other blocks around it.
 //!
-//! The keys also have the `Decode` and `Encode` traits of [`pkcs8`], [`sec1`] and [`spki`], which
-//! have coarser errors and take only bare PEM. A file does not record a key's protocol, so keep
-//! each file to one. [`CurveId`] tells which curve a file is for.
+//! The keys also implement the `Decode` and `Encode` traits of [`pkcs8`], [`sec1`] and [`spki`].
+//! Those give less detailed errors, and accept only a PEM block with nothing around it. A file does
+//! not record which protocol its key is for, so use each file with one protocol only. [`CurveId`]
+//! tells which curve a file is for.
 //!
 //! ```
 //! use tatu_ecc::formats::sec1::{EncodeEcPrivateKey, LineEnding};

@@ -1,7 +1,8 @@
-//! Finds the key in a PEM file. `pem-rfc7468` reads only a lone block with lines of one width.
+//! Finds the key in a PEM file. The crate `pem-rfc7468` is not enough for this, because it reads only
+//! a single block whose lines all have the same width.
 //!
-//! The digits of a secret go through a constant-time decoder, into buffers that never grow and are
-//! wiped. Until then, they are only compared with characters that are not digits.
+//! The Base64 digits of a secret go through a constant-time decoder, into buffers that never grow and
+//! are wiped. Before that, they are compared only with characters that are not Base64 digits.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,5 +1,5 @@
-//! Keys behind the traits of `pkcs8`, `sec1` and `spki`. `TryFrom` brings `DecodePrivateKey` and
-//! `DecodePublicKey` with it.
+//! The traits of `pkcs8`, `sec1` and `spki`, implemented for keys. The keys implement `TryFrom`,
+//! which gives them `DecodePrivateKey` and `DecodePublicKey` automatically.
 
 use der::SecretDocument;
 use der::asn1::{BitStringRef, OctetStringRef};

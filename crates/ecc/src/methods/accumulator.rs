@@ -1,4 +1,5 @@
-//! Sums that branch on their exceptions, and so pay only for those that arise.
+//! Adding points with branches for the formulas' exceptional cases, so that a case costs time only
+//! when it arises.
 
 use alloc::vec::Vec;
 

@@ -1,4 +1,4 @@
-//! The little that the recodings need of long signed numbers. All of it is variable-time.
+//! The few operations on long signed integers that the recodings need. All of them are variable-time.
 
 use core::ops::{AddAssign, MulAssign, SubAssign};
 

@@ -9,8 +9,9 @@
 //! | [`Doublings`] | right to left from stored doublings, on one thread or several |
 //! | [`ladder`] | Montgomery's ladder, the only one that is constant-time |
 //!
-//! Each takes any [`Coordinates`], and is right for every point and scalar. **What is named
-//! `vartime` leaks its scalar and its point** through its time and the memory that it uses.
+//! Each method works with any [`Coordinates`], and is correct for every point and scalar. **Every
+//! function with `vartime` in its name leaks its scalar and its point** through its timing and its
+//! use of memory.
 //!
 //! ```
 //! use tatu_ecc::P256;

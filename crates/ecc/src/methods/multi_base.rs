@@ -1,7 +1,8 @@
 //! Greedy chains in the bases 2, 3 and 5.
 //!
-//! Each step takes the product of powers that is nearest to what is left of the number, among those
-//! that divide the last step's. So 1000, from `2^7 3^2` down, is `2^7 3^2 - 2^4 3^2 - 2^3`.
+//! A chain writes a number as a signed sum of terms, each a product of powers of the bases. Each step
+//! considers the terms that divide the previous term, and takes the one nearest to what is left of
+//! the number. For example, starting from `2^7 3^2`, the chain for 1000 is `2^7 3^2 - 2^4 3^2 - 2^3`.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,8 +1,9 @@
 //! Long sums of products by Pippenger's method, in variable time.
 //!
-//! For each window, the points are sorted into buckets by their digit, and each bucket is added up.
-//! Those additions are affine, and all the pairs of a round share one inversion, so that each takes
-//! 5M + S where a Jacobian one takes 8M + 3S.
+//! For each window, the points are sorted into buckets by their digit, and each bucket is added up in
+//! rounds of pairs. The additions are affine, and all the pairs in a round share one inversion. So
+//! each addition takes 5M + S, where a Jacobian one takes 8M + 3S (M is a field product and S a
+//! square).
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -1,8 +1,9 @@
 //! The group law for `a = -3`. `(X, Y, Z)` stands for `(X / Z^2, Y / Z^3)`, and the identity has
 //! `Z = 0`.
 //!
-//! In the terms of [`Field`], `X` has a magnitude of 4 at most, `Y` of 2 and `Z` of 1, as do affine
-//! coordinates. No factor below is then above 5. Debug builds assert these bounds on each result.
+//! In the sense that [`Field`] defines, the magnitude of `X` is at most 4, that of `Y` at most 2, and
+//! that of `Z` at most 1. Affine coordinates also have magnitude 1. No factor of a product in this
+//! file then has a magnitude above 5. Debug builds assert these bounds on each result.
 
 use tatu_modmul::fields::{Element, Field, Portable, Rows};
 use tatu_simd_util::ct::Mask;

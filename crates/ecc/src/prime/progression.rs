@@ -1,8 +1,9 @@
-//! Multiples of a point, in affine coordinates, for one inversion.
+//! Computing a series of multiples of a point, in affine coordinates, with a single inversion.
 //!
-//! Two points with the same `Z` are added in 4M + 2S, and one of them comes out with the sum's `Z`
-//! for free (Meloni). Each such step multiplies `Z` by a known factor, so the inverse of the last
-//! `Z` gives all the others. The point's order must be a prime above twice the count.
+//! Two points with the same `Z` can be added in four products and two squares, and one of them is
+//! rescaled to the sum's `Z` at no extra cost (Meloni). Each such step multiplies `Z` by a known
+//! factor, so the inverse of the last `Z` gives the inverses of all the others. The point's order
+//! must be a prime that is more than twice the number of multiples.
 
 use tatu_modmul::fields::{Element, Field, Rows};
 

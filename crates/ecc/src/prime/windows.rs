@@ -1,14 +1,17 @@
-//! Constant-time multiplication with signed windows. Every entry of a row is read each time.
+//! Constant-time multiplication with signed windows. Each lookup reads every entry of its table row.
 //!
-//! The fast addition fails on equal points and on the identity. The identity is tracked by a mask.
-//! In a single product, equal points can meet only in the last addition, which therefore uses the
-//! complete law. With `W` as two to the window's width:
+//! The fast addition formula fails on equal points and on the identity. A mask keeps track of the
+//! identity. In a single scalar multiplication, equal points can meet only in the last addition,
+//! which therefore uses the complete addition law. To see why, let `k` be the scalar, `n` the group's
+//! order, and `W` two to the power of the window's width. In every earlier addition, the two points
+//! are different multiples of the base point:
 //!
-//! - From the top, the sum so far is `W·t` with `0 < W·t <= k / W + W`, and the digit is within
-//!   `±W / 2`, so they differ, and by less than `n`.
-//! - From the bottom, the sum so far is at most `W^i / 2` in size and the digit's multiple from
-//!   `W^i` to `W^(i + 1) / 2`, so they differ, and by less than `W^(i + 1) <= 2^(bits - 1) < n`.
-//!   That needs a width that does not divide the order's bits.
+//! - Working from the top digit, the sum so far is `W·t` with `0 < W·t <= k / W + W`, and the digit
+//!   is within `±W / 2`. So the two differ, and their difference is less than `n`.
+//! - Working from the bottom digit, the sum so far is at most `W^i / 2` in absolute value, and the
+//!   digit's multiple is between `W^i` and `W^(i + 1) / 2`. So the two differ, and their difference
+//!   is less than `W^(i + 1) <= 2^(bits - 1) < n`. This bound needs a width that does not divide the
+//!   bit length of the order.
 
 use core::marker::PhantomData;
 

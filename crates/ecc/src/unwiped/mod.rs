@@ -1,9 +1,9 @@
 //! `Copy` points and scalars of the NIST prime curves, for code that is generic over the traits of
 //! [`group`] and [`ff`].
 //!
-//! They compute as [`crate::Point`] and [`crate::Scalar`] do, as fast and in constant time. But a
-//! `Copy` type cannot be wiped on drop, and **these leave copies of their values in memory**. Keep a
-//! lasting secret in the wiped types; `From` converts both ways.
+//! They use the same constant-time arithmetic as [`crate::Point`] and [`crate::Scalar`], and are just
+//! as fast. But a `Copy` type cannot be wiped on drop, so **these types leave copies of their values
+//! in memory**. Keep long-lived secrets in the wiped types; `From` converts both ways.
 //!
 //! ```
 //! use tatu_ecc::P256;

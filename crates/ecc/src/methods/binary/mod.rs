@@ -7,7 +7,7 @@
 //! | [`tau_naf_vartime`] | on a Koblitz curve, squarings instead of doublings |
 //! | [`ladder`] | Montgomery's ladder on `x` alone, the only one that is constant-time |
 //!
-//! **What is named `vartime` leaks its scalar and its point.**
+//! **Every function with `vartime` in its name leaks its scalar and its point.**
 //!
 //! ```
 //! use tatu_ecc::methods::Method;

@@ -1,4 +1,4 @@
-//! Sums of points of odd order, which branch on their exceptions.
+//! Adding points of odd order, with branches for the formulas' exceptional cases.
 
 use alloc::vec::Vec;
 
