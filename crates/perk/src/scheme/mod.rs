@@ -5,8 +5,8 @@
 //! `a ∘ b` applies `b` first. Rounds, parties and entries are numbered from 0.
 //!
 //! Comments cite version 2.0 of the PERK specification (2025-02-05), which produces the same bytes as
-//! v1.1. "KeyGen 2" means line 2 of its figure 3, and "Sign" and "Verify" refer to its figures 4 and
-//! 5. The specification numbers from 1, so its `π_1` is our `p_0`.
+//! v1.1. "KeyGen 2" means line 2 of its figure 3. "Sign" refers to its figure 4, and "Verify" to its
+//! figure 5. The specification numbers from 1, so its `π_1` is our `p_0`.
 //!
 //! | specification | file |
 //! |---|---|
