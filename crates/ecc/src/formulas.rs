@@ -94,7 +94,7 @@ pub(crate) fn invert_in_place<F: Field, R: Rows>(
 ) {
     let Some(one) = numbers.first().map(|first| Element::ONE.on(first.rows)) else { return };
     // One copy of the product keeps this small.
-    let multiply: fn(&Element<F, R>, &Element<F, R>) -> Element<F, R> = |a, b| *a * b;
+    let multiply: fn(&_, &_) -> _ = |a: &Element<F, R>, b: &Element<F, R>| *a * b;
     let mut product = one;
     for (number, before) in numbers.iter_mut().zip(&mut *scratch) {
         (*number, *before) = (Element::select(number.is_zero(), one, *number), product);

@@ -31,7 +31,8 @@ pub(crate) fn equals_single_calls<C: Curve>(mut input: Input, backend: Backend) 
     batch::verify::<C>(&keys, &hashes, &signatures, options).unwrap().all().unwrap();
     // Every other signature is now on the hash itself, which may be 0, too short or too long.
     for item in (0..count).step_by(2) {
-        let signed = tatu_ecc::signature::hazmat::PrehashSigner::sign_prehash(&signing[item], &hashes[item]);
+        let signed =
+            tatu_ecc::signature::hazmat::PrehashSigner::sign_prehash(&signing[item], &hashes[item]);
         signatures[item] = signed.unwrap_or(signatures[item].clone());
     }
     let verdicts = batch::verify_hashes::<C>(&keys, &hashes, &signatures, options).unwrap();

@@ -5,7 +5,7 @@ use core::hint::black_box;
 use core::sync::atomic::Ordering::Relaxed;
 
 use tatu_ecc::batch::{self, Options};
-use tatu_ecc::{Backend, Curve, P256, ecdh, ecdsa};
+use tatu_ecc::{Backend, Curve, P256, SharedSecret, ecdh, ecdsa};
 
 use crate::backends::{self, assert_reaches};
 use crate::controls::leak_by_branch;
@@ -47,7 +47,7 @@ fn batches<C: Curve>(backend: Backend) {
     }
 }
 
-fn agree<C: Curve>(backend: Backend) -> Vec<ecdh::SharedSecret<C>> {
+fn agree<C: Curve>(backend: Backend) -> Vec<SharedSecret<C>> {
     let (own, options) = (key::<C, ecdh::Ecdh>(1, backend), Options::new().backend(backend));
     through_lanes(backend, || batch::agree::<C>(&[&own], &[own.public_key(); ITEMS], options))
         .expect("one key")
