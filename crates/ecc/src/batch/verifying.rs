@@ -68,7 +68,8 @@ pub fn verify<C: Curve>(
 ///
 /// let key = SigningKey::<P256>::generate(&mut getrandom::SysRng)?;
 /// let hash = Sha256::digest("record");
-/// let signatures = [&key.sign_hash::<Sha256>(&hash); 2];
+/// let signature = key.sign_hash::<Sha256>(&hash);
+/// let signatures = [&signature; 2];
 /// let verdicts = batch::verify_hashes(&[key.public_key()], &[&hash[..], b"short"], &signatures, Options::new())?;
 /// assert_eq!(*verdicts, [Ok(()), Err(Error::HashTooShort)]);
 /// # Ok::<(), Error>(())
