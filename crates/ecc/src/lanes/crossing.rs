@@ -2,7 +2,7 @@
 
 use tatu_modmul::fields::Element;
 use tatu_simd_util::Vector;
-use tatu_simd_util::ct::Mask;
+use tatu_simd_util::ct::{Mask, barrier};
 use tatu_simd_util::digits::{Digits, Lanes};
 
 use super::field::{Arithmetic, LaneField};
@@ -129,11 +129,13 @@ fn power_of_two<F: SparsePrime>(exponent: usize) -> Element<F> {
 
 /// The element for a number that is less than twice the prime.
 fn reduced<F: SparsePrime>(number: &[u64; MOST_LIMBS]) -> Element<F> {
-    let (mut less, mut borrow) = (F::PRIME, false);
+    let (mut less, mut borrow) = (F::PRIME, 0);
     for (prime, limb) in less.as_mut().iter_mut().zip(number) {
-        (*prime, borrow) = limb.borrowing_sub(*prime, borrow);
+        let difference = u128::from(*limb).wrapping_sub(u128::from(*prime) + u128::from(borrow));
+        // A compiler that knows the borrow to be one bit may branch on it.
+        (*prime, borrow) = (difference as u64, barrier((difference >> 127) as u64));
     }
-    let is_below = Mask::from_low_bit(u64::from(borrow) & !number[less.as_ref().len()]);
+    let is_below = Mask::from_low_bit(borrow & !number[less.as_ref().len()]);
     for (less, &limb) in less.as_mut().iter_mut().zip(number) {
         *less = is_below.select(limb, *less);
     }
