@@ -21,7 +21,7 @@ fn residues<const LIMBS: usize>(a: &mut Residue<'_, Montgomery<Fixed<LIMBS>>>) {
 
 /// A pointer to each instance makes the compiler emit it.
 #[inline(never)]
-pub fn instances() -> [*const (); 8] {
+pub fn instances() -> [*const (); 9] {
     [
         field::<P256> as _,
         field::<P384> as _,
@@ -31,5 +31,6 @@ pub fn instances() -> [*const (); 8] {
         residues::<9> as _,
         residues::<32> as _,
         <Portable as Simd>::U32::min_max as _,
+        <Portable as Simd>::U64::min_max as _,
     ]
 }

@@ -12,7 +12,7 @@ pub trait Simd: Sealed + Copy + Debug + Send + Sync + 'static {
     /// The widest vector of 32-bit words.
     type U32: Vector<Word = u32, Token = Self> + crate::order::Order;
     /// The widest vector of 64-bit words.
-    type U64: Vector<Word = u64, Token = Self> + crate::digits::Widening;
+    type U64: Vector<Word = u64, Token = Self> + crate::digits::Widening + crate::order::Order;
 
     /// Calls `work`, which must be `#[inline(always)]`, compiled with this token's features.
     fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;

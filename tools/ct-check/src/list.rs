@@ -61,6 +61,7 @@ pub(crate) const OPERATIONS: &[&[Operation]] = &[
         under_x86_valgrind("perk-threads", perk::threads),
         everywhere("control-perk", perk::control),
         everywhere("sort", sort::networks),
+        everywhere("sort-types", sort::types),
         everywhere("control-sort", sort::control),
     ],
     #[cfg(feature = "whole-list")]

@@ -57,13 +57,16 @@ pub(crate) fn run_traced(operation: fn()) {
     }
 }
 
-/// Integers, or arrays of them: any bytes are a value of the type, and it has no padding.
+/// Numbers, or arrays of them: any bytes are a value of the type, and it has no padding.
 pub(crate) trait Plain: Copy {}
 
 impl Plain for u8 {}
 impl Plain for i32 {}
 impl Plain for u32 {}
+impl Plain for f32 {}
+impl Plain for i64 {}
 impl Plain for u64 {}
+impl Plain for f64 {}
 impl<T: Plain, const N: usize> Plain for [T; N] {}
 
 pub(crate) fn mark_secret<T: Plain>(values: &mut [T]) {

@@ -15,53 +15,54 @@ use core::hint::black_box;
 use core::marker::PhantomData;
 
 use tatu_simd_util::Simd;
-use zeroize::Zeroize;
+use tatu_simd_util::wiped::wipe;
 
 use super::registers;
 use super::rows::{Layout, Rows};
 use super::vectors::Row;
+use super::words::Bits;
 
 const BLOCK: usize = 16;
 const HALF_BLOCK: usize = BLOCK / 2;
 
-/// Sorts by the unsigned order of `word ^ sign`: the first pass flips the bits of `sign`, and the
+/// Sorts by the networks' order of `word ^ flip`: the first pass flips the bits of `flip`, and the
 /// last flips them back. Only one array may end within a row.
 #[inline(never)]
-pub(super) fn sort<S: Simd, L: Layout>(simd: S, words: &mut [u32], sign: u32) {
+pub(super) fn sort<V: Row, L: Layout>(simd: V::Token, words: &mut [V::Word], flip: V::Word) {
     simd.vectorize(
         #[inline(always)]
-        move || sort_with_tail::<S::U32, L>(simd, words, sign),
+        move || sort_with_tail::<V, L>(simd, words, flip),
     );
 }
 
 #[inline(always)]
-fn sort_with_tail<V: Row, L: Layout>(token: V::Token, words: &mut [u32], sign: u32) {
+fn sort_with_tail<V: Row, L: Layout>(token: V::Token, words: &mut [V::Word], flip: V::Word) {
     let ragged = if L::ONE_ARRAY { words.len() % V::LANES } else { 0 };
     let whole = words.len() - ragged;
-    let mut tail = [!sign; super::vectors::LANES];
+    let mut tail = [V::Word::LARGEST ^ flip; super::vectors::LANES];
     if ragged != 0 {
         tail[..ragged].copy_from_slice(&words[whole..]);
     }
     // Left to itself, the compiler spends a register on the tail, and many moves to keep it there.
     let tail = if L::ONE_ARRAY { black_box(&mut tail) } else { &mut tail };
-    sort_rows(&mut Rows::<V, L> { token, words, tail, layout: PhantomData }, sign);
+    sort_rows(&mut Rows::<V, L> { token, words, tail, layout: PhantomData }, flip);
     if ragged != 0 {
         words[whole..].copy_from_slice(&tail[..ragged]);
-        tail.zeroize();
+        wipe(tail);
     }
 }
 
 #[inline(always)]
-fn sort_rows<V: Row, L: Layout>(rows: &mut Rows<V, L>, sign: u32) {
+fn sort_rows<V: Row, L: Layout>(rows: &mut Rows<V, L>, flip: V::Word) {
     let (len, block) = (rows.words.len(), BLOCK * Rows::<V, L>::PITCH);
-    let sign_if_last = |sorted: usize| if sorted >= len { sign } else { 0 };
-    let (token, sign_after) = (rows.token, sign_if_last(block));
+    let flip_if_last = |sorted: usize| if sorted >= len { flip } else { V::Word::ZEROS };
+    let (token, flip_after) = (rows.token, flip_if_last(block));
     let mut start = 0;
     while start < len {
         if len - start > block / 2 {
-            own_frame!(token, { sort_block::<V, L, BLOCK>(rows, start, sign, sign_after) });
+            own_frame!(token, { sort_block::<V, L, BLOCK>(rows, start, flip, flip_after) });
         } else {
-            own_frame!(token, { sort_block::<V, L, HALF_BLOCK>(rows, start, sign, sign_after) });
+            own_frame!(token, { sort_block::<V, L, HALF_BLOCK>(rows, start, flip, flip_after) });
         }
         start += block;
     }
@@ -70,7 +71,7 @@ fn sort_rows<V: Row, L: Layout>(rows: &mut Rows<V, L>, sign: u32) {
     while run < len {
         let mut start = 0;
         while start + run < len {
-            merge(rows, start, run, sign_if_last(2 * run));
+            merge(rows, start, run, flip_if_last(2 * run));
             start += 2 * run;
         }
         run *= 2;
@@ -78,9 +79,13 @@ fn sort_rows<V: Row, L: Layout>(rows: &mut Rows<V, L>, sign: u32) {
 }
 
 #[inline(always)]
-fn flip<V: Row, L: Layout, const N: usize>(token: V::Token, block: &mut [V; N], sign: u32) {
-    if L::MAY_BE_SIGNED {
-        registers::complement(token, block, V::splat(token, sign));
+fn flip_bits<V: Row, L: Layout, const N: usize>(
+    token: V::Token,
+    block: &mut [V; N],
+    flip: V::Word,
+) {
+    if L::MAY_FLIP {
+        registers::complement(token, block, V::splat(token, flip));
     }
 }
 
@@ -88,23 +93,23 @@ fn flip<V: Row, L: Layout, const N: usize>(token: V::Token, block: &mut [V; N], 
 fn sort_block<V: Row, L: Layout, const N: usize>(
     rows: &mut Rows<V, L>,
     start: usize,
-    sign_before: u32,
-    sign_after: u32,
+    flip_before: V::Word,
+    flip_after: V::Word,
 ) {
     let token = rows.token;
     rows.update_block::<N>(
         start,
-        !sign_before,
+        V::Word::LARGEST ^ flip_before,
         #[inline(always)]
         |block| {
             if const { L::ONE_ARRAY && V::LANES > 1 } {
-                registers::sort_array(token, block, sign_before);
+                registers::sort_array(token, block, flip_before);
             } else {
-                flip::<V, L, N>(token, block, sign_before);
+                flip_bits::<V, L, N>(token, block, flip_before);
                 registers::sort_lanes(token, block);
             }
-            if sign_after != 0 {
-                flip::<V, L, N>(token, block, sign_after);
+            if flip_after != V::Word::ZEROS {
+                flip_bits::<V, L, N>(token, block, flip_after);
             }
         },
     );
@@ -112,7 +117,7 @@ fn sort_block<V: Row, L: Layout, const N: usize>(
 
 /// Merges the sorted run at `start` with the next one, which may be shorter.
 #[inline(always)]
-fn merge<V: Row, L: Layout>(rows: &mut Rows<V, L>, start: usize, run: usize, sign_after: u32) {
+fn merge<V: Row, L: Layout>(rows: &mut Rows<V, L>, start: usize, run: usize, flip_after: V::Word) {
     let (token, pitch) = (rows.token, Rows::<V, L>::PITCH);
     let (end, block) = (rows.words.len().min(start + 2 * run), BLOCK * pitch);
     // The first pass leaves a multiple of three layers. `span` is the size of the bitonic pieces.
@@ -142,11 +147,11 @@ fn merge<V: Row, L: Layout>(rows: &mut Rows<V, L>, start: usize, run: usize, sig
 
     let mut at = start;
     while at + block / 2 < end {
-        own_frame!(token, { merge_block::<V, L, BLOCK>(rows, at, sign_after) });
+        own_frame!(token, { merge_block::<V, L, BLOCK>(rows, at, flip_after) });
         at += block;
     }
     if at < end {
-        own_frame!(token, { merge_block::<V, L, HALF_BLOCK>(rows, at, sign_after) });
+        own_frame!(token, { merge_block::<V, L, HALF_BLOCK>(rows, at, flip_after) });
     }
 }
 
@@ -191,7 +196,7 @@ fn mirror_pass<V: Row, L: Layout, const N: usize>(
 fn merge_block<V: Row, L: Layout, const N: usize>(
     rows: &mut Rows<V, L>,
     start: usize,
-    sign_after: u32,
+    flip_after: V::Word,
 ) {
     let token = rows.token;
     rows.update::<N>(
@@ -203,7 +208,7 @@ fn merge_block<V: Row, L: Layout, const N: usize>(
             if const { L::ONE_ARRAY && V::LANES > 1 } {
                 registers::merge_within_rows(token, block);
             }
-            flip::<V, L, N>(token, block, sign_after);
+            flip_bits::<V, L, N>(token, block, flip_after);
         },
     );
 }

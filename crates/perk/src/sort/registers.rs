@@ -1,6 +1,7 @@
 //! Networks on up to 16 vectors, which stay in registers.
 
 use super::vectors::Row;
+use super::words::Bits;
 
 /// Replaces rows `i` and `j` with the pair that `operation` makes of them.
 macro_rules! apply {
@@ -67,17 +68,23 @@ pub(super) fn merge_within_rows<V: Row, const N: usize>(token: V::Token, rows: &
     layer!(merge_groups::<V, 16>, rows, 1, token);
 }
 
-/// Flips the bits of `sign` in the words of 8 or 16 rows, and sorts them as one array.
+/// Flips the bits of `flip` in the words of 8 or 16 rows, and sorts them as one array.
 ///
 /// Comparisons between rows need no shuffle, so until the end the array runs down each lane in
 /// turn: the lanes are sorted, then merged in groups of 2, 4, 8 and 16, and only then transposed.
 /// A merge needs its second half to descend, so that half is complemented while it is sorted.
 #[inline(always)]
-pub(super) fn sort_array<V: Row, const N: usize>(token: V::Token, rows: &mut [V; N], sign: u32) {
-    complement(token, rows, odd_groups::<V, 1>(token) ^ V::splat(token, sign));
+pub(super) fn sort_array<V: Row, const N: usize>(
+    token: V::Token,
+    rows: &mut [V; N],
+    flip: V::Word,
+) {
+    complement(token, rows, odd_groups::<V, 1>(token) ^ V::splat(token, flip));
     sort_lanes(token, rows);
     merge_lanes::<V, N, 1, 2>(token, rows);
-    merge_lanes::<V, N, 2, 4>(token, rows);
+    if const { V::LANES >= 4 } {
+        merge_lanes::<V, N, 2, 4>(token, rows);
+    }
     if const { V::LANES >= 8 } {
         merge_lanes::<V, N, 4, 8>(token, rows);
     }
@@ -103,9 +110,9 @@ fn merge_lanes<V: Row, const N: usize, const HALF: usize, const GROUP: usize>(
 #[inline(always)]
 fn odd_groups<V: Row, const GROUP: usize>(token: V::Token) -> V {
     let mask = const {
-        let (mut mask, mut lane) = ([0; super::vectors::LANES], 0);
+        let (mut mask, mut lane) = ([V::Word::ZEROS; super::vectors::LANES], 0);
         while lane < super::vectors::LANES {
-            mask[lane] = if lane & GROUP == 0 { 0 } else { u32::MAX };
+            mask[lane] = if lane & GROUP == 0 { V::Word::ZEROS } else { V::Word::ONES };
             lane += 1;
         }
         mask
@@ -124,48 +131,54 @@ pub(super) fn complement<V: Row, const N: usize>(token: V::Token, rows: &mut [V;
 /// In both vectors, compares lanes at distances `GROUP / 2`, ..., 2, 1, as far as there are any.
 ///
 /// Each shuffle moves the lanes that are to meet into opposite vectors, so that no half of a
-/// comparison is wasted. Three interleavings in a row put every lane back.
+/// comparison is wasted. Three interleavings in a row put every lane back, or two if the words
+/// have 64 bits.
 #[inline(always)]
 fn merge_groups<V: Row, const GROUP: usize>(token: V::Token, mut a: V, mut b: V) -> (V, V) {
     own_frame!(token, {
-        if const { GROUP == 16 && V::LANES == 16 } {
-            (a, b) = a.transpose_octets(b);
+        if const { GROUP >= 4 * V::LANES_IN_128 && size_of::<V>() == 64 } {
+            (a, b) = a.transpose_256(b);
             (a, b) = a.min_max(b);
         }
-        if const { GROUP >= 8 && V::LANES >= 8 } {
-            (a, b) = a.transpose_quads(b);
+        if const { GROUP >= 2 * V::LANES_IN_128 && size_of::<V>() >= 32 } {
+            (a, b) = a.transpose_128(b);
             (a, b) = a.min_max(b);
         }
-        (a, b) = a.interleave_quads(b);
-        if const { GROUP >= 4 } {
-            (a, b) = a.min_max(b);
+        if const { V::LANES_IN_128 == 4 } {
+            (a, b) = a.interleave_in_128(b);
+            if const { GROUP >= 4 } {
+                (a, b) = a.min_max(b);
+            }
         }
-        (a, b) = a.interleave_quads(b);
+        (a, b) = a.interleave_in_128(b);
         (a, b) = a.min_max(b);
-        (a, b) = a.interleave_quads(b);
-        if const { GROUP >= 8 } {
-            (a, b) = a.transpose_quads(b);
+        (a, b) = a.interleave_in_128(b);
+        if const { GROUP >= 2 * V::LANES_IN_128 } {
+            (a, b) = a.transpose_128(b);
         }
-        if const { GROUP == 16 } {
-            (a, b) = a.transpose_octets(b);
+        if const { GROUP >= 4 * V::LANES_IN_128 } {
+            (a, b) = a.transpose_256(b);
         }
         (a, b)
     })
 }
 
-/// Turns an array that runs down the lanes into one that runs along the rows.
+/// Turns an array that runs down the lanes into one that runs along the rows. With as many rows as
+/// lanes, that is the transposition of a square.
 #[inline(always)]
-fn transpose<V: Row, const N: usize>(token: V::Token, rows: &mut [V; N]) {
+pub(super) fn transpose<V: Row, const N: usize>(token: V::Token, rows: &mut [V; N]) {
     own_frame!(token, {
         // Each layer trades a bit of the row number for a bit of the lane number. Eight rows have
         // no fourth bit, so 16 lanes take back their own lowest.
-        layer!(V::interleave_quads, rows, 2);
-        layer!(V::interleave_quads, rows, 1);
-        if const { V::LANES >= 8 } {
-            layer!(V::transpose_quads, rows, 4);
+        if const { V::LANES_IN_128 == 4 } {
+            layer!(V::interleave_in_128, rows, 2);
         }
-        if const { V::LANES == 16 } {
-            layer!(V::transpose_octets, rows, if N == 16 { 8 } else { 1 });
+        layer!(V::interleave_in_128, rows, 1);
+        if const { size_of::<V>() >= 32 } {
+            layer!(V::transpose_128, rows, V::LANES_IN_128);
+        }
+        if const { size_of::<V>() == 64 } {
+            layer!(V::transpose_256, rows, if N < V::LANES { 1 } else { V::LANES / 2 });
         }
         // What is left is to rotate the bits of the row number.
         let (shuffled, ways) = (*rows, if N < V::LANES { 2 } else { V::LANES });

@@ -12,6 +12,7 @@
 use core::marker::PhantomData;
 
 use super::vectors::Row;
+use super::words::Bits;
 
 /// How words are arranged. It is a type so that addresses within a block are constants.
 pub(super) trait Layout {
@@ -19,13 +20,13 @@ pub(super) trait Layout {
     const ONE_ARRAY: bool = false;
     /// The distance between rows in words, if it is not the vector's width.
     const PITCH: Option<usize> = None;
-    /// Whether the words may be signed.
-    const MAY_BE_SIGNED: bool = true;
+    /// Whether the words may need bits flipped to be in the networks' order.
+    const MAY_FLIP: bool = true;
 }
 
 /// One array, of any length.
 pub(super) enum Array {}
-/// An array in each lane of adjacent, unsigned vectors.
+/// An array in each lane of adjacent vectors, whose words are already in the networks' order.
 pub(super) enum Columns {}
 /// An array in each lane of vectors that start every [`LANES`](super::vectors::LANES) words.
 pub(super) enum Lanes {}
@@ -35,7 +36,7 @@ impl Layout for Array {
 }
 
 impl Layout for Columns {
-    const MAY_BE_SIGNED: bool = false;
+    const MAY_FLIP: bool = false;
 }
 
 impl Layout for Lanes {
@@ -47,9 +48,9 @@ impl Layout for Lanes {
 /// they would never change.
 pub(super) struct Rows<'a, V: Row, L> {
     pub(super) token: V::Token,
-    pub(super) words: &'a mut [u32],
+    pub(super) words: &'a mut [V::Word],
     /// Stands in for the row that the end of an [`Array`] cuts short.
-    pub(super) tail: &'a mut [u32; super::vectors::LANES],
+    pub(super) tail: &'a mut [V::Word; super::vectors::LANES],
     pub(super) layout: PhantomData<L>,
 }
 
@@ -69,9 +70,9 @@ impl<V: Row, L: Layout> Rows<'_, V, L> {
         &mut self,
         start: usize,
         stride: usize,
-        network: impl Fn(&mut [V; N], &mut [u32]),
+        network: impl Fn(&mut [V; N], &mut [V::Word]),
     ) {
-        let mut rows = [V::splat(self.token, u32::MAX); N];
+        let mut rows = [V::splat(self.token, V::Word::LARGEST); N];
         if V::load_rows(&mut rows, self.words, start, stride) {
             network(&mut rows, self.words);
             assert!(V::store_rows(&rows, self.words, start, stride));
@@ -87,7 +88,7 @@ impl<V: Row, L: Layout> Rows<'_, V, L> {
     pub(super) fn update_block<const N: usize>(
         &mut self,
         start: usize,
-        padding: u32,
+        padding: V::Word,
         network: impl FnOnce(&mut [V; N]),
     ) {
         let mut rows = [V::splat(self.token, padding); N];

@@ -3,6 +3,8 @@
 use tatu_simd_util::Simd;
 use tatu_simd_util::order::Order;
 
+use super::words::Bits;
+
 /// Repeats `body` with `index` bound to each literal below `end`, as a constant. A loop might stay
 /// rolled, which would move the vectors that it indexes from registers to the stack.
 macro_rules! unroll {
@@ -26,13 +28,16 @@ macro_rules! own_frame {
     };
 }
 
-/// How many arrays [`sort_lanes`](super::sort_lanes) sorts at once: the width of the widest vector.
+/// How many arrays [`sort_lanes`](super::sort_lanes) sorts at once: the most lanes that a vector has.
 pub const LANES: usize = 16;
 
 /// A vector that can be sorted, and whose token can enable its instructions.
-pub(super) trait Row: Order<Token: Simd> {}
+pub(super) trait Row: Order<Token: Simd, Word: Bits> {
+    /// How many words there are in 128 bits. Shuffles within that distance are the cheapest.
+    const LANES_IN_128: usize = 16 / size_of::<Self::Word>();
+}
 
-impl<V: Order<Token: Simd>> Row for V {}
+impl<V: Order<Token: Simd, Word: Bits>> Row for V {}
 
 #[cfg(debug_assertions)]
 #[inline(never)]

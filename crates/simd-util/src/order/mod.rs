@@ -31,7 +31,7 @@ mod x86;
 
 use crate::Vector;
 
-/// A vector of 32-bit words that can be compared and shuffled in constant time.
+/// A vector whose words can be compared and shuffled in constant time.
 ///
 /// ```
 /// use tatu_simd_util::order::Order;
@@ -41,34 +41,36 @@ use crate::Vector;
 /// let (min, max) = a.min_max(b);
 /// assert_eq!([min.lanes(), max.lanes()], [[1], [u32::MAX]]);
 /// ```
-pub trait Order: Vector<Word = u32> {
-    /// The smaller and the larger word of each lane, as unsigned numbers.
+pub trait Order: Vector {
+    /// The smaller and the larger word of each lane. Words of 32 bits are compared as unsigned
+    /// numbers. Words of 64 bits are compared as **signed** numbers, which is all that AVX2 can do.
     fn min_max(self, other: Self) -> (Self, Self);
 
     /// Reverses the order of the lanes.
     fn reverse_lanes(self) -> Self;
 
-    /// Turns `a0 a1 a2 a3` and `b0 b1 b2 b3` into `a0 b0 a1 b1` and `a2 b2 a3 b3`, in every
-    /// quad of lanes. Vectors of one lane stay as they are.
-    fn interleave_quads(self, other: Self) -> (Self, Self);
+    /// Interleaves the words within every 128 bits. So `a0 a1 a2 a3` and `b0 b1 b2 b3` become
+    /// `a0 b0 a1 b1` and `a2 b2 a3 b3`, and words of 64 bits become `a0 b0` and `a1 b1`. Vectors of
+    /// one lane stay as they are.
+    fn interleave_in_128(self, other: Self) -> (Self, Self);
 
-    /// Swaps the odd-numbered quads of `self` with the even-numbered quads of `other`. Vectors of
-    /// fewer than 8 lanes stay as they are.
+    /// Swaps the odd-numbered 128-bit parts of `self` with the even-numbered parts of `other`.
+    /// Vectors of fewer than 256 bits stay as they are.
     #[inline(always)]
-    fn transpose_quads(self, other: Self) -> (Self, Self) {
+    fn transpose_128(self, other: Self) -> (Self, Self) {
         (self, other)
     }
 
-    /// Swaps lanes 8 to 15 of `self` with lanes 0 to 7 of `other`. Vectors of fewer than 16 lanes
-    /// stay as they are.
+    /// Swaps the upper 256 bits of `self` with the lower 256 bits of `other`. Vectors of fewer than
+    /// 512 bits stay as they are.
     #[inline(always)]
-    fn transpose_octets(self, other: Self) -> (Self, Self) {
+    fn transpose_256(self, other: Self) -> (Self, Self) {
         (self, other)
     }
 
     /// Views vectors as their words.
     #[inline(always)]
-    fn as_words(vectors: &mut [Self]) -> &mut [u32] {
+    fn as_words(vectors: &mut [Self]) -> &mut [Self::Word] {
         let len = vectors.len() * Self::LANES;
         // SAFETY: `Vector` is sealed, and `vector!` asserts that each has the size of its words
         // and at least their alignment. Any bits are valid for both.
@@ -79,7 +81,7 @@ pub trait Order: Vector<Word = u32> {
     /// check. Returns false, and does nothing, unless all are within `words`.
     #[inline(always)]
     #[must_use]
-    fn load_rows(rows: &mut [Self], words: &[u32], start: usize, stride: usize) -> bool {
+    fn load_rows(rows: &mut [Self], words: &[Self::Word], start: usize, stride: usize) -> bool {
         let fits = rows_fit::<Self>(rows.len(), words.len(), start, stride);
         if fits {
             for i in 0..rows.len() {
@@ -96,7 +98,7 @@ pub trait Order: Vector<Word = u32> {
     /// The inverse of [`load_rows`](Self::load_rows), with the same check.
     #[inline(always)]
     #[must_use]
-    fn store_rows(rows: &[Self], words: &mut [u32], start: usize, stride: usize) -> bool {
+    fn store_rows(rows: &[Self], words: &mut [Self::Word], start: usize, stride: usize) -> bool {
         let fits = rows_fit::<Self>(rows.len(), words.len(), start, stride);
         if fits {
             for i in 0..rows.len() {
@@ -118,13 +120,37 @@ fn rows_fit<V: Vector>(rows: usize, words: usize, start: usize, stride: usize) -
     start < words.saturating_sub(extent)
 }
 
-/// Views signed words as unsigned ones with the same bits.
+/// A number whose bits can be viewed as an unsigned integer.
 ///
 /// ```
-/// assert_eq!(tatu_simd_util::order::as_unsigned(&mut [-1, 1]), [u32::MAX, 1]);
+/// use tatu_simd_util::order::AsBits;
+///
+/// assert_eq!(i32::as_bits(&mut [-1, 1]), [u32::MAX, 1]);
+/// assert_eq!(f64::as_bits(&mut [-0.0]), [1 << 63]);
 /// ```
-#[inline(always)]
-pub fn as_unsigned(words: &mut [i32]) -> &mut [u32] {
-    // SAFETY: the two types have the same layout, and any bits are valid for both.
-    unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), words.len()) }
+pub trait AsBits: Sized {
+    /// The unsigned integer of the same size.
+    type Bits;
+
+    /// Views the numbers as their bits.
+    fn as_bits(numbers: &mut [Self]) -> &mut [Self::Bits];
 }
+
+macro_rules! as_bits {
+    ($Bits:ty: $($Number:ty),+) => {$(
+        impl AsBits for $Number {
+            type Bits = $Bits;
+
+            #[inline(always)]
+            fn as_bits(numbers: &mut [Self]) -> &mut [$Bits] {
+                const { assert!(size_of::<Self>() == size_of::<$Bits>()) };
+                const { assert!(align_of::<Self>() == align_of::<$Bits>()) };
+                // SAFETY: the two types have the same layout, and any bits are valid for both.
+                unsafe { core::slice::from_raw_parts_mut(numbers.as_mut_ptr().cast(), numbers.len()) }
+            }
+        }
+    )+};
+}
+
+as_bits!(u32: u32, i32, f32);
+as_bits!(u64: u64, i64, f64);

@@ -1,46 +1,54 @@
-//! Comparisons against the portable backend, and shuffles against their definitions.
+//! Comparisons against the standard library, and shuffles against their definitions.
 
 use tatu_simd_util::order::Order;
-use tatu_simd_util::{Kernel, Portable, Simd, Vector};
+use tatu_simd_util::{Kernel, Simd};
 use tatu_testkit::{TestRng, backends};
 
-type Scalar = <Portable as Simd>::U32;
-
-/// Defines a test that runs `body` on every backend, with `V` as its vector.
+/// Defines a test that runs `body` on every backend, with `V` as its vector of each size of `Word`.
+/// `Number` is the type in whose order the words are compared.
 macro_rules! on_every_backend {
     (fn $name:ident<$V:ident>($token:ident) $body:block) => {
         #[test]
         fn $name() {
-            #[inline(always)]
-            fn check<$V: Order>($token: $V::Token) $body
-
-            struct Check;
-
-            impl Kernel for Check {
-                type Output = ();
-
-                #[inline(always)]
-                fn run<S: Simd>(self, simd: S) {
-                    check::<S::U32>(simd);
-                }
-            }
-            backends().into_iter().for_each(|backend| backend.run(Check));
+            on_every_backend!(U32, u32, u32, $V, $token, $body);
+            on_every_backend!(U64, u64, i64, $V, $token, $body);
         }
     };
+    ($Vector:ident, $Word:ty, $Number:ty, $V:ident, $token:ident, $body:block) => {{
+        type Word = $Word;
+        #[allow(dead_code, reason = "only one test compares")]
+        type Number = $Number;
+
+        #[inline(always)]
+        fn check<$V: Order<Word = Word>>($token: $V::Token) $body
+
+        struct Check;
+
+        impl Kernel for Check {
+            type Output = ();
+
+            #[inline(always)]
+            fn run<S: Simd>(self, simd: S) {
+                check::<S::$Vector>(simd);
+            }
+        }
+        backends().into_iter().for_each(|backend| backend.run(Check));
+    }};
 }
 
 on_every_backend! {
-    fn min_max_agrees_with_portable_and_with_std<V>(token) {
+    fn min_max_agrees_with_std<V>(token) {
         let mut rng = TestRng::new("min_max");
-        let mut words = vec![0, 1, (1 << 31) - 1, 1 << 31, u32::MAX - 1, u32::MAX];
-        words.resize_with(64, || rng.word() as u32);
+        let halves = [0u64, 1, (1 << 31) - 1, 1 << 31, (1 << 32) - 2, (1 << 32) - 1];
+        let words = halves.map(|high| halves.map(|low| (high << 32 | low) as Word));
+        let mut words = words.as_flattened().to_vec();
+        words.resize_with(64, || rng.word() as Word);
         for &a in &words {
             for row in words.chunks(V::LANES) {
                 let (min, max) = V::splat(token, a).min_max(V::load(token, row));
                 for (lane, &b) in row.iter().enumerate() {
-                    let found = [min.lanes()[lane], max.lanes()[lane]];
-                    let portable = Scalar::splat(Portable, a).min_max(Scalar::splat(Portable, b));
-                    assert_eq!(found, [portable.0.lanes()[0], portable.1.lanes()[0]], "{token:?}");
+                    let found = [min.lanes()[lane], max.lanes()[lane]].map(|word| word as Number);
+                    let (a, b) = (a as Number, b as Number);
                     assert_eq!(found, [a.min(b), a.max(b)], "{token:?}");
                 }
             }
@@ -50,21 +58,22 @@ on_every_backend! {
 
 on_every_backend! {
     fn shuffles_move_the_lanes_that_they_say<V>(token) {
-        let words = Vec::from_iter(0..2 * V::LANES as u32);
+        let words = Vec::from_iter(0..2 * V::LANES as Word);
         let (a, b) = (V::load(token, &words), V::load(token, &words[V::LANES..]));
         let joined = |(a, b): (V, V)| [a.lanes(), b.lanes()].concat();
         assert!(a.reverse_lanes().lanes().iter().eq(a.lanes().iter().rev()), "{token:?}");
 
-        let mut interleaved = words.clone();
-        if V::LANES >= 4 {
+        let (mut interleaved, group) = (words.clone(), 16 / size_of::<Word>());
+        if V::LANES >= group {
             for (i, word) in interleaved.iter_mut().enumerate() {
                 let (vector, lane) = (i / V::LANES, i % V::LANES);
-                *word = words[lane % 2 * V::LANES + lane / 4 * 4 + 2 * vector + lane % 4 / 2];
+                let source = lane / group * group + (vector * group + lane % group) / 2;
+                *word = words[lane % 2 * V::LANES + source];
             }
         }
-        assert_eq!(joined(a.interleave_quads(b)), interleaved, "{token:?}");
+        assert_eq!(joined(a.interleave_in_128(b)), interleaved, "{token:?}");
 
-        for (group, found) in [(4, a.transpose_quads(b)), (8, a.transpose_octets(b))] {
+        for (group, found) in [(group, a.transpose_128(b)), (2 * group, a.transpose_256(b))] {
             let mut transposed = words.clone();
             for lane in (0..V::LANES).filter(|lane| lane & group != 0) {
                 transposed.swap(lane, V::LANES + lane - group);
@@ -78,7 +87,7 @@ on_every_backend! {
     fn rows_are_moved_only_if_all_fit<V>(token) {
         let (start, stride) = (3, V::LANES + 1);
         let end = start + 2 * stride + V::LANES;
-        let words = Vec::from_iter(1..=end as u32);
+        let words = Vec::from_iter(1..=end as Word);
         let mut rows = [V::splat(token, 0); 3];
         let mut copy = vec![0; end];
 
