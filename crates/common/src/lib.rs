@@ -12,7 +12,7 @@
 //! | `std` | the check for a forked process |
 //! | `rayon` | threads |
 //! | `spki` | the trait that puts a `Signature` into a certificate |
-//! | `stateful` | the trees of a stateful scheme, and the options that report their progress |
+//! | `stateful` | the trees of a stateful scheme, their cache, and the options that report their progress |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -30,7 +30,6 @@ mod executor;
 pub mod fork;
 #[doc(hidden)]
 pub mod guard;
-#[cfg(feature = "alloc")]
 #[doc(hidden)]
 pub mod merkle;
 mod options;
@@ -44,16 +43,14 @@ mod signature_format;
 mod tree_options;
 
 #[cfg(all(feature = "stateful", target_has_atomic = "ptr"))]
-#[doc(hidden)]
-pub use alloc::sync::Arc;
+use alloc::sync::Arc;
 
 #[cfg(feature = "alloc")]
 pub use detached_signature::Signature;
 pub use executor::Executor;
 pub use options::{Options, TopTree};
 #[cfg(all(feature = "stateful", not(target_has_atomic = "ptr")))]
-#[doc(hidden)]
-pub use portable_atomic_util::Arc;
+use portable_atomic_util::Arc;
 #[doc(hidden)]
 pub use refusal::refusal;
 #[doc(hidden)]

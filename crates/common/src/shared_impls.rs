@@ -100,12 +100,12 @@ macro_rules! signing_key_traits {
     };
 }
 
-/// Implements `AsRef<[u8]>`, `Debug`, `Eq` and `Hash` for a key that has the methods `as_bytes` and
-/// `parameter_set`. Two keys are equal if they agree in their bytes and in the named method.
+/// Implements `AsRef<[u8]>`, `Debug`, `Eq` and `Hash` for a key that has the method `as_bytes`. Two keys
+/// are equal if they agree in their bytes and in the first named method. `Debug` shows the second's result.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! verifying_key_traits {
-    ([$($generics:tt)*] $Key:ty, told apart by $algorithm:ident) => {
+    ([$($generics:tt)*] $Key:ty, told apart by $algorithm:ident, named by $name:ident) => {
         impl<$($generics)*> PartialEq for $Key {
             fn eq(&self, other: &Self) -> bool {
                 self.$algorithm() == other.$algorithm() && self.as_bytes() == other.as_bytes()
@@ -128,7 +128,7 @@ macro_rules! verifying_key_traits {
 
         impl<$($generics)*> ::core::fmt::Debug for $Key {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                write!(f, "VerifyingKey({}, ", self.parameter_set())?;
+                write!(f, "VerifyingKey({}, ", self.$name())?;
                 self.as_bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
                 f.write_str(")")
             }

@@ -75,7 +75,7 @@ impl<P: Parameters> VerifyingKey<P> {
     }
 }
 
-tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by parameter_set);
+tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by parameter_set, named by parameter_set);
 
 tatu_common::forward!(impl[P: Parameters] Verifier<Signature<P>> for VerifyingKey<P>);
 

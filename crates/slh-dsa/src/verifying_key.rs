@@ -162,7 +162,7 @@ impl<P: Parameters> VerifyingKey<P> {
 }
 
 // Keys are equal if their `SubjectPublicKeyInfo` is.
-tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by oid);
+tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by oid, named by parameter_set);
 
 tatu_common::forward!(impl[P: Parameters, S: AsRef<[u8]>] Verifier<S> for VerifyingKey<P>);
 

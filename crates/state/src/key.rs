@@ -3,7 +3,11 @@
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
+use tatu_common::Executor;
+use tatu_common::merkle::Change;
 use zeroize::Zeroizing;
+
+use crate::Shared;
 
 /// A secret key that signs at an index, and leaves it to a [`Signer`](crate::Signer) to choose the
 /// index. The [crate's front page](crate) has an example.
@@ -12,7 +16,7 @@ use zeroize::Zeroizing;
 /// twice at one index, and they may change in any release.
 pub trait StatefulKey: Debug + Sized {
     /// The public key.
-    type VerifyingKey: Clone + PartialEq;
+    type VerifyingKey: Clone;
     /// How signatures are computed. No option changes a result.
     type Options;
     /// A signature that has passed its check.
@@ -24,7 +28,7 @@ pub trait StatefulKey: Debug + Sized {
     type Cache: Clone;
     /// A signature whose message is still being hashed.
     #[doc(hidden)]
-    type Draft;
+    type Draft: Send;
 
     #[doc(hidden)]
     fn public(&self) -> &Self::VerifyingKey;
@@ -59,15 +63,13 @@ pub trait StatefulKey: Debug + Sized {
     #[doc(hidden)]
     fn draft(&self, index: u64) -> Result<Self::Draft, Self::Error>;
 
-    /// Hashes the next part of the message, and calls `alongside`. That call may be on another
-    /// thread, if `options` allow threads.
+    /// Hashes the next part of the message.
     #[doc(hidden)]
-    fn update(
-        draft: &mut Self::Draft,
-        part: &[u8],
-        options: &Self::Options,
-        alongside: impl FnOnce() + Send,
-    );
+    fn update(draft: &mut Self::Draft, part: &[u8]);
+
+    /// The threads that `options` allow.
+    #[doc(hidden)]
+    fn executor(options: &Self::Options) -> Executor;
 
     /// Ends the message and computes the signature. `cache` has been moved to the draft's index.
     #[doc(hidden)]
@@ -89,15 +91,22 @@ pub trait StatefulKey: Debug + Sized {
     ) -> Result<Self::Signature, Self::Error>;
 }
 
-/// How far the stored cache has fallen behind the one in memory.
+/// Signs at `index` with no store. `kept` is the key's cache in memory, which moves to that index.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
-    None,
-    /// The new work is cheap to repeat, so it is saved when the signer is dropped.
-    Minor,
-    /// The new work is saved at once.
-    Major,
+pub fn sign_at<K: StatefulKey>(
+    key: &K,
+    kept: &Shared<K::Cache>,
+    index: u64,
+    message: &[u8],
+    options: &K::Options,
+) -> Result<K::Signature, K::Error> {
+    let (mut draft, mut cache) = (key.draft(index)?, key.cache());
+    K::update(&mut draft, message);
+    key.move_cache(&mut cache, index, options)?;
+    let unchecked = key.sign(&mut draft, &mut cache, options);
+    let signature = key.check(draft, unchecked, options)?;
+    kept.with(|kept| *kept = cache);
+    Ok(signature)
 }
 
 /// A key that a [`FileStore`](crate::file::FileStore) can keep. The [module](crate::file) has an
@@ -127,7 +136,7 @@ pub trait StoredKey: StatefulKey {
     #[doc(hidden)]
     fn import_secret(bytes: &[u8]) -> Option<Self>;
 
-    /// The public key, as it stands in the clear before an encrypted secret.
+    /// The public key and all its parameters, as they stand in the clear before an encrypted secret.
     #[doc(hidden)]
     fn encode_public(public: &Self::VerifyingKey) -> Vec<u8>;
 

@@ -62,7 +62,7 @@ struct Readme;
 pub use error::SignError;
 #[cfg(feature = "std")]
 pub use key::StoredKey;
-pub use key::{Change, StatefulKey};
+pub use key::{StatefulKey, sign_at};
 pub use reservation::Reservation;
 #[doc(hidden)]
 pub use shared::Shared;

@@ -4,9 +4,12 @@ use core::fmt;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use spki::DynSignatureAlgorithmIdentifier;
+use tatu_common::merkle::Change;
+
 use crate::shared::{Newest, Shared};
 use crate::taken::Taken;
-use crate::{Change, Reservation, SignError, Signing, StatefulKey, Store};
+use crate::{Reservation, SignError, Signing, StatefulKey, Store};
 
 /// The result of a call on the signer of a key `K` in a store `S`.
 pub(crate) type SignResult<T, K, S> =
@@ -142,5 +145,15 @@ tatu_common::forward!(impl[K: StatefulKey, S: Store] KeypairRef for Signer<K, S>
 impl<K: StatefulKey, S: Store> signature::SignerMut<K::Signature> for Signer<K, S> {
     fn try_sign(&mut self, message: &[u8]) -> signature::Result<K::Signature> {
         signature::Signer::try_sign(self, message)
+    }
+}
+
+/// With this, `x509-cert`'s builders take a signer as it is.
+impl<K: StatefulKey, S: Store> DynSignatureAlgorithmIdentifier for Signer<K, S>
+where
+    K::VerifyingKey: DynSignatureAlgorithmIdentifier,
+{
+    fn signature_algorithm_identifier(&self) -> spki::Result<spki::AlgorithmIdentifierOwned> {
+        self.verifying_key().signature_algorithm_identifier()
     }
 }

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use sha2::{Digest, Sha256};
+use tatu_common::Executor;
 use tatu_common::fork::Process;
 
 use crate::shared::Newest;
@@ -54,8 +55,10 @@ impl<'a, K: StatefulKey, S: Store> Signing<'a, K, S> {
     /// Takes the next part of the message. With threads, parts of 64 KiB or more are hashed for
     /// the signature and for the record at the same time.
     pub fn update(&mut self, part: &[u8]) {
-        let sha256 = &mut self.sha256;
-        K::update(&mut self.draft, part, &self.signer.options, || sha256.update(part));
+        let (draft, sha256) = (&mut self.draft, &mut self.sha256);
+        let is_long = part.len() >= 64 << 10;
+        let executor = if is_long { K::executor(&self.signer.options) } else { Executor::new() };
+        executor.join(|| K::update(draft, part), || sha256.update(part));
     }
 
     /// Computes, verifies, records and returns the signature.

@@ -2,9 +2,11 @@
 
 use std::io;
 
+use tatu_common::Executor;
+use tatu_common::merkle::Change;
 use zeroize::Zeroizing;
 
-use crate::{Change, StatefulKey, StoredKey};
+use crate::{StatefulKey, StoredKey};
 
 pub(crate) const CAPACITY: u64 = 1 << 20;
 
@@ -61,8 +63,10 @@ impl StatefulKey for Toy {
         Ok(index)
     }
 
-    fn update(_: &mut u64, _: &[u8], _: &Machine, alongside: impl FnOnce() + Send) {
-        alongside();
+    fn update(_: &mut u64, _: &[u8]) {}
+
+    fn executor(_: &Machine) -> Executor {
+        Executor::new()
     }
 
     fn sign(&self, _: &mut u64, (): &mut (), machine: &Machine) -> Zeroizing<Vec<u8>> {

@@ -7,10 +7,10 @@ use core::ops::Range;
 
 use tatu_common::chains::Base16;
 use tatu_common::guard;
-use tatu_common::merkle::{BATCH, TreeHashes};
+use tatu_common::merkle::{BATCH, Hypertree, TreeHashes, TreeId};
 use tatu_simd_util::valgrind::mark_public;
 
-use crate::address::{Address, TreeId};
+use crate::address::{Address, Addresses};
 use crate::hash::{Hasher, ONE_TREE, Walk};
 use crate::leaf::reduce_l_trees;
 use crate::secret::Secret;
@@ -27,7 +27,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) options: &'a Options,
 }
 
-impl TreeHashes<TreeId> for Builder<'_> {
+impl TreeHashes for Builder<'_> {
     fn leaves(&self, tree: TreeId, range: Range<u32>) -> Vec<u8> {
         let n = self.set.hash_len();
         let mut leaves = vec![0; range.len() * n];
@@ -52,8 +52,13 @@ impl TreeHashes<TreeId> for Builder<'_> {
     }
 }
 
-impl Builder<'_> {
-    pub(crate) fn sign_once(&self, tree: TreeId, leaf: u32, digest: &[u8], signature: &mut [u8]) {
+impl Hypertree for Builder<'_> {
+    fn options(&self) -> &Options {
+        self.options
+    }
+
+    /// XMSS signs a root and a message's digest in the same way.
+    fn sign_root(&self, tree: TreeId, leaf: u32, digest: &[u8], signature: &mut [u8]) {
         guard::HASH_TREES.run(|| {
             self.secret.chain_starts(self.hasher, tree, |chain| (leaf, chain), signature);
             wots::sign(self.hasher, tree, leaf, digest, signature);
@@ -61,7 +66,9 @@ impl Builder<'_> {
         // Reveals the one-time signature, which is part of the signature.
         mark_public(signature);
     }
+}
 
+impl Builder<'_> {
     /// Calls `work(number, piece)` on consecutive pieces of `bytes`, on threads if they were asked for.
     /// Only [`chain_ends`](Self::chain_ends) handles secrets there, and it has its own guard.
     fn for_each_piece(

@@ -90,6 +90,14 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+impl From<tatu_common::merkle::Cancelled> for Error {
+    fn from(_: tatu_common::merkle::Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
 /// With the feature `alloc`, the result has this error as its source.
 impl From<Error> for signature::Error {
     fn from(error: Error) -> Self {

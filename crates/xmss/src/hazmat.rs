@@ -17,7 +17,6 @@ use alloc::vec::Vec;
 use std::path::Path;
 
 pub use tatu_state::MemoryStore;
-use tatu_state::StatefulKey;
 #[cfg(feature = "std")]
 use tatu_state::file::SecretField;
 use zeroize::Zeroizing;
@@ -89,12 +88,5 @@ pub fn sign_at(
     message: &[u8],
     options: &Options,
 ) -> Result<Signature, Error> {
-    let mut draft = key.draft(index)?;
-    SigningKey::update(&mut draft, message, options, || ());
-    let mut cache = key.cache();
-    key.move_cache(&mut cache, index, options)?;
-    let unchecked = key.sign(&mut draft, &mut cache, options);
-    let signature = key.check(draft, unchecked, options)?;
-    key.cache.with(|kept| *kept = cache);
-    Ok(signature)
+    tatu_state::sign_at(key, &key.cache, index, message, options)
 }

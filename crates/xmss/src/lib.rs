@@ -65,8 +65,6 @@ mod wots;
 
 #[cfg(feature = "alloc")]
 mod builder;
-#[cfg(feature = "alloc")]
-mod cache;
 #[cfg(feature = "std")]
 pub mod file;
 #[cfg(feature = "alloc")]

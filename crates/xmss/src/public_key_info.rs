@@ -83,20 +83,23 @@ impl VerifyingKey {
         Self::from_bytes(scheme, key)
     }
 
+    fn oid(&self, form: Form) -> ObjectIdentifier {
+        let wanted = (self.parameter_set().scheme(), form);
+        let known = ALGORITHMS.iter().find(|algorithm| (algorithm.1, algorithm.2) == wanted);
+        known.expect("each scheme has both forms").0
+    }
+
     fn encode<'a>(&self, form: Form, buffer: &'a mut Buffer) -> &'a [u8] {
         self.try_encode(form, buffer).expect("every key fits the buffer")
     }
 
     fn try_encode<'a>(&self, form: Form, buffer: &'a mut Buffer) -> der::Result<&'a [u8]> {
-        let wanted = (self.parameter_set().scheme(), form);
-        let known = ALGORITHMS.iter().find(|algorithm| (algorithm.1, algorithm.2) == wanted);
-        let oid = known.expect("each scheme has both forms").0;
         let mut wrapped: Buffer = [0; _];
         let key = match form {
             Form::Rfc9802 => self.as_bytes(),
             Form::Legacy => OctetStringRef::new(self.as_bytes())?.encode_to_slice(&mut wrapped)?,
         };
-        let algorithm = AlgorithmIdentifierRef { oid, parameters: None };
+        let algorithm = AlgorithmIdentifierRef { oid: self.oid(form), parameters: None };
         SubjectPublicKeyInfoRef { algorithm, subject_public_key: BitStringRef::from_bytes(key)? }
             .encode_to_slice(buffer)
     }
@@ -117,5 +120,13 @@ impl TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey {
 impl spki::EncodePublicKey for VerifyingKey {
     fn to_public_key_der(&self) -> spki::Result<spki::Document> {
         Ok(self.to_spki_der().try_into()?)
+    }
+}
+
+/// RFC 9802 gives a signature the OID of its key.
+#[cfg(feature = "alloc")]
+impl spki::DynSignatureAlgorithmIdentifier for VerifyingKey {
+    fn signature_algorithm_identifier(&self) -> spki::Result<spki::AlgorithmIdentifierOwned> {
+        Ok(spki::AlgorithmIdentifierOwned { oid: self.oid(Form::Rfc9802), parameters: None })
     }
 }

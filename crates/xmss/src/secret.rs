@@ -2,12 +2,11 @@
 
 use alloc::boxed::Box;
 
-use hmac::{Hmac, KeyInit, Mac};
-use sha2::Sha256;
+use tatu_common::merkle::TreeId;
 use tatu_simd_util::valgrind::declassify;
 use zeroize::Zeroizing;
 
-use crate::address::TreeId;
+use crate::address::Addresses;
 use crate::hash::{Domain, Hasher, Stream};
 use crate::params::{Family, MAX_N};
 
@@ -70,17 +69,6 @@ impl Secret {
             <Stream>::new(family, Domain::Prf).chain(sk_prf).chain(&counter(index)).finish();
         // Reveals `r`, which is part of the signature.
         declassify(randomizer)
-    }
-
-    /// HMAC-SHA-256 of `bytes`, under a key that serves only the cache of the key `identity`.
-    pub(crate) fn cache_tag(&self, identity: &[u8], bytes: &[u8]) -> [u8; 32] {
-        let hmac = |key: &[u8]| Hmac::<Sha256>::new_from_slice(key).expect("any length is a key");
-        let cache_key = hmac(&self.seeds)
-            .chain_update(b"tatu xmss cache key")
-            .chain_update([self.derivation as u8])
-            .chain_update(identity)
-            .finalize();
-        hmac(cache_key.as_bytes()).chain_update(bytes).finalize().into_bytes().into()
     }
 }
 

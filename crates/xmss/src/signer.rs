@@ -1,14 +1,13 @@
 //! Stateful signing with an XMSS key: the steps of a signature, and the signer that runs them in
 //! order.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
-use tatu_common::guard;
-use tatu_state::{Change, StatefulKey};
+use tatu_common::merkle::{Cache, Change, Hypertree};
+use tatu_common::{Executor, guard};
+use tatu_state::StatefulKey;
 use zeroize::Zeroizing;
 
-use crate::cache::Cache;
 use crate::hash::Stream;
 use crate::params::MAX_N;
 use crate::{Error, Options, Signature, SigningKey, VerifyingKey};
@@ -79,15 +78,15 @@ impl StatefulKey for SigningKey {
     }
 
     fn encode_cache(&self, cache: &Cache) -> Vec<u8> {
-        cache.encode(self)
+        cache.encode(&self.cache_key())
     }
 
     fn decode_cache(&self, bytes: &[u8]) -> Option<Cache> {
-        Cache::decode(self, bytes)
+        self.cache().decode(&self.cache_key(), bytes)
     }
 
     fn is_near(&self, cache: &Cache, index: u64) -> bool {
-        cache.has_trees_for(self.public().parameter_set(), index)
+        cache.has_trees_for(index)
     }
 
     fn move_cache(
@@ -111,22 +110,27 @@ impl StatefulKey for SigningKey {
         Ok(Draft { index, head, message, digest: [0; MAX_N] })
     }
 
-    fn update(draft: &mut Draft, part: &[u8], options: &Options, alongside: impl FnOnce() + Send) {
-        if part.len() >= 64 << 10 {
-            return options.executor.join(|| draft.message.update(part), alongside);
-        }
+    fn update(draft: &mut Draft, part: &[u8]) {
         draft.message.update(part);
-        alongside();
+    }
+
+    fn executor(options: &Options) -> Executor {
+        options.executor
     }
 
     fn sign(&self, draft: &mut Draft, cache: &mut Cache, options: &Options) -> Zeroizing<Vec<u8>> {
         let set = self.public().parameter_set();
         draft.digest = draft.message.finish();
-        let mut bytes = Zeroizing::new(vec![0; set.signature_len()]);
-        let (head, layers) = bytes.split_at_mut(draft.head.len());
-        head.copy_from_slice(&draft.head);
-        let digest = &draft.digest[..set.hash_len()];
-        self.with_builder(options, |builder| cache.sign(builder, digest, layers));
+        let mut bytes = Zeroizing::new(Vec::with_capacity(set.signature_len()));
+        bytes.extend(&draft.head);
+        bytes.resize(draft.head.len() + set.layer_len(), 0);
+        let (one_time, path) =
+            bytes[draft.head.len()..].split_at_mut(set.chains() * set.hash_len());
+        self.with_builder(options, |builder| {
+            let (tree, leaf) = cache.write_path(builder, path);
+            builder.sign_root(tree, leaf, &draft.digest[..set.hash_len()], one_time);
+        });
+        cache.signed_trees().for_each(|(_, signature)| bytes.extend(signature));
         bytes
     }
 

@@ -2,12 +2,12 @@
 
 use rand_core::TryCryptoRng;
 use tatu_common::guard;
+use tatu_common::merkle::{Cache, CacheKey, Shape};
 use tatu_common::random::secret_bytes;
 use tatu_simd_util::valgrind::mark_public;
 use tatu_state::{Shared, StatefulKey};
 
 use crate::builder::Builder;
-use crate::cache::Cache;
 use crate::hash::with_hasher;
 use crate::params::MAX_N;
 use crate::secret::{Derivation, Secret};
@@ -67,20 +67,22 @@ impl SigningKey {
         let mut public_seed = seeds[2 * n..].to_vec();
         // Reveals `PUB_SEED`, which is part of the public key.
         mark_public(&mut public_seed[..]);
-        let mut cache = Cache::empty(set);
+        let mut cache = empty_cache(set);
         let public = with_builder(set, &secret, &public_seed, options, |builder| {
-            Ok(VerifyingKey::from_parts(set, cache.build_top(builder)?, &public_seed))
+            cache.build_top(builder).map(|root| VerifyingKey::from_parts(set, root, &public_seed))
         })?;
         Ok(Self { public, secret, cache: Shared::new(cache) })
     }
 
     pub(crate) fn from_parts(public: VerifyingKey, secret: Secret) -> Self {
-        let cache = Shared::new(Cache::empty(public.parameter_set()));
+        let cache = Shared::new(empty_cache(public.parameter_set()));
         Self { public, secret, cache }
     }
 
-    pub(crate) fn cache_tag(&self, bytes: &[u8]) -> [u8; 32] {
-        guard::HASH_TREES.run(|| self.secret.cache_tag(&self.public.fingerprint(), bytes))
+    pub(crate) fn cache_key(&self) -> CacheKey<'_> {
+        let (derivation, identity) = ([self.secret.derivation as u8], self.public.fingerprint());
+        let label = [&b"tatu xmss cache key"[..], &derivation, &identity].concat();
+        CacheKey { header: b"TATUXMSC\x01", secret: self.secret.seeds(), label }
     }
 
     pub(crate) fn with_builder<R>(
@@ -91,6 +93,12 @@ impl SigningKey {
         let set = self.public.parameter_set();
         with_builder(set, &self.secret, self.public.public_seed(), options, work)
     }
+}
+
+fn empty_cache(set: ParameterSet) -> Cache {
+    let (height, node_len) = (set.tree_height(), set.hash_len());
+    let shape = Shape { height, node_len, one_time_len: set.chains() * node_len };
+    Cache::new((0..set.layers()).map(|_| shape))
 }
 
 /// The entry of all work on trees and chains, which leaves this thread's stack clean.

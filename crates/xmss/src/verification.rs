@@ -11,12 +11,13 @@
 )]
 
 use tatu_common::chains::Base16;
+use tatu_common::merkle::TreeId;
 use tatu_simd_util::Backend;
 use tatu_simd_util::hash::COMPACT;
-use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake128, Shake256};
+use tatu_simd_util::hash::stream::{AnyFunction, Hashing, Sha256, Sha512, Shake128, Shake256};
 
-use crate::address::TreeId;
-use crate::hash::{AnyFunction, FamilyFunction, ONE_TREE, PublicHasher, Serial, Stream, launch};
+use crate::address::Addresses;
+use crate::hash::{ONE_TREE, PublicHasher, Serial, Stream, launch};
 use crate::leaf::reduce_l_trees;
 use crate::params::{Family, MAX_N};
 use crate::{Error, ParameterSet, wots};
@@ -75,7 +76,7 @@ impl<'a, V: Verifier> Pending<'a, V> {
 
 /// All the code of one family, or of [`AnyFamily`], is reached from here.
 pub trait Verifier: Clone {
-    type Function: FamilyFunction;
+    type Function: Hashing;
 
     fn accepts(claim: &Claim<'_>, digest: &[u8; MAX_N]) -> bool;
 }
@@ -175,7 +176,7 @@ impl Claim<'_> {
         while let Some((one_time, rest)) = layers.split_first_chunk::<LEN>()
             && let Some((path, upper_layers)) = rest.split_at_checked(height as usize)
         {
-            let (tree, leaf) = TreeId::locate(self.set, self.index, layer);
+            let (tree, leaf) = TreeId::locate(layer, height, self.index >> (layer * height));
             node = root_from_signature::<N, LEN, VALUES>(hasher, tree, leaf, &node, one_time, path);
             (layer, layers) = (layer + 1, upper_layers);
         }

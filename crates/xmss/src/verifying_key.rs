@@ -101,7 +101,7 @@ impl VerifyingKey {
     }
 }
 
-tatu_common::verifying_key_traits!([] VerifyingKey, told apart by parameter_set);
+tatu_common::verifying_key_traits!([] VerifyingKey, told apart by parameter_set, named by parameter_set);
 
 // Any bytes serve as the signature, so that this works with no heap.
 tatu_common::forward!(impl[S: AsRef<[u8]>] Verifier<S> for VerifyingKey);

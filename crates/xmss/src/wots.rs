@@ -4,8 +4,9 @@
 //! chain.
 
 use tatu_common::chains::Base16;
+use tatu_common::merkle::TreeId;
 
-use crate::address::TreeId;
+use crate::address::Addresses;
 use crate::hash::{PublicHasher, Walk};
 #[cfg(feature = "alloc")]
 use crate::{hash::Hasher, params::MAX_N};

@@ -3,35 +3,35 @@
 use alloc::vec::Vec;
 use core::ops::{ControlFlow, Range};
 
-use super::rows::Rows;
+use super::{Rows, TreeId};
 use crate::{Options, TreeBuilding};
 
 /// The leaves that are computed together. This is a multiple of every number of lanes, so each step of
 /// their chains fills the lanes exactly.
 pub const BATCH: u32 = 16;
 
-/// A scheme's hash functions for the trees that an `Id` tells apart.
-pub trait TreeHashes<Id> {
+/// A scheme's hash functions for the trees of one key.
+pub trait TreeHashes {
     /// The leaves at these positions, which are whole [batches](BATCH).
-    fn leaves(&self, tree: Id, positions: Range<u32>) -> Vec<u8>;
+    fn leaves(&self, tree: TreeId, positions: Range<u32>) -> Vec<u8>;
 
     /// The parents of `children`, which are whole pairs of nodes of this `height`. The first of those
     /// parents has the position `first`.
-    fn parents(&self, tree: Id, height: u32, first: u32, children: &[u8]) -> Vec<u8>;
+    fn parents(&self, tree: TreeId, height: u32, first: u32, children: &[u8]) -> Vec<u8>;
 }
 
 /// The upper rows of a tree, as far as its leaves have been computed.
 #[derive(Clone, Debug)]
-pub struct Tree<Id> {
+pub struct Tree {
     /// Which of a key's trees this is.
-    pub id: Id,
+    pub id: TreeId,
     rows: Rows,
 }
 
-impl<Id: Copy + PartialEq> Tree<Id> {
+impl Tree {
     /// A tree with no leaves yet. It will keep the rows from the height `kept.start` up to its root,
     /// which has the height `kept.end`.
-    pub fn new(id: Id, node_len: usize, kept: Range<u32>) -> Self {
+    pub fn new(id: TreeId, node_len: usize, kept: Range<u32>) -> Self {
         Self { id, rows: Rows::new(node_len, kept, 0) }
     }
 
@@ -51,7 +51,7 @@ impl<Id: Copy + PartialEq> Tree<Id> {
     }
 
     /// Adds `count` leaves, which must be a multiple of [`step`](Self::step).
-    pub fn grow(&mut self, hashes: &impl TreeHashes<Id>, count: u32) {
+    pub fn grow(&mut self, hashes: &dyn TreeHashes, count: u32) {
         let (id, first) = (self.id, self.rows.first_leaf + self.finished_leaves());
         let mut nodes = hashes.leaves(id, first..first + count);
         for height in 0..self.rows.heights.start {
@@ -63,7 +63,7 @@ impl<Id: Copy + PartialEq> Tree<Id> {
     /// Adds all missing leaves and reports the progress, unless the options' callback stops it.
     pub fn finish(
         &mut self,
-        hashes: &impl TreeHashes<Id>,
+        hashes: &dyn TreeHashes,
         options: &Options<TreeBuilding>,
     ) -> ControlFlow<()> {
         let total = 1 << self.rows.heights.end;
@@ -81,7 +81,7 @@ impl<Id: Copy + PartialEq> Tree<Id> {
 
     /// Computes the rows that this tree does not keep, below the kept node above `leaf`. There are none
     /// if it keeps its leaves, and otherwise it must drop at least a [batch](BATCH) below each node.
-    pub fn lower_rows(&self, hashes: &impl TreeHashes<Id>, leaf: u32) -> Option<Self> {
+    pub fn lower_rows(&self, hashes: &dyn TreeHashes, leaf: u32) -> Option<Self> {
         let height = self.rows.heights.start;
         (height > 0).then(|| {
             let rows = Rows::new(self.rows.node_len, 0..height, leaf >> height << height);
@@ -92,7 +92,7 @@ impl<Id: Copy + PartialEq> Tree<Id> {
     }
 
     /// Whether these rows lie above that leaf of the tree `id`.
-    pub fn covers(&self, id: Id, leaf: u32) -> bool {
+    pub fn covers(&self, id: TreeId, leaf: u32) -> bool {
         self.id == id && leaf.wrapping_sub(self.rows.first_leaf) < self.finished_leaves()
     }
 

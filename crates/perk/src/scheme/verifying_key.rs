@@ -84,7 +84,7 @@ pub(super) fn for_kernels(options: Options) -> Options {
     options.backend(options.backend.amid_serial_work())
 }
 
-tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by parameter_set);
+tatu_common::verifying_key_traits!([P: Parameters] VerifyingKey<P>, told apart by parameter_set, named by parameter_set);
 
 tatu_common::forward!(impl[P: Parameters] Verifier<Signature<P>> for VerifyingKey<P>);
 

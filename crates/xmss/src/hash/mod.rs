@@ -18,7 +18,7 @@ use tatu_simd_util::hash::stream::{Sha256, Sha512, Shake128, Shake256};
 use tatu_simd_util::hash::{HashKernel, LaneHash};
 
 pub(crate) use serial::Serial;
-pub(crate) use stream::{AnyFunction, FamilyFunction, Stream};
+pub(crate) use stream::Stream;
 
 use crate::address::Address;
 use crate::params::Family;

@@ -1,86 +1,24 @@
 //! Hashing a single input of any length.
 
-#![allow(
-    missing_debug_implementations,
-    unreachable_pub,
-    reason = "these are public only for a sealed trait"
-)]
-
-use tatu_simd_util::hash::stream::{Function, Sha256, Sha512, Shake128, Shake256, Update};
+use tatu_simd_util::hash::stream::{AnyFunction, Hashing, Name};
 
 use super::Domain;
 use crate::params::{Family, MAX_N};
-
-/// The hash function of one family, or [`AnyFunction`].
-pub trait FamilyFunction: Update + Clone + Send + Sync {
-    fn of(family: Family) -> Self;
-
-    /// Ends the stream. The digest is in the first `n` bytes.
-    fn digest(&mut self) -> [u8; MAX_N];
-}
-
-impl<F: Function> FamilyFunction for F {
-    #[inline(always)]
-    fn of(_: Family) -> Self {
-        Self::default()
-    }
-
-    #[inline(always)]
-    fn digest(&mut self) -> [u8; MAX_N] {
-        self.finish_in_place()
-    }
-}
-
-/// The function of a family that is chosen at run time.
-#[derive(Clone)]
-pub enum AnyFunction {
-    Sha256(Sha256),
-    Sha512(Sha512),
-    Shake128(Shake128),
-    Shake256(Shake256),
-}
-
-impl Update for AnyFunction {
-    fn update(&mut self, bytes: &[u8]) {
-        match self {
-            Self::Sha256(hash) => hash.update(bytes),
-            Self::Sha512(hash) => hash.update(bytes),
-            Self::Shake128(hash) => hash.update(bytes),
-            Self::Shake256(hash) => hash.update(bytes),
-        }
-    }
-}
-
-impl FamilyFunction for AnyFunction {
-    fn of(family: Family) -> Self {
-        match family {
-            Family::Sha256N24 | Family::Sha256N32 => Self::Sha256(Sha256::default()),
-            Family::Sha512N64 => Self::Sha512(Sha512::default()),
-            Family::Shake128N32 => Self::Shake128(Shake128::default()),
-            Family::Shake256N24 | Family::Shake256N32 | Family::Shake256N64 => {
-                Self::Shake256(Shake256::default())
-            }
-        }
-    }
-
-    fn digest(&mut self) -> [u8; MAX_N] {
-        match self {
-            Self::Sha256(hash) => hash.finish_in_place(),
-            Self::Sha512(hash) => hash.finish_in_place(),
-            Self::Shake128(hash) => hash.finish_in_place(),
-            Self::Shake256(hash) => hash.finish_in_place(),
-        }
-    }
-}
 
 /// A family's hash function, after a domain's number.
 #[derive(Clone)]
 pub(crate) struct Stream<F = AnyFunction>(F);
 
-impl<F: FamilyFunction> Stream<F> {
+impl<F: Hashing> Stream<F> {
     #[inline(always)]
     pub(crate) fn new(family: Family, domain: Domain) -> Self {
-        let (mut stream, n) = (Self(F::of(family)), family.n());
+        let name = match family {
+            Family::Sha256N24 | Family::Sha256N32 => Name::Sha256,
+            Family::Sha512N64 => Name::Sha512,
+            Family::Shake128N32 => Name::Shake128,
+            Family::Shake256N24 | Family::Shake256N32 | Family::Shake256N64 => Name::Shake256,
+        };
+        let (mut stream, n) = (Self(F::named(name)), family.n());
         stream.update(&domain.encode(n)[..Domain::length(n)]);
         stream
     }
@@ -109,6 +47,6 @@ impl<F: FamilyFunction> Stream<F> {
     /// Ends the stream. The digest is in the first `n` bytes.
     #[inline(always)]
     pub(crate) fn finish(&mut self) -> [u8; MAX_N] {
-        self.0.digest()
+        self.0.finish_in_place()
     }
 }

@@ -25,24 +25,77 @@ pub use {
 use super::HashKernel;
 use crate::Backend;
 
-/// A hash function. A value of the type hashes one stream, and is wiped on drop.
-pub trait Function: Update + Default + Clone + Send + Sync {
+/// The hash functions, as values.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "each has the name of its type")]
+pub enum Name {
+    Sha256,
+    Sha512,
+    Shake128,
+    Shake256,
+}
+
+/// The hash of one message, which is wiped on drop. It is a [`Function`], or [`AnyFunction`].
+pub trait Hashing: Update + Clone + Send + Sync {
+    /// Starts a message. A [`Function`] must be given its own name, and so links no other.
+    fn named(name: Name) -> Self;
+
     /// The first `N` bytes of the digest, or all of it and then zeros. `N` is a multiple of 8, up to 64.
+    /// This takes a reference, since `opt-level = "z"` would not remove a move. The stream is then of no use.
+    fn finish_in_place<const N: usize>(&mut self) -> [u8; N];
+}
+
+/// A hash function that is known at compile time.
+pub trait Function: Hashing + Default {
+    /// Ends the message, as [`finish_in_place`](Hashing::finish_in_place) does.
     #[inline(always)]
     fn finish<const N: usize>(mut self) -> [u8; N] {
         self.finish_in_place()
     }
-
-    /// The same without a move, which `opt-level = "z"` would not remove. The stream is then of no use.
-    fn finish_in_place<const N: usize>(&mut self) -> [u8; N];
 
     /// Runs `kernel` with the same function in lanes.
     fn in_lanes<K: HashKernel>(backend: Backend, kernel: K) -> K::Output;
 }
 
 macro_rules! functions {
-    ($($Function:ident $in_lanes:ident $finish:ident;)+) => {$(
-        impl Function for $Function {
+    ($($Function:ident $in_lanes:ident $finish:ident;)+) => {
+        /// A hash function that is chosen at run time.
+        #[derive(Clone)]
+        #[allow(missing_debug_implementations, missing_docs, reason = "it may hold a secret")]
+        pub enum AnyFunction {
+            $($Function($Function),)+
+        }
+
+        impl Update for AnyFunction {
+            #[inline]
+            fn update(&mut self, bytes: &[u8]) {
+                match self {
+                    $(Self::$Function(hash) => hash.update(bytes),)+
+                }
+            }
+        }
+
+        impl Hashing for AnyFunction {
+            #[inline]
+            fn named(name: Name) -> Self {
+                match name {
+                    $(Name::$Function => Self::$Function($Function::default()),)+
+                }
+            }
+
+            fn finish_in_place<const N: usize>(&mut self) -> [u8; N] {
+                match self {
+                    $(Self::$Function(hash) => hash.finish_in_place(),)+
+                }
+            }
+        }
+
+        $(impl Hashing for $Function {
+            #[inline(always)]
+            fn named(_: Name) -> Self {
+                Self::default()
+            }
+
             #[inline(always)]
             fn finish_in_place<const N: usize>(&mut self) -> [u8; N] {
                 const { assert!(N.is_multiple_of(8) && N <= 64) };
@@ -53,13 +106,15 @@ macro_rules! functions {
                 $finish(self, &mut digest);
                 digest
             }
+        }
 
+        impl Function for $Function {
             #[inline(always)]
             fn in_lanes<K: HashKernel>(backend: Backend, kernel: K) -> K::Output {
                 backend.$in_lanes(kernel)
             }
-        }
-    )+};
+        })+
+    };
 }
 
 functions! {

@@ -1,9 +1,11 @@
 //! Reading and replacing a stored key's secret.
 
+use tatu_common::merkle::Change;
+
 use super::FileStore;
 use crate::file::locking::Access;
 use crate::file::{FileError, Secret, SecretField};
-use crate::{Change, Signer, Store, StoredKey};
+use crate::{Signer, Store, StoredKey};
 
 impl<K: StoredKey> FileStore<K> {
     /// Loads the secret, and returns a signer that keeps its state in this store. An encrypted key
@@ -28,7 +30,8 @@ impl<K: StoredKey> FileStore<K> {
     /// The key in what a decryption gave, unless that is noise from a wrong passphrase.
     #[doc(hidden)]
     pub fn parse_decrypted(&self, plaintext: &[u8]) -> Option<K> {
-        K::import_secret(plaintext).filter(|key| *key.public() == self.verifying_key)
+        let public = K::encode_public(&self.verifying_key);
+        K::import_secret(plaintext).filter(|key| K::encode_public(key.public()) == public)
     }
 
     /// Checks that a decrypted secret gives the public key. Damage to the ciphertext can change
