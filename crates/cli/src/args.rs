@@ -94,14 +94,14 @@ pub(crate) struct Keygen {
     pub(crate) alg: Algorithm,
     #[command(flatten)]
     pub(crate) new_key: NewKey,
-    /// Derive the key from the hex seeds in FILE (for tests: in XMSS, they restart the index)
+    /// Derive the key from the hex seeds in FILE (for tests: in XMSS and LMS, they restart the index)
     #[arg(long, value_name = "FILE")]
     pub(crate) seed_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
 pub(crate) struct Sign {
-    /// The secret key; - is standard input, except for XMSS
+    /// The secret key; - is standard input, except for XMSS and LMS
     #[arg(long, value_name = "FILE")]
     pub(crate) key: PathBuf,
     #[command(flatten)]
@@ -178,7 +178,7 @@ pub(crate) struct Info {
 
 #[derive(Debug, Args)]
 pub(crate) struct Pubkey {
-    /// A secret key, public key or X.509 certificate; - is standard input, except for a secret XMSS key
+    /// A secret key, public key or X.509 certificate; - is standard input, except for a secret key with state
     #[arg(long, value_name = "FILE")]
     pub(crate) key: PathBuf,
     #[command(flatten)]
@@ -187,11 +187,14 @@ pub(crate) struct Pubkey {
     #[arg(long, value_name = "NAME", value_parser = parse_algorithm)]
     pub(crate) alg: Option<Algorithm>,
     /// The encoding; an algorithm without an OID has no DER form
-    #[arg(long, value_enum, default_value_t = Format::Pem)]
+    #[arg(long, value_enum, default_value_t = Format::Pem, default_value_if("bare", "true", "raw"))]
     pub(crate) format: Format,
     /// Write the XMSS form that Botan reads, in place of RFC 9802's
     #[arg(long)]
     pub(crate) legacy_oid: bool,
+    /// Write an LMS key of one level raw, without HSS's four bytes in front
+    #[arg(long)]
+    pub(crate) bare: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

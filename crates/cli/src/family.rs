@@ -36,8 +36,29 @@ pub(crate) type Facts = Vec<(&'static str, Value)>;
 pub(crate) trait Family: Sync {
     fn profile(&self) -> Profile;
 
-    /// In the order of `tatu algs`.
     fn algorithms(&self) -> Vec<Algorithm>;
+
+    /// The family's part of `tatu algs`: names, the bytes of keys and signatures, capacities and standards.
+    fn rows(&self) -> Vec<[String; 5]> {
+        let row = |algorithm: Algorithm| {
+            let Listing { public_key_len, signature_len, capacity, standard } = algorithm.listing();
+            let capacity =
+                capacity.map_or("unlimited".into(), |count| format!("2^{}", count.ilog2()));
+            [
+                algorithm.to_string(),
+                public_key_len.to_string(),
+                signature_len.to_string(),
+                capacity,
+                standard.into(),
+            ]
+        };
+        self.algorithms().into_iter().map(row).collect()
+    }
+
+    /// The lines that follow those rows, if the rows are patterns.
+    fn legend(&self) -> &'static str {
+        ""
+    }
 
     /// By its listed name in any letter case, or by another that it goes by.
     fn algorithm(&self, name: &str) -> Option<Algorithm>;
@@ -110,6 +131,14 @@ pub(crate) struct Listing {
     pub(crate) standard: &'static str,
 }
 
+impl Listing {
+    /// What `info` shows of it.
+    pub(crate) fn facts(&self) -> Facts {
+        let capacity = self.capacity.map(|capacity| ("capacity", capacity.into()));
+        [("signature_bytes", self.signature_len.into())].into_iter().chain(capacity).collect()
+    }
+}
+
 /// A parameter set of any family.
 #[derive(Clone)]
 pub(crate) struct Algorithm(Arc<dyn ParameterSet>);
@@ -157,7 +186,17 @@ impl fmt::Debug for Algorithm {
 pub(crate) trait PublicKey {
     fn algorithm(&self) -> Algorithm;
 
+    /// Whether `--alg` may give this name for the key.
+    fn is_of(&self, named: &Algorithm) -> bool {
+        self.algorithm() == *named
+    }
+
     fn to_raw(&self) -> Vec<u8>;
+
+    /// What [`Flag::Bare`] asks for.
+    fn to_bare(&self) -> Result<Vec<u8>> {
+        Ok(self.to_raw())
+    }
 
     /// What `keygen` writes. Under the label `PUBLIC KEY` it is a SubjectPublicKeyInfo.
     fn to_pem(&self) -> Pem;
@@ -167,7 +206,12 @@ pub(crate) trait PublicKey {
         self.to_pem()
     }
 
-    /// What `info` shows beyond the facts of the algorithm.
+    /// The length and number of the key's signatures, as far as the key shows them.
+    fn sizes(&self) -> Facts {
+        self.algorithm().listing().facts()
+    }
+
+    /// What `info` shows beyond the algorithm and its sizes.
     fn facts(&self) -> Facts {
         Facts::new()
     }

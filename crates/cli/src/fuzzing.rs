@@ -41,7 +41,7 @@ pub fn read_text(file: &[u8]) -> Readings {
     }
 }
 
-/// Every name that `tatu algs` lists for `--alg`.
+/// Every name that `--alg` takes, but those of HSS's sets with several levels.
 pub fn algorithms() -> Vec<String> {
     registry().algorithms().map(|algorithm| algorithm.to_string()).collect()
 }

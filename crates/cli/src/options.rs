@@ -36,6 +36,7 @@ pub(crate) enum Flag {
     Context,
     Log,
     LegacyOid,
+    Bare,
 }
 
 impl fmt::Display for Flag {
@@ -46,6 +47,7 @@ impl fmt::Display for Flag {
             Self::Context => "--context",
             Self::Log => "--log",
             Self::LegacyOid => "--legacy-oid",
+            Self::Bare => "--bare",
         })
     }
 }
@@ -64,6 +66,10 @@ pub(crate) struct Terms {
     #[arg(long, value_name = "TEXT")]
     #[arg(value_parser = OsStringValueParser::new().try_map(check_context))]
     pub(crate) context: Option<OsString>,
+    /// The signature of an LMS key of one level has none of HSS's four bytes in front [default for
+    /// `verify`: either framing]
+    #[arg(long)]
+    pub(crate) bare: bool,
 }
 
 impl Terms {
@@ -72,6 +78,7 @@ impl Terms {
             (Flag::Hash, self.hash.is_some()),
             (Flag::Digest, self.digest),
             (Flag::Context, self.context.is_some()),
+            (Flag::Bare, self.bare),
         ];
         given.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
     }
@@ -160,7 +167,7 @@ pub(crate) struct NewKey {
     /// Write PREFIX.key and PREFIX.pub, which must not exist
     #[arg(long, value_name = "PREFIX")]
     pub(crate) out: PathBuf,
-    /// Keep the XMSS key's log here, best on another volume [default: PREFIX.key.log]
+    /// Keep an XMSS or LMS key's log here, best on another volume [default: PREFIX.key.log]
     #[arg(long, value_name = "PATH")]
     pub(crate) log: Option<PathBuf>,
     /// Encrypt the new key with a passphrase that is asked for on the terminal

@@ -6,15 +6,9 @@ use crate::{lowmc, output};
 
 pub(super) fn run(registry: Registry) -> Result<()> {
     let mut table = row(["name", "key bytes", "sig bytes", "signatures", "standard"]);
-    for algorithm in registry.algorithms() {
-        let listing = algorithm.listing();
-        table += &row([
-            &algorithm.to_string(),
-            &listing.public_key_len.to_string(),
-            &listing.signature_len.to_string(),
-            &listing.capacity.map_or("unlimited".into(), |count| format!("2^{}", count.ilog2())),
-            listing.standard,
-        ]);
+    for family in registry.families {
+        table.extend(family.rows().iter().map(|cells| row(cells.each_ref().map(String::as_str))));
+        table += family.legend();
     }
     table += "\n";
     table += &row(["cipher", "key bytes", "block", "S-boxes", "standard"]);

@@ -14,14 +14,12 @@ pub(super) fn run(args: &Info, registry: Registry) -> Result<()> {
     input::check_single_stdin([&args.file].into_iter().chain(&args.unlock.passphrase_file))?;
     let file = KeyReader::open(&args.file, registry)?;
     let (public, secret) = file.either_key(args.alg.as_ref(), &args.unlock)?;
-    let (algorithm, listing) = (public.algorithm(), public.algorithm().listing());
     let mut facts: Facts = vec![
         ("kind", if secret.is_some() { "secret" } else { "public" }.into()),
-        ("algorithm", algorithm.to_string().into()),
+        ("algorithm", public.algorithm().to_string().into()),
         ("fingerprint", public.to_pem().fingerprint().into()),
-        ("signature_bytes", listing.signature_len.into()),
     ];
-    facts.extend(listing.capacity.map(|capacity| ("capacity", capacity.into())));
+    facts.extend(public.sizes());
     facts.extend(public.facts());
     if let Some(secret) = secret {
         facts.push(("encrypted", super::is_encrypted(&file, &*secret)?.into()));

@@ -16,6 +16,10 @@ pub(super) fn run(args: &Pubkey, registry: Registry) -> Result<()> {
         return Err(Failure::new("--legacy-oid has no meaning for a raw key")
             .advise("Leave it out, or use --format pem or der."));
     }
+    if args.bare && args.format != Format::Raw {
+        return Err(Failure::new("a bare key has no PEM or DER form")
+            .advise("Leave out --bare or --format."));
+    }
     input::check_single_stdin([&args.key].into_iter().chain(&args.unlock.passphrase_file))?;
     let file = KeyReader::open(&args.key, registry)?;
     let (key, _) = file.either_key(args.alg.as_ref(), &args.unlock)?;
@@ -32,6 +36,10 @@ pub(super) fn run(args: &Pubkey, registry: Registry) -> Result<()> {
             let family = key.algorithm().profile().name;
             let cause = format!("{family} has no OID, so its keys have no DER form");
             return Err(Failure::at(&args.key, cause).advise("Use --format pem or raw."));
+        }
+        Format::Raw if args.bare => {
+            registry.check_flag(Flag::Bare, &key.algorithm())?;
+            key.to_bare().map_err(|failure| failure.about(&args.key))?
         }
         Format::Raw => key.to_raw(),
     };

@@ -1,12 +1,13 @@
 //! Lists the families of algorithms. No other module outside their folders names one.
 
 mod ecc;
+mod stateful;
 mod stateless;
-mod xmss;
 
 use std::path::Path;
 
 use clap::Subcommand;
+use stateful::{lms, xmss};
 
 use crate::family::OwnFile;
 use crate::guard::Guard;
@@ -17,7 +18,14 @@ use crate::report::{Result, Status};
 
 pub(crate) fn registry(machine: Machine) -> Registry {
     Registry {
-        families: &[&xmss::Xmss, stateless::SLH_DSA, stateless::PERK, stateless::PICNIC, &ecc::Ecc],
+        families: &[
+            &xmss::Xmss,
+            &lms::Lms,
+            stateless::SLH_DSA,
+            stateless::PERK,
+            stateless::PICNIC,
+            &ecc::Ecc,
+        ],
         machine,
     }
 }
@@ -39,12 +47,16 @@ pub(crate) enum Command {
     /// Manage the state of an XMSS key
     #[command(subcommand)]
     Xmss(xmss::Command),
+    /// Manage the state of an LMS key
+    #[command(subcommand)]
+    Lms(stateful::Command),
 }
 
 impl Command {
     pub(crate) fn run(self, registry: Registry) -> Result<Status> {
         match self {
             Self::Xmss(command) => command.run(registry),
+            Self::Lms(command) => command.run::<tatu_lms::SigningKey>(registry),
         }
     }
 }

@@ -207,8 +207,8 @@ impl<'a> KeyReader<'a> {
     }
 
     fn check_named(&self, key: &dyn PublicKey, named: Option<&Algorithm>) -> Result<()> {
+        let Some(named) = named.filter(|named| !key.is_of(named)) else { return Ok(()) };
         let found = key.algorithm();
-        let Some(named) = named.filter(|named| **named != found) else { return Ok(()) };
         Err(Failure::at(self.path, format_args!("the key is {found}, but --alg says {named}"))
             .advise("Check that this is the key you mean."))
     }

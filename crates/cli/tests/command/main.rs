@@ -8,6 +8,7 @@ mod ecc;
 mod foreign_encryption;
 mod formats;
 mod keys;
+mod lms;
 mod lowmc;
 mod outputs;
 mod passphrases;

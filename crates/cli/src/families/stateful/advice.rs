@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use tatu_state::SignError;
 use tatu_state::file::{FileError, SealFault};
-use tatu_xmss::SignError;
 
+use super::{Scheme, command_of};
 use crate::quoting::shell_word;
 use crate::report::{self, Failure};
 
@@ -18,9 +19,9 @@ const IF_UNSURE: &str =
     "Otherwise choose an index above every one that was ever used or split off.";
 
 /// Each index that the advice gives comes with the condition under which it is safe.
-pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
+pub(super) fn for_file<K: Scheme>(key: &Path, error: &FileError) -> Failure {
     let advance_if = |condition: &str, to: &u64| {
-        let line = format!("tatu xmss advance --key {} --to {to}", shell_word(key));
+        let line = format!("{} advance --key {} --to {to}", command_of(K::NAME), shell_word(key));
         format!("Only if {condition}, run\n    {line}\n{IF_UNSURE}")
     };
     let if_latest = |to| {
@@ -95,9 +96,9 @@ pub(super) fn for_file(key: &Path, error: &FileError) -> Failure {
     Failure::naming_file(error).advise(advice)
 }
 
-pub(super) fn for_signing(key: &Path, error: SignError<FileError>) -> Failure {
+pub(super) fn for_signing<K: Scheme>(key: &Path, error: SignError<K::Error, FileError>) -> Failure {
     match error {
-        SignError::Store(error) => for_file(key, &error),
+        SignError::Store(error) => for_file::<K>(key, &error),
         SignError::Exhausted => exhausted(key),
         other => Failure::at(key, other)
             .advise("No signature was released. If this happens again, test the machine's memory."),

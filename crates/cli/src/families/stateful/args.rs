@@ -1,4 +1,4 @@
-//! Defines the command line of `tatu xmss`. The comments here are the text of `--help`.
+//! Defines the command line that `tatu xmss` and `tatu lms` share. The comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -12,8 +12,6 @@ pub(crate) enum Command {
     Advance(Advance),
     /// Move the next unused indices to a new key file, for a standby signer
     Split(Split),
-    /// Convert a secret key of Botan, xmss-reference, liboqs or wolfSSL, keeping its index
-    Import(Import),
     /// Check signatures against the logs of a key and its standbys
     Audit(Audit),
 }
@@ -42,17 +40,6 @@ pub(crate) struct Split {
     /// How many signatures the new key can make
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub(super) count: u64,
-    #[command(flatten)]
-    pub(super) new_key: NewKey,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct Import {
-    /// Botan's PKCS#8 key (PEM or DER), or a raw key of xmss-reference, liboqs or wolfSSL
-    pub(super) file: PathBuf,
-    /// The key's parameter set, where the file leaves it open
-    #[arg(long, value_name = "NAME")]
-    pub(super) alg: Option<String>,
     #[command(flatten)]
     pub(super) new_key: NewKey,
 }

@@ -1,127 +1,67 @@
-//! XMSS and XMSS^MT, whose secret keys have state.
+//! The families whose secret keys count their signatures. They share everything that concerns the
+//! state, and each implements [`Scheme`] for the rest.
 
 mod advice;
 mod args;
 mod audit;
 mod create;
-mod import;
-mod public_key;
+pub(super) mod lms;
 mod secret_key;
+pub(super) mod xmss;
 
 use std::ops::ControlFlow;
 
-use tatu_state::file::{is_key_file, is_log, is_seal};
-use tatu_xmss::{Options, ParameterSet as Set, Strategy, VerifyingKey, hazmat};
+use tatu_common::{Strategy, TreeBuilding};
+use tatu_state::StoredKey;
+use tatu_state::file::{is_key_file_of, is_log, is_seal};
 
 pub(super) use args::Command;
 
-use crate::family::{
-    Algorithm, Family, Listing, OwnFile, ParameterSet, Profile, PublicKey, SecretKey, Source,
-};
-use crate::key::{Form, Key};
-use crate::key_pair::KeyPairFiles;
-use crate::options::{Flag, Machine};
+use crate::family::{OwnFile, PublicKey};
+use crate::options::Machine;
 use crate::progress::Meter;
-use crate::quoting::shell_word;
 use crate::registry::Registry;
 use crate::report::{Failure, Result, Status};
-use crate::text::Bytes;
-use secret_key::XmssKey;
 
-pub(super) struct Xmss;
+type Options = tatu_common::Options<TreeBuilding>;
+
+/// A scheme's secret key.
+pub(super) trait Scheme:
+    StoredKey<Options = Options, VerifyingKey: PublicKey + 'static, Signature: AsRef<[u8]>> + 'static
+{
+    /// The public key in a SubjectPublicKeyInfo, if it is this scheme's.
+    fn public_key_in(der: &[u8]) -> Option<Self::VerifyingKey>;
+
+    /// A signature in the form that [`Flag::Bare`](crate::options::Flag::Bare) asks for.
+    fn bare(signature: &[u8]) -> &[u8] {
+        signature
+    }
+}
 
 impl Command {
-    pub(crate) fn run(self, registry: Registry) -> Result<Status> {
+    pub(super) fn run<K: Scheme>(self, registry: Registry) -> Result<Status> {
         match self {
-            Self::Audit(args) => return audit::run(&args, registry),
-            Self::Advance(args) => secret_key::advance(&args, registry),
-            Self::Split(args) => create::split(&args, registry),
-            Self::Import(args) => import::run(&args, registry),
+            Self::Audit(args) => return audit::run::<K>(&args, registry),
+            Self::Advance(args) => secret_key::advance::<K>(&args, registry),
+            Self::Split(args) => create::split::<K>(&args, registry),
         }?;
         Ok(Status::Done)
     }
 }
 
-impl Family for Xmss {
-    fn profile(&self) -> Profile {
-        Profile { name: "XMSS", flags: &[Flag::Log, Flag::LegacyOid], raw_keys_have_a_form: true }
-    }
-
-    fn algorithms(&self) -> Vec<Algorithm> {
-        Set::all().map(Algorithm::new).collect()
-    }
-
-    fn algorithm(&self, name: &str) -> Option<Algorithm> {
-        name.parse::<Set>().ok().map(Algorithm::new)
-    }
-
-    fn own_file(&self, file: &[u8]) -> Option<OwnFile> {
-        let is_record = is_log(file) || is_seal(file);
-        is_key_file(file).then_some(OwnFile::SecretKey).or(is_record.then_some(OwnFile::Log))
-    }
-
-    fn owns(&self, key: &Key) -> bool {
-        match key.form {
-            Form::Bare => is_key_file(&key.bytes) || hazmat::looks_like_raw_secret_key(&key.bytes),
-            _ => key.algorithm().is_some_and(hazmat::is_xmss_algorithm),
-        }
-    }
-
-    fn read_public(&self, key: &Key, machine: Machine) -> Result<Box<dyn PublicKey>> {
-        let key = VerifyingKey::from_spki_der(&key.bytes)
-            .map_err(|error| public_key::unreadable(key, error))?;
-        Ok(Box::new(key.with_backend(machine.backend)))
-    }
-
-    fn read_secret(&self, key: &Key, source: &Source<'_>) -> Result<Box<dyn SecretKey>> {
-        if is_key_file(&key.bytes) {
-            return Ok(Box::new(XmssKey::open(source)?));
-        }
-        Err(Failure::new("this is another program's XMSS key, and cannot be used as it is").advise(
-            format_args!("Convert it: tatu xmss import {} --out PREFIX", shell_word(source.path)),
-        ))
-    }
+/// How the commands for a scheme's state begin, such as `tatu xmss`.
+fn command_of(scheme: &str) -> String {
+    format!("tatu {}", scheme.to_ascii_lowercase())
 }
 
-impl ParameterSet for Set {
-    fn family(&self) -> &'static dyn Family {
-        &Xmss
-    }
-
-    fn listing(&self) -> Listing {
-        Listing {
-            public_key_len: self.public_key_len(),
-            signature_len: self.signature_len(),
-            capacity: Some(self.capacity()),
-            standard: if self.is_nist_approved() { "SP 800-208" } else { "RFC 8391" },
-        }
-    }
-
-    fn seeds(&self) -> (usize, &'static str) {
-        (3 * self.hash_len(), "SK_SEED, SK_PRF and PUB_SEED")
-    }
-
-    fn generate(&self, seeds: Option<Bytes>, files: &KeyPairFiles, machine: Machine) -> Result<()> {
-        create::keygen(*self, seeds, files, machine)
-    }
-
-    fn read_raw(&self, bytes: &[u8], machine: Machine) -> Result<Box<dyn PublicKey>> {
-        let key = VerifyingKey::from_bytes(self.scheme(), bytes).map_err(Failure::new)?;
-        Ok(Box::new(key.with_backend(machine.backend)))
-    }
+/// Adds to a refusal that a command of `K` was given another family's key.
+fn of_other_family<K: Scheme>(failure: Failure) -> Failure {
+    failure.advise(format_args!("`{}` is for {} keys.", command_of(K::NAME), K::NAME))
 }
 
-/// The set that the `--alg` of a `tatu xmss` command names.
-fn named_set(name: Option<&str>, registry: Registry) -> Result<Option<Set>> {
-    let parse = |name| {
-        let algorithm =
-            registry.algorithm(name).map_err(|cause| Failure::new(cause).preceded_by("--alg"))?;
-        algorithm.to_string().parse().map_err(|_| {
-            Failure::new(format_args!("{algorithm} is not an XMSS parameter set"))
-                .advise("`tatu xmss` is for XMSS keys; `tatu algs` lists their sets.")
-        })
-    };
-    name.map(parse).transpose()
+fn own_file<K: Scheme>(file: &[u8]) -> Option<OwnFile> {
+    let is_record = is_log(file) || is_seal(file);
+    is_key_file_of::<K>(file).then_some(OwnFile::SecretKey).or(is_record.then_some(OwnFile::Log))
 }
 
 /// `task` labels the progress bar of any tree that gets built.

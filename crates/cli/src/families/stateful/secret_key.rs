@@ -1,13 +1,12 @@
-//! Opens an XMSS key file, and signs with it, advances it or changes its passphrase.
+//! Opens a key file with state, and signs with it, advances it or changes its passphrase.
 
 use std::path::{Path, PathBuf};
 
-use tatu_state::file::{FileError, Secret, SecretField, Status, is_key_file};
-use tatu_xmss::file::FileStore;
-use tatu_xmss::{ParameterSet, SignError, Signer, SigningKey, Store, hazmat};
+use tatu_state::file::{FileError, FileStore, Secret, SecretField, Status, is_key_file_of};
+use tatu_state::{SignError, Signer, Store};
 
-use super::advice;
 use super::args::Advance;
+use super::{Scheme, advice, command_of, of_other_family};
 use crate::access::warn_if_exposed;
 use crate::family::{Facts, PublicKey, SecretKey, Source, State, Storage};
 use crate::guard::Guard;
@@ -21,19 +20,19 @@ use crate::registry::Registry;
 use crate::report::{Failure, Result, note, warn};
 use crate::text::Bytes;
 
-pub(super) struct XmssKey {
+pub(super) struct KeyFile<K: Scheme> {
     path: PathBuf,
     unlock: Unlock,
     machine: Machine,
-    pub(super) store: FileStore,
+    pub(super) store: FileStore<K>,
 }
 
-/// `tatu xmss advance`.
-pub(super) fn advance(args: &Advance, registry: Registry) -> Result<()> {
+/// The subcommand `advance`.
+pub(super) fn advance<K: Scheme>(args: &Advance, registry: Registry) -> Result<()> {
     if let Some(dash) = args.log.as_deref().filter(|log| is_dash(log)) {
         return Err(advice::unfit_log(dash));
     }
-    let key = XmssKey::open_for_command(&args.key, &Unlock::default(), registry)?;
+    let key = KeyFile::<K>::open_for_command(&args.key, &Unlock::default(), registry)?;
     let left_open = key.store.vouch(args.to, args.log.as_deref(), args.abandon_log);
     if let Some(danger) = left_open.map_err(|error| key.refusal(&error))? {
         Failure::new(danger).advise(advice::AFTER_LEAVING_LOG).report_as_warning();
@@ -42,46 +41,50 @@ pub(super) fn advance(args: &Advance, registry: Registry) -> Result<()> {
 }
 
 /// The form in which a key file holds `key`.
-pub(super) fn to_field(key: &SigningKey, passphrase: Option<&Passphrase>) -> Result<SecretField> {
-    let ciphertext = passphrase.map(|it| it.encrypt(&hazmat::export_secret(key))).transpose()?;
+pub(super) fn to_field<K: Scheme>(key: &K, passphrase: Option<&Passphrase>) -> Result<SecretField> {
+    let ciphertext = passphrase.map(|it| it.encrypt(&key.export_secret())).transpose()?;
     Ok(SecretField::new(key, ciphertext.as_deref()))
 }
 
 /// Refuses pipes and devices, where the advanced index could not be saved.
-fn require_regular_file(path: &Path) -> Result<()> {
+fn require_regular_file<K: Scheme>(path: &Path) -> Result<()> {
     if is_special(path) {
-        return Err(Failure::at(path, "an XMSS key must be a regular file, not a pipe or folder")
-            .advise("Name the key file itself: every signature updates it."));
+        return Err(Failure::at(
+            path,
+            format_args!("an {} key must be a regular file, not a pipe or folder", K::NAME),
+        )
+        .advise("Name the key file itself: every signature updates it."));
     }
     Ok(())
 }
 
-impl XmssKey {
+impl<K: Scheme> KeyFile<K> {
     /// For a file whose content, once decoded, is a key file.
     pub(super) fn open(source: &Source<'_>) -> Result<Self> {
-        require_regular_file(source.path)?;
+        require_regular_file::<K>(source.path)?;
         let store = FileStore::open(source.path).map_err(|error| match error {
-            FileError::NotAKey { .. } => {
-                Failure::at(source.path, "this is an XMSS key file wrapped in hex or base64")
-                    .advise(
-                        "Every signature updates the key, so it must be the file itself. Decode it \
+            FileError::NotAKey { .. } => Failure::at(
+                source.path,
+                format_args!("this is an {} key file wrapped in hex or base64", K::NAME),
+            )
+            .advise(
+                "Every signature updates the key, so it must be the file itself. Decode it \
                      once, where it will stay: each copy that signs repeats indices.",
-                    )
-            }
-            _ => advice::for_file(source.path, &error),
+            ),
+            _ => advice::for_file::<K>(source.path, &error),
         })?;
         Ok(Self::new(source, store))
     }
 
-    /// Opens the key of a `tatu xmss` command.
+    /// Opens the key of a command for its state.
     pub(super) fn open_for_command(
         path: &Path,
         unlock: &Unlock,
         registry: Registry,
     ) -> Result<Self> {
-        require_regular_file(path)?;
+        require_regular_file::<K>(path)?;
         let file = KeyReader::open(path, registry)?;
-        if is_key_file(&file.stored_secret()?.bytes) {
+        if is_key_file_of::<K>(&file.stored_secret()?.bytes) {
             let key = Self::open(&Source { path, unlock, machine: registry.machine })?;
             warn_if_exposed(path);
             return Ok(key);
@@ -89,14 +92,22 @@ impl XmssKey {
         let cause = if file.is_encrypted() {
             "this is an encrypted key in PEM or DER, which has no index that tatu keeps".into()
         } else {
-            let algorithm = file.secret_key(unlock)?.public_key().algorithm();
-            let family = algorithm.family().profile().name;
-            format!("this is a {algorithm} key, and no {family} key has an index")
+            let key = file.secret_key(unlock)?;
+            let algorithm = key.public_key().algorithm();
+            let family = algorithm.profile().name;
+            match key.storage() {
+                Storage::Stateless(_) => {
+                    format!("this is a {algorithm} key, and no {family} key has an index")
+                }
+                Storage::Stateful(_) => {
+                    format!("this is an {algorithm} key, which `{}` manages", command_of(family))
+                }
+            }
         };
-        Err(Failure::at(path, cause).advise("`tatu xmss` is for XMSS keys."))
+        Err(of_other_family::<K>(Failure::at(path, cause)))
     }
 
-    pub(super) fn new(source: &Source<'_>, store: FileStore) -> Self {
+    pub(super) fn new(source: &Source<'_>, store: FileStore<K>) -> Self {
         Self {
             path: source.path.into(),
             unlock: source.unlock.clone(),
@@ -106,7 +117,7 @@ impl XmssKey {
     }
 
     /// The secret, and the passphrase that it took, if any. A decrypted secret has been checked.
-    pub(super) fn unlock(&self) -> Result<(SigningKey, Option<Passphrase>)> {
+    pub(super) fn unlock(&self) -> Result<(K, Option<Passphrase>)> {
         match self.store.secret().map_err(|error| self.refusal(&error))? {
             Secret::Plain(key) => Ok((key, None)),
             Secret::Encrypted(encrypted) => {
@@ -121,10 +132,10 @@ impl XmssKey {
     }
 
     /// Builds the trees that the next signature needs and the cache lacks.
-    pub(super) fn fill_cache(self, key: SigningKey) -> Result<()> {
+    pub(super) fn fill_cache(self, key: K) -> Result<()> {
         match self.signer(key).prepare() {
             Ok(()) | Err(SignError::Exhausted) => Ok(()),
-            Err(error) => Err(advice::for_signing(&self.path, error)),
+            Err(error) => Err(advice::for_signing::<K>(&self.path, error)),
         }
     }
 
@@ -139,12 +150,12 @@ impl XmssKey {
         Ok(())
     }
 
-    fn signer(&self, key: SigningKey) -> Signer<&FileStore> {
+    fn signer(&self, key: K) -> Signer<K, &FileStore<K>> {
         Signer::new(key, &self.store, super::options(self.machine, "building the key's cache"))
     }
 
     fn refusal(&self, error: &FileError) -> Failure {
-        advice::for_file(&self.path, error)
+        advice::for_file::<K>(&self.path, error)
     }
 
     fn status(&self) -> Result<Status> {
@@ -177,7 +188,7 @@ impl XmssKey {
     }
 }
 
-impl SecretKey for XmssKey {
+impl<K: Scheme> SecretKey for KeyFile<K> {
     fn public_key(&self) -> Box<dyn PublicKey> {
         Box::new(self.store.verifying_key().clone())
     }
@@ -187,10 +198,10 @@ impl SecretKey for XmssKey {
     }
 
     /// Takes one index for each job, in a single update of the key file.
-    fn sign(self: Box<Self>, jobs: Vec<Job>, _: &Terms) -> Result<()> {
+    fn sign(self: Box<Self>, jobs: Vec<Job>, terms: &Terms) -> Result<()> {
         let count = jobs.len() as u64;
         self.check_can_sign(count)?;
-        let refused = |error| advice::for_signing(&self.path, error);
+        let refused = |error| advice::for_signing::<K>(&self.path, error);
 
         let signer = self.signer(self.unlock()?.0);
         // A rebuild can take minutes, and interrupting it should cost no index.
@@ -199,7 +210,12 @@ impl SecretKey for XmssKey {
         let sign = |Job { message, mut output }| {
             let mut signing = reservation.sign_stream().map_err(refused)?;
             message.feed(|chunk| signing.update(chunk))?;
-            output.write(signing.finish().map_err(refused)?.as_bytes())?;
+            let signature = signing.finish().map_err(refused)?;
+            output.write(if terms.bare {
+                K::bare(signature.as_ref())
+            } else {
+                signature.as_ref()
+            })?;
             note(format_args!("wrote {}", Name(output.name())));
             Ok(())
         };
@@ -212,14 +228,14 @@ impl SecretKey for XmssKey {
             })?;
         }
         if let Ok(unused) = self.store.unused() {
-            let set = self.store.verifying_key().parameter_set();
-            warn_if_low(&self.path, set, unused.end.saturating_sub(unused.start));
+            let capacity = K::capacity(self.store.verifying_key());
+            warn_if_low(&self.path, capacity, unused.end.saturating_sub(unused.start));
         }
         Ok(())
     }
 }
 
-impl State for XmssKey {
+impl<K: Scheme> State for KeyFile<K> {
     /// Also warns of whatever would stop the key from signing.
     fn facts(&self) -> Result<Facts> {
         let status = self.status()?;
@@ -256,8 +272,8 @@ impl State for XmssKey {
     }
 }
 
-fn warn_if_low(path: &Path, set: ParameterSet, left: u64) {
-    if left <= (set.capacity() / 10).min(1000) {
+fn warn_if_low(path: &Path, capacity: u64, left: u64) {
+    if left <= (capacity / 10).min(1000) {
         let plural = if left == 1 { "" } else { "s" };
         Failure::at(path, format_args!("{left} signature{plural} left"))
             .advise(advice::SUCCESSOR)

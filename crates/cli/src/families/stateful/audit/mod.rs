@@ -1,4 +1,4 @@
-//! `tatu xmss audit` checks signatures against a key's logs, and the logs against the signatures.
+//! The subcommand `audit` checks signatures against a key's logs, and the logs against the signatures.
 
 mod report;
 
@@ -8,14 +8,14 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use tatu_state::audit::{Place, Records, RecordsReader, joined, without};
-use tatu_xmss::{SigningKey, VerifyingKey};
 
 use super::args::Audit;
-use super::named_set;
-use crate::family::Algorithm;
+use super::{Scheme, of_other_family};
+use crate::family::PublicKey;
 use crate::input::{self, Input};
 use crate::options::Terms;
 use crate::paths::is_dash;
+use crate::reader::KeyReader;
 use crate::registry::Registry;
 use crate::report::{Failure, Result, Status};
 use crate::verification::{self, Valid};
@@ -24,19 +24,19 @@ use report::{Finding, Problem, Report};
 /// A SHA-256.
 type FileDigest = [u8; 32];
 
-pub(super) fn run(args: &Audit, registry: Registry) -> Result<Status> {
+pub(super) fn run<K: Scheme>(args: &Audit, registry: Registry) -> Result<Status> {
     if args.files.iter().any(|file| is_dash(file)) {
         return Err(
             Failure::new("standard input (-) has no signature beside it").advise("Name files.")
         );
     }
     input::check_single_stdin(args.logs.iter().chain([&args.public_key]))?;
-    let key = read_key(args, registry)?;
-    let records = read_logs(args, &key)?;
+    let (key, of_scheme) = read_key::<K>(args, registry)?;
+    let records = read_logs::<K>(args, &of_scheme)?;
 
     let check = |file: &Path| {
         let mut sha256 = Sha256::new();
-        let (keys, signature) = ([&key as _], args.suffix.beside(file));
+        let (keys, signature) = ([&*key], args.suffix.beside(file));
         let observe = |chunk: &[u8]| sha256.update(chunk);
         let verdict = verification::check(&keys, file, &signature, &Terms::default(), observe);
         match verdict {
@@ -93,23 +93,27 @@ pub(super) fn run(args: &Audit, registry: Registry) -> Result<Status> {
     report.print(args.json)
 }
 
-fn read_key(args: &Audit, registry: Registry) -> Result<VerifyingKey> {
-    let named = named_set(args.alg.as_deref(), registry)?.map(Algorithm::new);
-    let key =
-        crate::reader::KeyReader::open(&args.public_key, registry)?.public_key(named.as_ref())?;
-    let key = VerifyingKey::from_spki_der(&key.to_pem().content).map_err(|_| {
-        Failure::at(&args.public_key, format_args!("a {} key keeps no log", key.algorithm()))
-            .advise("`tatu xmss` is for XMSS keys.")
+/// The public key as the command has read it, and as the scheme's own type.
+fn read_key<K: Scheme>(
+    args: &Audit,
+    registry: Registry,
+) -> Result<(Box<dyn PublicKey>, K::VerifyingKey)> {
+    let named = args.alg.as_deref().map(|name| registry.algorithm(name)).transpose();
+    let named = named.map_err(|cause| Failure::new(cause).preceded_by("--alg"))?;
+    let key = KeyReader::open(&args.public_key, registry)?.public_key(named.as_ref())?;
+    let of_scheme = K::public_key_in(&key.to_pem().content).ok_or_else(|| {
+        let cause = format!("a key of {} keeps no log that this command reads", key.algorithm());
+        of_other_family::<K>(Failure::at(&args.public_key, cause))
     })?;
-    Ok(key.with_backend(registry.machine.backend))
+    Ok((key, of_scheme))
 }
 
-fn read_logs(args: &Audit, key: &VerifyingKey) -> Result<Records> {
+fn read_logs<K: Scheme>(args: &Audit, key: &K::VerifyingKey) -> Result<Records> {
     let no_log = |log, cause: &dyn Display| {
         Failure::at(log, cause)
             .advise("Give logs of this key and its standbys, as tatu wrote them.")
     };
-    let mut reader = RecordsReader::new::<SigningKey>(key);
+    let mut reader = RecordsReader::new::<K>(key);
     for log in &args.logs {
         Input::open(log)?
             .try_feed(|chunk| reader.update(chunk).map_err(|why| no_log(log, &why)))?;
