@@ -132,7 +132,7 @@ fn both_strategies_and_levels_of_unequal_height() {
         .map(|it| Options::new().parallel(it));
     agrees_with_model(
         "LMS-SHA256_M24_H5_W4/H10_W2/H5_W1",
-        0b10110_1100101011_01101,
+        22 << 15 | 811 << 5 | 13,
         b"tatu",
         &options,
     );
