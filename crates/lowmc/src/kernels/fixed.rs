@@ -2,8 +2,12 @@
 //!
 //! With only one block, each step has to wait for the result of the previous product. So the state
 //! stays in registers, and each round computes its own part of the key schedule while it waits.
-//! Products are computed as in [`Vectors`](super::single::Vectors), and the matrices are stored in
-//! the order in which they are read.
+//!
+//! As in [`Vectors`](super::single::Vectors), a vector holds one byte of each of many rows, and the
+//! matrices are stored in the order in which they are read. A *reduced* round has small products, which
+//! load each byte of their input into all places of a vector. A *dense* round is limited by its loads.
+//! So there a word of the input fills a vector, and is rotated by one byte after each step. In eight
+//! steps, every row meets every byte of the word.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -12,7 +16,7 @@ use core::ops::Range;
 
 use once_cell::race::OnceBox;
 use tatu_simd_util::bytes::{Bytes, Shuffle};
-use tatu_simd_util::ct::barrier;
+use tatu_simd_util::ct::{Mask, barrier};
 use tatu_simd_util::wiped::WipedBuffer;
 
 use super::job::RoundKeys;
@@ -24,11 +28,18 @@ use crate::circuit::{Circuit, Direction};
 /// Up to 256 bits, the first of them at the top of the first word.
 type State = [u64; 4];
 
+/// The words of a state as little-endian bytes: the input of a product.
+type Operand = [[u8; 8]; 4];
+
 /// The rows and columns that the S-boxes of a reduced round take.
 const LAYER_BITS: usize = 32;
 
-/// The bytes for row 128 of 129, which would otherwise cost a whole vector for each byte of input.
-const ODD_ROW_LEN: usize = 64;
+/// The bytes for the last row and the last column of 129, a state for each. They would otherwise cost
+/// whole vectors, and are done in integer registers.
+const ODD_LEN: usize = 2 * size_of::<State>();
+
+/// The shuffle that moves each byte of a word one place down.
+const ROTATION: [u8; 16] = [1, 2, 3, 4, 5, 6, 7, 0, 9, 10, 11, 12, 13, 14, 15, 8];
 
 /// One circuit's streams, for vectors of 32 and of 64 bytes.
 #[derive(Default)]
@@ -64,7 +75,8 @@ impl Shape {
             return None;
         }
         match (circuit.is_reduced.then_some(8 * map.layer_len), circuit.parameters.block_bits()) {
-            (None, 129) => Some(Self::Dense129),
+            // A product reads only one bit of its input's last byte.
+            (None, 129) if circuit.parameters.key_bits() == 129 => Some(Self::Dense129),
             (None, 192) => Some(Self::Dense192),
             (None, 255) => Some(Self::Dense255),
             (Some(LAYER_BITS), 128) => Some(Self::Reduced128),
@@ -124,20 +136,26 @@ fn run<W: Shuffle, S: Shuffle, const ROWS: usize, const LEN: usize, const IS_RED
     widest.vectorize(
         #[inline(always)]
         || {
-            let mut operand = [0; 32];
-            let mut reader = Reader { simd, matrices: &stream.matrices, slots, key };
+            let key = key.map(|key| to_operand(to_state(key)));
+            // If the compiler knew the shuffle, it would make each rotation from the first, with more
+            // instructions and more registers.
+            let rotation = S::Bytes::splat_lane(simd, &black_box(ROTATION));
+            let (matrices, key) = (&stream.matrices, key.as_ref());
+            let mut reader = Reader::<S, LEN, IS_REDUCED> { simd, rotation, matrices, slots, key };
             let mut state = to_state(&block[..LEN]);
             if IS_REDUCED {
+                // `black_box` puts each operand in memory. From there, a byte fills a vector in one
+                // instruction.
                 while reader.slots.len() > LEN {
                     let sum = reader.round_key::<LAYER_BITS>();
-                    let inputs = reader.add_product(sum, spill::<LEN>(state, &mut operand)).fold();
+                    let inputs = reader.add_product(sum, black_box(&to_operand(state)), LEN).fold();
                     let around = neighbours(0, inputs[0], 0);
-                    let changes = [change(false, around, stream.masks[0]), 0, 0, 0];
-                    let changes = spill::<{ LAYER_BITS / 8 }>(changes, &mut operand);
-                    state = reader.add_product(Sum::<_, ROWS>::new(simd, state), changes).fold();
+                    let changes = to_operand([change(false, around, stream.masks[0]), 0, 0, 0]);
+                    let sum = Sum::<_, ROWS>::new(simd, state);
+                    state = reader.add_product(sum, black_box(&changes), LAYER_BITS / 8).fold();
                 }
                 let sum = reader.round_key::<ROWS>();
-                state = reader.add_product(sum, spill::<LEN>(state, &mut operand)).fold();
+                state = reader.add_product(sum, black_box(&to_operand(state)), LEN).fold();
             } else {
                 let whitening = reader.round_key::<ROWS>().fold();
                 state = core::array::from_fn(|i| state[i] ^ whitening[i]);
@@ -146,12 +164,18 @@ fn run<W: Shuffle, S: Shuffle, const ROWS: usize, const LEN: usize, const IS_RED
                     let padded = [0, state[0], state[1], state[2], state[3], 0];
                     for i in 0..LEN.div_ceil(8) {
                         let around = neighbours(padded[i], padded[i + 1], padded[i + 2]);
-                        state[i] ^= change(false, around, stream.masks[i]);
+                        // The last word of 129 bits holds only the third bit of an S-box.
+                        let [at_c, at_b, at_a] = stream.masks[i];
+                        let masks =
+                            if 64 * i + 1 == ROWS { [0, 0, at_a] } else { [at_c, at_b, at_a] };
+                        state[i] ^= change(false, around, masks);
                     }
-                    state = reader.add_product(sum, spill::<LEN>(state, &mut operand)).fold();
+                    state = reader.add_product(sum, &to_operand(state), LEN).fold();
                 }
             }
-            block.copy_from_slice(spill::<LEN>(state, &mut operand));
+            for (bytes, word) in block[..LEN].chunks_mut(8).zip(state) {
+                bytes.copy_from_slice(&barrier(word).to_be_bytes()[..bytes.len()]);
+            }
         },
     );
 }
@@ -186,15 +210,16 @@ impl<B: Bytes, const ROWS: usize> Sum<B, ROWS> {
 }
 
 /// What is still to be read of the matrices and slots.
-struct Reader<'a, S, const LEN: usize> {
+struct Reader<'a, S: Shuffle, const LEN: usize, const IS_REDUCED: bool> {
     simd: S,
+    rotation: S::Bytes,
     matrices: &'a [u8],
     slots: &'a [u8],
     /// `None` if the slots hold round keys already.
-    key: Option<&'a [u8; LEN]>,
+    key: Option<&'a Operand>,
 }
 
-impl<'a, S: Shuffle, const LEN: usize> Reader<'a, S, LEN> {
+impl<'a, S: Shuffle, const LEN: usize, const IS_REDUCED: bool> Reader<'a, S, LEN, IS_REDUCED> {
     #[inline(always)]
     fn round_key<const ROWS: usize>(&mut self) -> Sum<S::Bytes, ROWS> {
         let slot = self.slots.split_off(..ROWS.div_ceil(8)).expect("a slot is left");
@@ -203,35 +228,57 @@ impl<'a, S: Shuffle, const LEN: usize> Reader<'a, S, LEN> {
             self.next_matrix(ROWS, LEN);
             return sum;
         };
-        // Keeps the compiler from holding a vector for each byte of the key on the stack.
-        let key = black_box(key);
-        self.add_product(sum, key)
+        // Keeps the compiler from holding all the vectors of the key on the stack.
+        self.add_product(sum, black_box(key), LEN)
     }
 
     #[inline(always)]
     fn next_matrix(&mut self, rows: usize, input_len: usize) -> &'a [u8] {
-        let length = rows / 2 * 2 * input_len + rows % 2 * ODD_ROW_LEN;
+        let length = rows / 2 * 2 * (input_len / 2 * 2) + rows % 2 * ODD_LEN;
         self.matrices.split_off(..length).expect("a matrix is left")
     }
 
+    /// Only the first `input_len` bytes of the input's state are used.
     #[inline(always)]
     fn add_product<const ROWS: usize>(
         &mut self,
         mut sum: Sum<S::Bytes, ROWS>,
-        input: &[u8],
+        input: &Operand,
+        input_len: usize,
     ) -> Sum<S::Bytes, ROWS> {
         let (simd, width) = (self.simd, S::Bytes::LEN);
-        let (matrix, height) = (self.next_matrix(ROWS, input.len()), ROWS / width);
-        for (entries, &byte) in matrix.chunks_exact(height * width).zip(input) {
-            let byte = S::Bytes::splat(simd, byte);
-            for i in 0..height {
-                sum.rows[i] = sum.rows[i] ^ (S::Bytes::load(simd, &entries[i * width..]) & byte);
+        let (mut matrix, height) = (self.next_matrix(ROWS, input_len), ROWS / width);
+        let mut words = [self.rotation; 4];
+        if !IS_REDUCED {
+            for (vector, &word) in words.iter_mut().zip(input) {
+                let word = u128::from(u64::from_le_bytes(word));
+                *vector = S::Bytes::splat_lane(simd, &(word << 64 | word).to_le_bytes());
+            }
+        }
+        for step in 0..input_len.min(8) {
+            for word in 0..(input_len / 8).max(1) {
+                let bytes = match IS_REDUCED {
+                    true => S::Bytes::splat(simd, input[word][7 - step]),
+                    false => words[word],
+                };
+                let entries = matrix.split_off(..height * width).expect("the matrix is whole");
+                for i in 0..height {
+                    let entry = S::Bytes::load(simd, &entries[i * width..]);
+                    sum.rows[i] = sum.rows[i] ^ (entry & bytes);
+                }
+                words[word] = words[word].shuffle(self.rotation);
             }
         }
         if ROWS % 2 == 1 {
-            let row = to_state(&matrix[height * width * input.len()..][..input.len()]);
-            let input = to_state(input);
-            sum.odd_row = (0..4).fold(sum.odd_row, |sum, i| sum ^ (row[i] & input[i]));
+            let input = input.map(u64::from_le_bytes);
+            let last_bit = Mask::from_low_bit(input[ROWS / 64] >> 63);
+            let (row, column) = matrix.as_chunks().0.split_at(4);
+            for i in 0..ROWS.div_ceil(64) {
+                sum.odd_row ^= u64::from_le_bytes(row[i]) & input[i];
+            }
+            for i in 0..ROWS / 64 {
+                sum.state[i] ^= barrier(last_bit.select(u64::from_le_bytes(column[i]), 0));
+            }
         }
         sum
     }
@@ -242,16 +289,26 @@ impl Stream {
     fn new(circuit: &Circuit, rows: usize, width: usize) -> Box<Self> {
         let mut bytes = Vec::new();
         let mut push = |matrix: &Matrix, first: usize, rows: usize, columns: Range<usize>| {
-            let columns = columns.step_by(8);
-            for column in columns.clone() {
-                // `parities` fills a word from the bottom, and the state runs from the top.
-                let order = (0..rows / 2 * 2).map(|row| first + (row ^ (width - 1)));
-                bytes.extend(order.map(|row| matrix.bits(row, column, 8)));
+            let (even_rows, steps) = (rows / 2 * 2, columns.len() / 16 * 2);
+            let words = steps.div_ceil(8);
+            for (step, word) in (0..steps).map(|i| (i / words, i % words)) {
+                bytes.extend((0..even_rows).map(|place| {
+                    // `parities` fills a word from the bottom, and the state runs from the top.
+                    let row = first + (place ^ (width - 1));
+                    let byte = if circuit.is_reduced { step } else { 7 - (place + step) % 8 };
+                    matrix.bits(row, columns.start + 64 * word + 8 * byte, 8)
+                }));
             }
             if rows % 2 == 1 {
-                let end = bytes.len() + ODD_ROW_LEN;
-                bytes.extend(columns.map(|column| matrix.bits(first + rows - 1, column, 8)));
-                bytes.resize(end, 0);
+                let (mut last_row, mut last_column) = ([0u64; 4], [0u64; 4]);
+                for i in 0..rows {
+                    let bit = |row, column| u64::from(matrix.bits(first + row, column, 1));
+                    last_row[i / 64] |= bit(even_rows, i) << (63 - i % 64);
+                    last_column[i / 64] |= bit(i, even_rows) << (63 - i % 64);
+                }
+                bytes.extend(
+                    last_row.iter().chain(&last_column).flat_map(|word| word.to_le_bytes()),
+                );
             }
         };
         let (schedule, layers) = circuit.matrices.split_first().expect("there is a key schedule");
@@ -300,11 +357,8 @@ fn to_state(bytes: &[u8]) -> State {
     state
 }
 
-/// The first `LEN` bytes of `state`, in memory: from there a byte fills a vector in one instruction.
+/// The barrier keeps the compiler from moving the words through vectors, which is a longer way.
 #[inline(always)]
-fn spill<const LEN: usize>(state: State, memory: &mut [u8; 32]) -> &[u8] {
-    for (bytes, word) in memory.as_chunks_mut().0.iter_mut().zip(state).take(LEN.div_ceil(8)) {
-        *bytes = barrier(word).to_be_bytes();
-    }
-    &black_box(memory)[..LEN]
+fn to_operand(state: State) -> Operand {
+    [0, 1, 2, 3].map(|i| barrier(state[i]).to_le_bytes())
 }

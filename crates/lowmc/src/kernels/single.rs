@@ -64,12 +64,13 @@ fn substitute(layer: &Layer<'_>, memory: &mut [u8], from: usize, to: usize) {
 /// What [`change`](super::sbox::change) needs for the word `this`.
 #[inline(always)]
 pub(super) fn neighbours(before: u64, this: u64, after: u64) -> [u64; 5] {
+    // The barriers keep the compiler from using x86's double shifts, which are slow on AMD's CPUs.
     [
-        before << 62 | this >> 2,
-        before << 63 | this >> 1,
+        before << 62 | barrier(this >> 2),
+        before << 63 | barrier(this >> 1),
         this,
-        this << 1 | after >> 63,
-        this << 2 | after >> 62,
+        barrier(this << 1) | after >> 63,
+        barrier(this << 2) | after >> 62,
     ]
 }
 
