@@ -57,6 +57,12 @@ pub(crate) fn add(a: &mut [u64], b: &[u64]) -> bool {
     chain(a, b, false, |limb| limb, add_carrying)
 }
 
+/// `a += b + carry`, where `b` may be shorter. Returns the carry.
+#[inline]
+pub(crate) fn add_with_carry(a: &mut [u64], b: &[u64], carry: bool) -> bool {
+    chain(a, b, carry, |limb| limb, add_carrying)
+}
+
 /// `a -= b`, where `b` may be shorter. Returns the borrow.
 #[inline]
 pub(crate) fn sub(a: &mut [u64], b: &[u64]) -> bool {

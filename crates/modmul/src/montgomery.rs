@@ -59,9 +59,12 @@ impl<Z: Size> Montgomery<Z> {
         if across::wins(self.modulus.backend, a.len(), 1) {
             return across::multiply(self.modulus.backend, self.constants(), a, b);
         }
-        // Clearing and wiping work space that a short square never uses would cost it 2%.
-        let is_whole = b.is_none() && a.len() < product::SPLIT_SQUARE;
-        with_scratch(if is_whole { 2 * a.len() } else { self.scratch_len() }, |scratch| {
+        // Clearing and wiping work space that is never used would cost up to 3%.
+        let scratch_len = match a.len() {
+            n @ ..BY_PRODUCTS => 2 * n + product::exact_scratch_len(n, b.is_none()),
+            _ => self.scratch_len(),
+        };
+        with_scratch(scratch_len, |scratch| {
             let (unreduced, top) = self.unreduced_product(a, b, scratch);
             limbs::reduce_once_into(a, unreduced, top, self.modulus.limbs());
         });

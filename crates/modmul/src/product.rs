@@ -10,7 +10,7 @@ use crate::{limbs, schoolbook};
 // The fewest limbs for which splitting pays, as measured with ADX. Beside `umaal`, which adds for
 // nothing, the sums of a split weigh more.
 const SPLIT_PRODUCT: usize = if cfg!(tatu_umaal) { 48 } else { 32 };
-pub(crate) const SPLIT_SQUARE: usize = 64;
+const SPLIT_SQUARE: usize = 64;
 const SPLIT_LOW: usize = 64;
 const SPLIT_IN_THREE: usize = 300;
 
@@ -19,6 +19,18 @@ const SPLIT_IN_THREE: usize = 300;
 pub(crate) const fn scratch_len(n: usize) -> usize {
     // A level takes four halves or eight thirds, which sum to `4 * n`, and each rounds them up.
     if n < SPLIT_PRODUCT { 0 } else { 4 * n + n / 16 + 8 }
+}
+
+/// The part of [`scratch_len`] that one product or square uses, if it is too short for Toom's method.
+#[inline]
+pub(crate) fn exact_scratch_len(mut n: usize, is_square: bool) -> usize {
+    debug_assert!(n < SPLIT_IN_THREE);
+    let mut length = 0;
+    while n >= if is_square { SPLIT_SQUARE } else { SPLIT_PRODUCT } {
+        n = n.div_ceil(2);
+        length += 4 * n;
+    }
+    length
 }
 
 /// The work space for any product, or any low product, whose shorter operand has `n` limbs at most.

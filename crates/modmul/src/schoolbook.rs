@@ -146,7 +146,8 @@ pub(crate) fn clear_low_limbs<R: Rows>(
     modulus: &[u64],
     mu: u64,
 ) -> bool {
-    let done = in_strips!(rows, count, clear_low_limbs(value, count, modulus, mu));
+    let done = if R::HAS_STRIPS { count - count % STRIP } else { 0 };
+    let carry = done > 0 && strips::clear_low_limbs(rows, value, done, modulus, mu);
     with_usual_lengths!(modulus.len(), |n| {
         for i in done..count {
             // The cleared limb keeps its row's carry, which belongs `n` limbs up.
@@ -155,7 +156,7 @@ pub(crate) fn clear_low_limbs<R: Rows>(
         }
     });
     let (carries, above) = value.split_at_mut(modulus.len());
-    limbs::add(above, &carries[..count])
+    limbs::add_with_carry(&mut above[done..], &carries[done..count], carry)
 }
 
 /// `a * b / r^N` modulo `modulus`, alternating rows of product and of reduction in registers.

@@ -5,7 +5,7 @@
 //! one load and one store serve eight products. Each function here handles the rows that fill whole
 //! strips, and leaves the rest to [`schoolbook`](crate::schoolbook).
 
-use crate::arch::{Rows, STRIP};
+use crate::arch::{Rows, STRIP, add_carrying};
 
 /// The widest window that is not a whole strip.
 const NARROW: usize = STRIP - 1;
@@ -66,6 +66,7 @@ pub(crate) fn triangle<R: Rows>(rows: R, product: &mut [u64], a: &[u64]) {
 }
 
 /// The rows of [`clear_low_limbs`](crate::schoolbook::clear_low_limbs) that fill whole strips.
+/// Returns the carry that is still to be added above the last of them.
 #[inline(never)]
 pub(crate) fn clear_low_limbs<R: Rows>(
     rows: R,
@@ -73,16 +74,22 @@ pub(crate) fn clear_low_limbs<R: Rows>(
     count: usize,
     modulus: &[u64],
     mu: u64,
-) {
-    let Some((lowest, factors)) = modulus.split_first_chunk() else { return };
+) -> bool {
+    let (lowest, factors) = modulus.split_first_chunk().expect("a strip fits");
+    let mut carry = false;
     for i in 0..count / STRIP {
         let (cleared, sum) = value[STRIP * i..].split_first_chunk_mut().expect("there is room");
-        // The limbs that are cleared hold first the strip of the quotient, and then its carries.
+        // The limbs that are cleared make room for the strip of the quotient.
         let mut window: [u64; STRIP] = *cleared;
         for quotient in &mut *cleared {
             *quotient = window[0].wrapping_mul(mu);
             rows.slide::<STRIP>(&mut window, lowest, *quotient, 0);
         }
-        *cleared = rows.add_strip(window, sum, cleared, factors);
+        let window = rows.add_strip(window, sum, cleared, factors);
+        let above = &mut sum[factors.len()..][..STRIP];
+        for j in 0..STRIP {
+            (above[j], carry) = add_carrying(above[j], window[j], carry);
+        }
     }
+    carry
 }
