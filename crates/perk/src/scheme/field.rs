@@ -71,7 +71,18 @@ pub(super) fn accept(word: u64, entries: &mut [[u8; 2]], count: &mut usize) {
 pub(super) fn sample(stream: &mut Stream, wanted: usize) -> Vec<u16> {
     let (mut entries, mut count) = (vec![[0; 2]; wanted + 4 * 25], 0);
     while count < wanted {
-        stream.next_block().iter().for_each(|&word| accept(word, &mut entries, &mut count));
+        let (block, mut sums) = (stream.next_block(), 0);
+        // Four blocks in five have nothing to reject, so each is first copied whole, in vectors.
+        let slots = entries[count..].as_flattened_mut().as_chunks_mut().0;
+        for (slot, word) in slots.iter_mut().zip(block) {
+            *slot = (word & CANDIDATE_BITS).to_le_bytes();
+            sums |= (word & CANDIDATE_BITS) + REJECTION_OFFSET;
+        }
+        if sums & REJECTED_BITS == 0 {
+            count += 4 * block.len();
+        } else {
+            block.iter().for_each(|&word| accept(word, &mut entries, &mut count));
+        }
     }
     entries[..wanted].iter().map(|&entry| u16::from_le_bytes(entry)).collect()
 }
