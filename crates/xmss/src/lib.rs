@@ -2,7 +2,7 @@
 //! 77 parameter sets. The code is unaudited.
 //!
 //! **If two messages are signed at the same index, anyone can forge signatures**: see the
-//! repository's `docs/xmss-guide.md`. For that reason a `SigningKey` cannot sign by itself. A
+//! repository's `docs/signing-releases.md`. For that reason a `SigningKey` cannot sign by itself. A
 //! `Signer` pairs the key with a `Store`, which saves the next index durably before a signature is
 //! released. `file::FileStore` is a store that keeps the index in a file.
 //!
