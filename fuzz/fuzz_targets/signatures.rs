@@ -1,4 +1,5 @@
-//! No change to a valid signature, its message or its key is accepted, but for ECDSA's `(r, -s)`.
+//! No change to a valid signature, its message or its key is accepted, but for ECDSA's `(r, -s)`
+//! and LMS's other framing.
 
 #![no_main]
 
@@ -29,15 +30,19 @@ macro_rules! lazily {
     ($($signed:expr,)+) => { [$(LazyLock::new(|| $signed)),+] };
 }
 
-/// Every hash function of XMSS and SLH-DSA, each way that PERK has to pack a permutation, and
+/// Every hash function of XMSS, LMS and SLH-DSA, each way that PERK has to pack a permutation, and
 /// each of Picnic's proofs, with and without padding.
-static SIGNED: [LazyLock<Signed>; 35] = lazily![
+static SIGNED: [LazyLock<Signed>; 39] = lazily![
     xmss("XMSS-SHA2_10_256"),
     xmss("XMSSMT-SHA2_20/4_192"),
     xmss("XMSSMT-SHA2_20/4_512"),
     xmss("XMSSMT-SHA2_40/8_256"),
     xmss("XMSSMT-SHAKE_20/4_256"),
     xmss("XMSSMT-SHAKE256_20/4_192"),
+    lms("LMS-SHA256_M32_H5_W8"),
+    lms("LMS-SHA256_M24_H5_W4/H5_W1/H5_W2"),
+    lms("LMS-SHAKE_M32_H5_W1/H5_W1"),
+    lms("LMS-SHAKE_M24_H5_W2"),
     slh_dsa("SLH-DSA-SHA2-128s"),
     slh_dsa("SLH-DSA-SHA2-192f"),
     slh_dsa("SLH-DSA-SHA2-256f"),
@@ -101,6 +106,34 @@ fn xmss(name: &str) -> Signed {
         verify: Box::new(move |backend, [key, message, signature]| {
             let key = VerifyingKey::from_bytes(set.scheme(), key);
             key.and_then(|key| key.with_backend(backend).verify(message, signature)).is_ok()
+        }),
+    }
+}
+
+fn lms(name: &str) -> Signed {
+    use tatu_lms::{Options, ParameterSet, Signature, VerifyingKey, bare_signature, fixed, hazmat};
+    let (set, options): (ParameterSet, _) = (name.parse().unwrap(), Options::new());
+    let key = hazmat::key_from_seeds(set, &noise(set.hash_len() + 16), &options).unwrap();
+    let signature = hazmat::sign_at(&key, set.capacity().unwrap() - 3, MESSAGE, &options).unwrap();
+    Signed {
+        key: key.verifying_key().as_bytes().to_vec(),
+        signatures: [&*signature]
+            .into_iter()
+            .chain(bare_signature(&signature))
+            .map(Vec::from)
+            .collect(),
+        verify: Box::new(move |backend, [key, message, signature]| {
+            let is_valid = VerifyingKey::from_bytes(key)
+                .and_then(|key| key.with_backend(backend).verify(message, signature))
+                .is_ok();
+            let is_framed = Signature::try_from(signature).is_ok();
+            assert!(!is_valid || is_framed == (signature.len() == set.signature_len()));
+            let fixed = fixed::VerifyingKey::from_bytes(fixed::Sha256_M32_H5_W8, key);
+            assert!(
+                fixed.is_err() || is_valid == fixed.unwrap().verify(message, signature).is_ok()
+            );
+            // A key that was cut to its bare form is still the key.
+            is_valid && key.len() == set.public_key_len()
         }),
     }
 }

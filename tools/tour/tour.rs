@@ -35,6 +35,7 @@ fn tour(path: PathBuf) -> Result<()> {
     println!("file: {path:?} ({} bytes)", message.len());
     simd_util();
     xmss(&message)?;
+    lms(&message)?;
     slh_dsa(&message)?;
     perk(&message)?;
     lowmc(&message)?;
@@ -62,6 +63,19 @@ fn xmss(message: &[u8]) -> Result<()> {
     let signature = timed("sign, with the disk syncs", || signer.sign(message))?;
     show_verdicts(message, signature.as_bytes(), |message, signature| {
         public_key.verify(message, signature)
+    })
+}
+
+fn lms(message: &[u8]) -> Result<()> {
+    let set: tatu_lms::ParameterSet = "LMS-SHA256_M24_H10_W4".parse()?;
+    println!("\n{set}: the same kind of key, which takes fewer hashes");
+    let (options, rng) = (Options::new().parallel(Strategy::Ots), &mut getrandom::SysRng);
+    let key = timed("generate", || tatu_lms::SigningKey::generate(set, rng, &options))?;
+    // An index in memory is safe only for a key that is thrown away with it.
+    let signer = tatu_lms::Signer::new(key, tatu_lms::hazmat::MemoryStore::new(0..1), options);
+    let signature = timed("sign", || signer.sign(message))?;
+    show_verdicts(message, &signature, |message, signature| {
+        signer.verifying_key().verify(message, signature)
     })
 }
 

@@ -11,7 +11,7 @@ mod perk;
 mod picnic;
 mod slh_dsa;
 mod sort;
-mod xmss;
+mod stateful;
 
 pub use ecc_study::{EccRow, EccStudy};
 pub use modmul::ModmulRow;
@@ -21,7 +21,8 @@ use crate::Case;
 /// Every case, in the order of the reports.
 pub fn all_cases() -> Vec<Case> {
     [
-        xmss::cases,
+        stateful::xmss::cases,
+        stateful::lms::cases,
         slh_dsa::cases,
         perk::cases,
         sort::cases,

@@ -8,7 +8,7 @@ use tatu::fuzzing::{
 };
 use tatu_fuzz::{Input, der};
 
-use crate::{ecc, perk, picnic, xmss};
+use crate::{ecc, lms, perk, picnic, xmss};
 
 /// The input is put in PEM under one of these, if it says so, since few changes to base64 make sense.
 const LABELS: [&str; 7] = [
@@ -43,6 +43,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         (NONE, NONE, pem(LABELS[4], &bodies[1])),
         (NONE, named("P-256"), ecc::raw_seeds().swap_remove(1)),
         (NONE, named("PERK-I-fast3"), key.verifying_key().as_bytes().to_vec()),
+        (NONE, named("LMS-SHA256_M32_H10_W8"), lms::seeds().swap_remove(1)),
         (NONE, named("XMSS-SHA2_10_256"), hex::encode(&xmss::seeds()[0]).into()),
     ];
     let (key, header) = (picnic::key("picnic-L1-FS".parse().unwrap()), b"\x01\x0cpicnic-L1-FS");
@@ -51,7 +52,12 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         (6, NONE, [header, &key.to_bytes()[..]].concat()),
         (NONE, NONE, key.to_bytes().to_vec()),
     ]);
-    seeds.extend([ecc::files(), xmss::seeds()].concat().into_iter().map(|file| (NONE, NONE, file)));
+    seeds.extend(
+        [ecc::files(), xmss::seeds(), lms::seeds()]
+            .concat()
+            .into_iter()
+            .map(|file| (NONE, NONE, file)),
+    );
     seeds.into_iter().map(|(label, name, file)| [vec![label, name], file].concat()).collect()
 }
 

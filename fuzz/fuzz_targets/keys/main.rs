@@ -4,6 +4,7 @@
 
 mod command;
 mod ecc;
+mod lms;
 mod perk;
 mod picnic;
 mod slh_dsa;
@@ -12,10 +13,11 @@ mod xmss;
 use libfuzzer_sys::fuzz_target;
 use tatu_fuzz::{Family, run_family, write_family_seeds};
 
-const FAMILIES: [Family; 7] = [
+const FAMILIES: [Family; 8] = [
     (command::check, command::seeds),
     (ecc::check_files, ecc::files),
     (ecc::check_raw, ecc::raw_seeds),
+    (lms::check, lms::seeds),
     (perk::check, perk::seeds),
     (picnic::check, picnic::seeds),
     (slh_dsa::check, slh_dsa::seeds),

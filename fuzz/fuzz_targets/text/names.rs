@@ -7,6 +7,7 @@ use tatu_lowmc::{Backend, Parameters};
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let names = [
         "xmssmt-SHA2_20/2_256",
+        "lms-SHAKE_M24_H10_W4/H5_W8",
         "PERK-v1.0-I-fast3",
         "secp384r1",
         "picnic3-L1",

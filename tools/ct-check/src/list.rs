@@ -10,7 +10,7 @@ use tatu_ecc::{P256, P521};
 
 #[cfg(feature = "whole-list")]
 use crate::schemes::{
-    custom_curves, ecc_batches, key_files, lowmc, perk, picnic, slh_dsa, sort, xmss,
+    custom_curves, ecc_batches, key_files, lms, lowmc, perk, picnic, slh_dsa, sort, xmss,
 };
 use crate::{controls, ecc, modmul};
 
@@ -40,6 +40,15 @@ pub(crate) const OPERATIONS: &[&[Operation]] = &[
         #[cfg(feature = "std")]
         under_x86_valgrind("xmss-threads", xmss::threads),
         on_x86("control-xmss", xmss::control),
+    ],
+    #[cfg(feature = "whole-list")]
+    &[
+        everywhere("lms-smallest", lms::smallest),
+        on_x86("lms-other-hashes", lms::other_hashes),
+        on_x86("lms-other-ways", lms::other_ways),
+        #[cfg(feature = "std")]
+        under_x86_valgrind("lms-threads", lms::threads),
+        everywhere("control-lms", lms::control),
     ],
     #[cfg(feature = "whole-list")]
     &[

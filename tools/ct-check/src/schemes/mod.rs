@@ -3,6 +3,7 @@
 pub(crate) mod custom_curves;
 pub(crate) mod ecc_batches;
 pub(crate) mod key_files;
+pub(crate) mod lms;
 pub(crate) mod lowmc;
 pub(crate) mod perk;
 pub(crate) mod picnic;

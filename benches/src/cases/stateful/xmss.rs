@@ -1,27 +1,16 @@
-//! XMSS at height 10. Every implementation gets the same seeds and the same 32-byte messages.
-
-use std::hint::black_box;
+//! XMSS at height 10.
 
 use tatu_xmss::hazmat::{Derivation, MemoryStore, key_from_seeds};
-use tatu_xmss::{
-    Backend, Options, ParameterSet, Scheme, Signer, SigningKey, Strategy, VerifyingKey,
-};
+use tatu_xmss::{ParameterSet, Scheme, Signer, SigningKey, Strategy, VerifyingKey};
 
+use super::{Implementation, SIGNED, Tatu, VERIFIED, keygen, sign, verify};
 use crate::{Case, Work};
 
-/// SK_SEED, SK_PRF and PUB_SEED.
-const SEEDS: &[u8] = [[1; 32], [2; 32], [3; 32]].as_flattened();
-/// The cost of a signature varies with its index, so a pass is a key's whole life.
-const SIGNED: u32 = 1024;
-/// The cost of verifying varies with the digest, so a pass takes the signatures up to this index.
-const VERIFIED: u32 = 64;
-const SIGNATURE_LEN: usize = 2500;
-
-pub(super) fn cases() -> Vec<Case> {
+pub(in crate::cases) fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for name in ["SHA2_10_256", "SHAKE256_10_256"] {
         let set = format!("XMSS-{name}").parse().expect("a standard name");
-        let case = |job: &str, strategy, work: fn(Tatu) -> Work| {
+        let case = |job: &str, strategy, work: fn(Tatu<ParameterSet>) -> Work| {
             Case::new(format!("xmss/{name}/{job}"), move |backend| {
                 work(Tatu { set, backend, strategy })
             })
@@ -42,76 +31,14 @@ pub(super) fn cases() -> Vec<Case> {
     cases
 }
 
-/// XMSS from bytes to bytes, so that each job is written once for all sides.
-trait Implementation: Copy + Send + 'static {
-    type Signer;
-
-    fn public_key(self, seeds: &[u8]) -> Vec<u8>;
-    fn signer(self, seeds: &[u8]) -> Self::Signer;
-    fn sign(signer: &mut Self::Signer, message: &[u8]) -> impl AsRef<[u8]>;
-    fn accepts(self, public_key: &[u8], message: &[u8], signature: &[u8]) -> bool;
-}
-
-fn keygen(side: impl Implementation) -> Work {
-    Work::repeating(move || side.public_key(black_box(SEEDS)))
-}
-
-fn sign<I: Implementation>(side: I) -> Work {
-    Work::with_fresh_state(move || side.signer(SEEDS), |signer| signatures::<I>(signer, SIGNED))
-}
-
-fn verify<I: Implementation>(side: I) -> Work {
-    let public_key = side.public_key(SEEDS);
-    let signatures = signatures::<I>(&mut side.signer(SEEDS), VERIFIED);
-    let accepts_another = side.accepts(&public_key, &message(1), &signatures[..SIGNATURE_LEN]);
-    assert!(!accepts_another, "a signature was accepted for another message");
-    Work::repeating(move || {
-        for (index, signature) in (0..).zip(signatures.chunks(SIGNATURE_LEN)) {
-            let accepted = side.accepts(black_box(&public_key), &message(index), signature);
-            assert!(accepted, "signature {index} was refused");
-        }
-        // All sides accept, so what is left to agree on is the key under which they do.
-        public_key.clone()
-    })
-}
-
-fn signatures<I: Implementation>(signer: &mut I::Signer, count: u32) -> Vec<u8> {
-    let mut signatures = Vec::with_capacity(count as usize * SIGNATURE_LEN);
-    for index in 0..count {
-        signatures.extend_from_slice(I::sign(signer, &message(index)).as_ref());
-    }
-    signatures
-}
-
-fn message(index: u32) -> [u8; 32] {
-    let mut message = [0x5a; 32];
-    message[..4].copy_from_slice(&index.to_be_bytes());
-    message
-}
-
-#[derive(Clone, Copy)]
-struct Tatu {
-    set: ParameterSet,
-    backend: Backend,
-    strategy: Option<Strategy>,
-}
-
-impl Tatu {
-    fn options(self) -> Options {
-        let options = Options::new().backend(self.backend);
-        match self.strategy {
-            Some(strategy) => options.parallel(strategy),
-            None => options,
-        }
-    }
-
+impl Tatu<ParameterSet> {
     fn key(self, seeds: &[u8]) -> SigningKey {
         key_from_seeds(self.set, seeds, Derivation::Sp800_208, &self.options())
             .expect("three seeds of 32 bytes")
     }
 }
 
-impl Implementation for Tatu {
+impl Implementation for Tatu<ParameterSet> {
     type Signer = Signer<MemoryStore>;
 
     fn public_key(self, seeds: &[u8]) -> Vec<u8> {
