@@ -136,14 +136,14 @@ impl<const POSITIONS: usize, const PER_BYTE: usize> Digits<POSITIONS, PER_BYTE> 
     }
 }
 
-/// Moves `values` as the walks ask. `step(address, value)` advances both of its arguments by one step
-/// in every lane, and must be `#[inline(always)]`.
+/// Moves `values` as the walks ask. `advance(address, value, steps)` moves the address and the value
+/// by so many steps in every lane, and must be `#[inline(always)]`.
 #[inline(always)]
 pub fn walk<H: LaneHash, A: AsRef<[u8]>, const N: usize>(
     hash: H,
     mut walks: impl Iterator<Item = Walk<A>>,
     values: &mut [[u8; N]],
-    step: impl Fn(&mut H::Piece, &mut H::Piece),
+    advance: impl Fn(&mut H::Piece, &mut H::Piece, u8),
 ) {
     const { assert!(H::LANES <= MAX_LANES) };
     /// The count of steps that marks a lane with no walk. The last walks take at most 255 steps from
@@ -180,9 +180,7 @@ pub fn walk<H: LaneHash, A: AsRef<[u8]>, const N: usize>(
         if steps > u8::MAX.into() {
             return;
         }
-        for _ in 0..steps {
-            step(&mut address, &mut value);
-        }
+        advance(&mut address, &mut value, steps as u8);
         for lane in 0..H::LANES {
             steps_left[lane] -= steps;
         }

@@ -20,6 +20,9 @@ pub const PUBLIC: Guard<0> = Guard;
 /// For one block of a cipher, which takes so little time that a deeper wipe would slow it.
 pub const ONE_BLOCK: Guard<{ kib_by_build(2, 16) }> = Guard;
 
+/// For a few hashes, one at a time.
+pub const ONE_HASH: Guard<{ kib_by_build(4, 16) }> = Guard;
+
 /// For a batch of blocks or numbers in vector lanes.
 pub const BATCH: Guard<{ kib_by_build(8, 32) }> = Guard;
 

@@ -20,7 +20,8 @@ const PARENTS_PER_JOB: usize = 256;
 /// The chains that one thread takes from a leaf. This is a multiple of every number of lanes.
 const CHAINS_PER_JOB: usize = 16;
 
-/// It handles secrets, so it is used only inside the entry guard.
+/// What the cache calls enters the guard by itself, so that a cache with no work to do pays for none.
+/// The other methods must be called inside the guard.
 pub(crate) struct Builder<'a> {
     pub(crate) set: ParameterSet,
     /// The top tree's `I` and `SEED`.
@@ -31,30 +32,11 @@ pub(crate) struct Builder<'a> {
 
 impl TreeHashes for Builder<'_> {
     fn leaves(&self, tree: TreeId, positions: Range<u32>) -> Vec<u8> {
-        let (tree, n) = (self.secret(tree), self.set.hash_len());
-        let mut leaves = vec![0; positions.len() * n];
-        if self.options.strategy() == Strategy::Winternitz {
-            for (leaf, key) in positions.zip(leaves.chunks_mut(n)) {
-                key.copy_from_slice(&self.one_time_key_on_threads(&tree, leaf)[..n]);
-                keys_to_leaves(&tree, leaf, key);
-            }
-        } else {
-            let (backend, batches) = (self.options.backend, leaves.chunks_mut(BATCH as usize * n));
-            self.options.executor.for_each(
-                guard::HASH_TREES,
-                batches.enumerate(),
-                |(batch, keys)| {
-                    let first = positions.start + batch as u32 * BATCH;
-                    lanes::one_time_keys(backend, &tree, first, keys);
-                    keys_to_leaves(&tree, first, keys);
-                },
-            );
-        }
-        leaves
+        guard::HASH_TREES.run(|| self.leaves_of(&self.secret(tree), positions))
     }
 
     fn parents(&self, tree: TreeId, height: u32, first: u32, children: &[u8]) -> Vec<u8> {
-        let (TreeSecret { level, id, .. }, n) = (self.secret(tree), self.set.hash_len());
+        let ((level, id), n) = (self.level_and_id(tree), self.set.hash_len());
         // Node `r` has the children `2r` and `2r + 1`, and the root is node 1.
         let first = (1 << (level.height() - height - 1)) + first as usize;
         let mut parents = vec![0; children.len() / 2];
@@ -79,17 +61,27 @@ impl Hypertree for Builder<'_> {
 
     /// What is signed is the whole public key of the lower tree.
     fn sign_root(&self, id: TreeId, leaf: u32, root: &[u8], one_time: &mut [u8]) {
-        let tree = self.secret(id);
-        let lower = self.set.levels()[self.set.levels().len() - id.layer as usize];
-        let mut message = start_message(&tree, leaf);
-        message.update(&tree_key(lower, &tree.lower_id(leaf), root));
-        self.sign_once(&tree, leaf, &message.finish_in_place(), one_time);
+        guard::HASH_TREES.run(|| {
+            let tree = self.secret(id);
+            let lower = self.set.levels()[self.set.levels().len() - id.layer as usize];
+            let mut message = start_message(&tree, leaf);
+            message.update(&tree_key(lower, &tree.lower_id(leaf), root));
+            self.sign_once(&tree, leaf, &message.finish_in_place(), one_time);
+        });
     }
 }
 
 impl Builder<'_> {
     pub(crate) fn secret(&self, tree: TreeId) -> TreeSecret {
         TreeSecret::of(self.set, self.id, self.seed, tree)
+    }
+
+    /// These are public, but a lower tree's `I` is derived from a secret.
+    pub(crate) fn level_and_id(&self, tree: TreeId) -> (Level, [u8; ID_LEN]) {
+        guard::ONE_HASH.run(|| {
+            let TreeSecret { level, id, .. } = self.secret(tree);
+            (level, id)
+        })
     }
 
     /// Writes all of a tree's signature that comes before its path. `digest` is the message's `Q`.
@@ -113,6 +105,29 @@ impl Builder<'_> {
         self.start_chains(tree, leaf, 0, values).walk(digits, ots::Span::FromStart, values);
         // Reveals the one-time signature, which is part of the signature.
         mark_public(values);
+    }
+
+    fn leaves_of(&self, tree: &TreeSecret, positions: Range<u32>) -> Vec<u8> {
+        let n = self.set.hash_len();
+        let mut leaves = vec![0; positions.len() * n];
+        if self.options.strategy() == Strategy::Winternitz {
+            for (leaf, key) in positions.zip(leaves.chunks_mut(n)) {
+                key.copy_from_slice(&self.one_time_key_on_threads(tree, leaf)[..n]);
+                keys_to_leaves(tree, leaf, key);
+            }
+        } else {
+            let (backend, batches) = (self.options.backend, leaves.chunks_mut(BATCH as usize * n));
+            self.options.executor.for_each(
+                guard::HASH_TREES,
+                batches.enumerate(),
+                |(batch, keys)| {
+                    let first = positions.start + batch as u32 * BATCH;
+                    lanes::one_time_keys(backend, tree, first, keys);
+                    keys_to_leaves(tree, first, keys);
+                },
+            );
+        }
+        leaves
     }
 
     /// Sets `values` to the secret starts of a leaf's chains, from the chain `first` on.

@@ -94,7 +94,7 @@ impl StatefulKey for SigningKey {
         options: &Options,
     ) -> Result<Change, Error> {
         self.check_index(index)?;
-        let change = self.with_builder(options, |builder| cache.move_to(builder, index))?;
+        let change = cache.move_to(&self.builder(options), index)?;
         (cache.root() == self.public().id_and_root().1).then_some(change).ok_or(Error::KeyMismatch)
     }
 
@@ -103,7 +103,7 @@ impl StatefulKey for SigningKey {
         let (set, id) = (self.parameter_set(), self.public().id_and_root().0);
         let (tree, leaf) = TreeId::locate(0, self.lowest_level().height(), index);
         let start = || start_message(&TreeSecret::of(set, id, &self.seed, tree), leaf);
-        Ok(Draft { index, message: guard::HASH_TREES.run(start), digest: [0; _] })
+        Ok(Draft { index, message: guard::ONE_HASH.run(start), digest: [0; _] })
     }
 
     fn update(draft: &mut Draft, part: &[u8]) {
@@ -119,18 +119,18 @@ impl StatefulKey for SigningKey {
         draft.digest = draft.message.finish_in_place();
         let mut bytes = Zeroizing::new(Vec::with_capacity(set.signature_len()));
         bytes.extend((self.public().levels() - 1).to_be_bytes());
-        self.with_builder(options, |builder| {
-            for (tree, signature) in cache.signed_trees().rev() {
-                let TreeSecret { level, id, .. } = builder.secret(tree.id);
-                bytes.extend(signature);
-                bytes.extend(tree_key(level, &id, tree.root()));
-            }
-            let lowest = bytes.len();
-            bytes.resize(set.signature_len(), 0);
-            let (one_time, path) = bytes[lowest..].split_at_mut(self.lowest_level().one_time_len());
-            let (tree, leaf) = cache.write_path(builder, path);
-            builder.sign_once(&builder.secret(tree), leaf, &draft.digest, one_time);
-        });
+        let builder = self.builder(options);
+        for (tree, signature) in cache.signed_trees().rev() {
+            let (level, id) = builder.level_and_id(tree.id);
+            bytes.extend(signature);
+            bytes.extend(tree_key(level, &id, tree.root()));
+        }
+        let lowest = bytes.len();
+        bytes.resize(set.signature_len(), 0);
+        let (one_time, path) = bytes[lowest..].split_at_mut(self.lowest_level().one_time_len());
+        let (tree, leaf) = cache.write_path(&builder, path);
+        guard::HASH_TREES
+            .run(|| builder.sign_once(&builder.secret(tree), leaf, &draft.digest, one_time));
         bytes
     }
 

@@ -73,8 +73,7 @@ impl SigningKey {
         let (seed, id) = halves.ok_or(wrong_length)?;
         // Reveals `I`, which is part of the public key.
         let (id, mut cache) = (&declassify(*id), empty_cache(set)?);
-        let root =
-            guard::HASH_TREES.run(|| cache.build_top(&Builder { set, id, seed, options }))?;
+        let root = cache.build_top(&Builder { set, id, seed, options })?;
         let public = VerifyingKey::from_parts(set, set.levels().len() as u32, id, root);
         Ok(Self::from_parts(public, seed, cache))
     }
@@ -88,14 +87,13 @@ impl SigningKey {
         CacheKey { header: b"TATULMSC\x01", secret: &self.seed, label }
     }
 
-    /// The entry of all work on trees and chains, which leaves this thread's stack clean.
-    pub(crate) fn with_builder<R>(
-        &self,
-        options: &Options,
-        work: impl FnOnce(&Builder<'_>) -> R,
-    ) -> R {
-        let (set, id) = (self.parameter_set(), self.public.id_and_root().0);
-        guard::HASH_TREES.run(|| work(&Builder { set, id, seed: &self.seed, options }))
+    pub(crate) fn builder<'a>(&'a self, options: &'a Options) -> Builder<'a> {
+        Builder {
+            set: self.parameter_set(),
+            id: self.public.id_and_root().0,
+            seed: &self.seed,
+            options,
+        }
     }
 }
 

@@ -55,10 +55,12 @@ impl HashKernel for Walks<'_> {
             walks.map(|(slot, &steps)| Walk { slot, address: [0], steps }),
             self.1,
             #[inline(always)]
-            |_, values| {
-                let mut state = hash.start();
-                hash.absorb(&mut state, 0, values, 32);
-                *values = hash.finish(&mut state, 32);
+            |_, values, steps| {
+                for _ in 0..steps {
+                    let mut state = hash.start();
+                    hash.absorb(&mut state, 0, values, 32);
+                    *values = hash.finish(&mut state, 32);
+                }
             },
         );
     }

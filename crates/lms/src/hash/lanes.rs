@@ -6,19 +6,18 @@
 
 use tatu_common::chains;
 use tatu_simd_util::Backend;
-use tatu_simd_util::hash::{HashKernel, LaneHash};
+use tatu_simd_util::hash::{CHAIN_PREFIX_LEN, HashKernel, LaneHash};
 
 use super::{Address, address};
 use crate::level::{Family, ID_LEN};
 
 /// An address, the number of a step, and a zero that fills the last word.
-pub(crate) type StepAddress = [u8; STEP_AT + 2];
+pub(crate) type StepAddress = [u8; CHAIN_PREFIX_LEN + 1];
 
 /// A request to move one value along its chain.
 pub(crate) type Walk = chains::Walk<StepAddress>;
 
 const STEP_AT: usize = size_of::<Address>();
-const VALUE_AT: usize = STEP_AT + 1;
 
 /// The number of the step that derives a secret from a seed.
 #[cfg(feature = "alloc")]
@@ -44,14 +43,6 @@ macro_rules! launch {
     };
 }
 
-#[inline(always)]
-fn step<H: LaneHash, const N: usize>(hash: H, address: &H::Piece, value: &H::Piece) -> H::Piece {
-    let mut state = hash.start();
-    hash.absorb(&mut state, 0, address, VALUE_AT);
-    hash.absorb(&mut state, VALUE_AT, value, N);
-    hash.finish(&mut state, VALUE_AT + N)
-}
-
 /// Moves `values` as the walks ask. A lane that ends one takes the next, so put long walks first.
 pub(crate) fn walk(
     backend: Backend,
@@ -72,17 +63,12 @@ impl<const N: usize> HashKernel for Walks<'_, N> {
 
     #[inline(always)]
     fn run<H: LaneHash>(self, hash: H) {
-        let one_step = hash.splat(&step_address(&[0; _], 0, 0, 1));
         chains::walk::<H, _, N>(
             hash,
             core::iter::from_fn(self.walks),
             self.values.as_chunks_mut().0,
             #[inline(always)]
-            |address, value| {
-                *value = step::<H, N>(hash, address, value);
-                // Only the step after `DERIVE` overflows, and no walk takes that one.
-                *address = hash.add(address, &one_step);
-            },
+            |address, value, steps| hash.chain::<N>(address, value, steps),
         );
     }
 }
@@ -115,7 +101,6 @@ mod signing {
         fn run<H: LaneHash>(self, hash: H) {
             let TreeSecret { level, id, seed } = self.tree;
             let (seed, mut leaves) = (hash.splat(&seed[..N]), hash.splat(&[]));
-            let one_step = hash.splat(&step_address(&[0; _], 0, 0, 1));
             let mut first = self.first;
             for keys in self.keys.as_chunks_mut::<N>().0.chunks_mut(H::LANES) {
                 for lane in 0..H::LANES {
@@ -124,13 +109,14 @@ mod signing {
                 let (mut key, tag) = (hash.start(), step_address(&[0; _], 0, ONE_TIME_KEY, 0));
                 hash.absorb(&mut key, 0, &hash.xor(&leaves, &hash.splat(&tag)), STEP_AT);
                 for chain in 0..level.chains() {
-                    let number = step_address(&[0; _], 0, chain as u16, 0);
-                    let mut next = hash.xor(&leaves, &hash.splat(&number));
-                    let derive = hash.splat(&step_address(&[0; _], 0, 0, DERIVE));
-                    let (mut address, mut value) = (hash.xor(&next, &derive), seed);
-                    for _ in 0..u16::from(level.steps()) + 1 {
-                        value = step::<H, N>(hash, &address, &value);
-                        (address, next) = (next, hash.add(&next, &one_step));
+                    let mut value = seed;
+                    for (first_step, steps) in [(DERIVE, 1), (0, level.steps())] {
+                        let start = step_address(&[0; _], 0, chain as u16, first_step);
+                        hash.chain::<N>(
+                            &mut hash.xor(&leaves, &hash.splat(&start)),
+                            &mut value,
+                            steps,
+                        );
                     }
                     hash.absorb(&mut key, STEP_AT + chain * N, &value, N);
                 }

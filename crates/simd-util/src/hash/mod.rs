@@ -105,6 +105,37 @@ pub trait LaneHash: Sealed + Copy + Send + Sync {
     /// Undoes [`suspend`](Self::suspend).
     #[doc(hidden)]
     fn resume(self, suspended: &Self::Piece) -> Self::State;
+
+    /// Takes `steps` steps along a hash chain in each lane. A step replaces `value` with the hash of
+    /// [`CHAIN_PREFIX_LEN`] bytes of `prefix` and the first `N` of `value`, and then adds one to the last
+    /// of those bytes of `prefix`. Once that byte has passed 255, the prefix is of no use. `N` is 24 or 32.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn chain<const N: usize>(self, prefix: &mut Self::Piece, value: &mut Self::Piece, steps: u8) {
+        chain_by_pieces::<Self, N>(self, prefix, value, steps);
+    }
+}
+
+/// This is the longest prefix that leaves room for a 32-byte value in one block of SHA-256.
+#[doc(hidden)]
+pub const CHAIN_PREFIX_LEN: usize = 23;
+
+#[inline(always)]
+fn chain_by_pieces<H: LaneHash, const N: usize>(
+    hash: H,
+    prefix: &mut H::Piece,
+    value: &mut H::Piece,
+    steps: u8,
+) {
+    let mut one = [0; CHAIN_PREFIX_LEN + 1];
+    one[CHAIN_PREFIX_LEN - 1] = 1;
+    for _ in 0..steps {
+        let mut state = hash.start();
+        hash.absorb(&mut state, 0, prefix, CHAIN_PREFIX_LEN);
+        hash.absorb(&mut state, CHAIN_PREFIX_LEN, value, N);
+        *value = hash.finish(&mut state, CHAIN_PREFIX_LEN + N);
+        *prefix = hash.add(prefix, &hash.splat(&one));
+    }
 }
 
 /// Work that is generic over the [`LaneHash`]. The [module's page](self) has an example.

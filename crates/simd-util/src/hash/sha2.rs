@@ -30,6 +30,12 @@ pub(crate) trait Sha2Core: Copy + Send + Sync {
     /// The last `count` words of `before`, and then the first of `vector`. `count` is below the
     /// words of one message that a vector holds, so it is 0 in the sliced layout.
     fn straddle(self, before: Self::Vector, vector: Self::Vector, count: usize) -> Self::Vector;
+
+    /// [`LaneHash::chain`], for a core that has a faster way.
+    #[inline(always)]
+    fn chain<const N: usize>(self, prefix: &mut Piece<Self>, value: &mut Piece<Self>, steps: u8) {
+        super::chain_by_pieces::<_, N>(Sha2(self), prefix, value, steps);
+    }
 }
 
 type Piece<C> = [<C as Sha2Core>::Vector; 8];
@@ -286,5 +292,10 @@ impl<C: Sha2Core> LaneHash for Sha2<C> {
     #[inline(always)]
     fn resume(self, suspended: &Piece<C>) -> State<C> {
         State { chaining: *suspended, block: [self.zeros(); 2] }
+    }
+
+    #[inline(always)]
+    fn chain<const N: usize>(self, prefix: &mut Piece<C>, value: &mut Piece<C>, steps: u8) {
+        self.0.chain::<N>(prefix, value, steps);
     }
 }

@@ -122,3 +122,49 @@ fn a_lane_keeps_the_rest_of_a_word() {
         assert_eq!(&backend.shake256(PartsOfWords), b"12345fg\0\0", "{backend}");
     }
 }
+
+/// Takes three steps, in three calls, from a prefix and a value that differ by lane.
+struct Chains<'a, const N: usize>(&'a [[Vec<u8>; 2]; 16]);
+
+impl<const N: usize> HashKernel for Chains<'_, N> {
+    type Output = Vec<[u8; N]>;
+
+    #[inline(always)]
+    fn run<H: LaneHash>(self, hash: H) -> Vec<[u8; N]> {
+        let [mut prefix, mut value] = [hash.splat(&[]); 2];
+        for lane in 0..H::LANES {
+            hash.set_lane(&mut prefix, lane, &self.0[lane][0]);
+            hash.set_lane(&mut value, lane, &self.0[lane][1]);
+        }
+        for steps in [1, 0, 2] {
+            hash.chain::<N>(&mut prefix, &mut value, steps);
+        }
+        let mut ends = vec![[0; N]; H::LANES];
+        for lane in 0..H::LANES {
+            hash.get_lane(&value, lane, &mut ends[lane]);
+        }
+        ends
+    }
+}
+
+#[test]
+fn a_chain_ignores_what_follows_its_prefix_and_its_value() {
+    fn check<const N: usize>() {
+        let mut rng = TestRng::new("chains");
+        let starts =
+            [(); 16].map(|()| [[rng.bytes(22), vec![7], rng.bytes(9)].concat(), rng.bytes(32)]);
+        let expected = starts.each_ref().map(|[prefix, value]| {
+            let step = |value: Vec<u8>, step| {
+                Sha256::digest([&prefix[..22], &[step], &value[..N]].concat()).to_vec()
+            };
+            (7..10).fold(value.clone(), step)
+        });
+        for backend in backends() {
+            for (end, expected) in backend.sha256(Chains::<N>(&starts)).iter().zip(&expected) {
+                assert_eq!(end, &expected[..N], "{backend}");
+            }
+        }
+    }
+    check::<24>();
+    check::<32>();
+}

@@ -152,7 +152,11 @@ impl<F: Function, const N: usize> HashKernel for Walks<'_, F, N> {
             iter::from_fn(self.walks),
             self.values,
             #[inline(always)]
-            |tails, values| Seeded::<F, N>::step(hash, &prefix, tails, values),
+            |tails, values, steps| {
+                for _ in 0..steps {
+                    Seeded::<F, N>::step(hash, &prefix, tails, values);
+                }
+            },
         );
     }
 }

@@ -222,9 +222,11 @@ impl<H: LaneHash, F: Function, const N: usize> PublicHasher for Lanes<H, F, N> {
                     core::iter::from_fn(walks),
                     values.as_chunks_mut().0,
                     #[inline(always)]
-                    |address, value| {
-                        *value = self.chain_step(address, value);
-                        *address = self.add_to_byte(address, STEP_BYTE, 1);
+                    |address, value, steps| {
+                        for _ in 0..steps {
+                            *value = self.chain_step(address, value);
+                            *address = self.add_to_byte(address, STEP_BYTE, 1);
+                        }
                     },
                 );
             },
