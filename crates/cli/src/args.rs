@@ -13,7 +13,7 @@ use crate::{families, lowmc};
 
 const AFTER_HELP: &str = "\
 Example:
-  tatu keygen --alg XMSS-SHA2_10_256 --out release
+  tatu keygen --alg SLH-DSA-SHA2-128s --out release
   tatu sign --key release.key firmware.bin
   tatu verify --pub release.pub firmware.bin
 
@@ -89,7 +89,7 @@ pub(crate) fn parse_algorithm(name: &str) -> Result<Algorithm, String> {
 
 #[derive(Debug, Args)]
 pub(crate) struct Keygen {
-    /// The algorithm, such as XMSS-SHA2_10_256, PERK-I-fast3 or P-256; `tatu algs` lists them
+    /// The algorithm, such as SLH-DSA-SHA2-128s, LMS-SHA256_M24_H15_W4 or P-256; `tatu algs` lists them
     #[arg(long, value_name = "NAME", value_parser = parse_algorithm)]
     pub(crate) alg: Algorithm,
     #[command(flatten)]

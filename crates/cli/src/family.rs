@@ -63,6 +63,11 @@ pub(crate) trait Family: Sync {
     /// By its listed name in any letter case, or by another that it goes by.
     fn algorithm(&self, name: &str) -> Option<Algorithm>;
 
+    /// Says what is wrong with a name that no family knows, if it was meant for this one.
+    fn explain_name(&self, _name: &str) -> Option<String> {
+        None
+    }
+
     /// Knows the family's own binary files by their start, so that they are never read as text.
     fn own_file(&self, _file: &[u8]) -> Option<OwnFile> {
         None

@@ -30,7 +30,10 @@ impl Registry {
             self.algorithms().filter(|known| letters(&known.to_string()).ends_with(&typed));
         Err(match (alike.next(), alike.next()) {
             (Some(known), None) => format!("no such algorithm; did you mean {known}?"),
-            _ => "no such algorithm; `tatu algs` lists the names".into(),
+            _ => {
+                let cause = self.families.iter().find_map(|family| family.explain_name(name));
+                cause.unwrap_or("no such algorithm; `tatu algs` lists the names".into())
+            }
         })
     }
 

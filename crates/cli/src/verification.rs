@@ -90,13 +90,14 @@ fn container(file: &[u8], bytes: &[u8]) -> Option<String> {
     label.ends_with("SIGNATURE").then(|| format!("a PEM block labelled {}", escaped(label)))
 }
 
-/// Names the zeros with which a signature of a fixed length was filled up to the size of a field.
+/// Names the zeros with which a signature was filled up to the size of a field.
 fn explain_padding(key: &dyn PublicKey, signature: &[u8]) -> Option<String> {
-    let length = key.algorithm().listing().signature_len;
-    let (start, excess) = signature.split_at_checked(length)?;
-    let is_padded = !excess.is_empty() && excess.iter().all(|&byte| byte == 0);
-    (is_padded && key.verify(start, &Terms::default()).is_ok())
-        .then(|| format!("it has zero padding after its {length} bytes; cut that off"))
+    let zeros_from = signature.iter().rposition(|&byte| byte != 0)? + 1;
+    // The signature itself may end in a few zeros.
+    let mut lengths = (zeros_from..signature.len()).take(8);
+    let length =
+        lengths.find(|&length| key.verify(&signature[..length], &Terms::default()).is_ok())?;
+    Some(format!("it has zero padding after its {length} bytes; cut that off"))
 }
 
 fn is_text(content: &[u8]) -> bool {

@@ -113,5 +113,5 @@ fn another_keys_lines_are_no_damage_and_its_log_alone_is_refused() {
     sandbox.write("text", "no log\n".repeat(10_001));
     sandbox.refuses("xmss audit --pub k.pub --log text", "over 10 000");
     sandbox.run(0, "keygen --alg P-256 --out e");
-    sandbox.refuses("xmss audit --pub e.pub --log k.key.log", "keeps no log");
+    sandbox.refuses("xmss audit --pub e.pub --log k.key.log", "has an index or a log");
 }

@@ -39,6 +39,8 @@ fn algs_shows_the_pattern_of_the_names() {
     sandbox
         .refuses("keygen --alg SHA256_M32_H10_W4 --out l", "did you mean LMS-SHA256_M32_H10_W4?");
     sandbox.refuses("keygen --alg LMS-SHA256_M32_H25_W4/H20_W4/H20_W4 --out l", "2^63");
+    sandbox.refuses("keygen --alg LMS_SHA256_M32_H5 --out l", "LMS-SHAKE_M24_Hh_Ww");
+    sandbox.refuses(&format!("keygen --alg {ONE_LEVEL}{} --out l", "/H5_W1".repeat(8)), "not 9");
 }
 
 #[test]
@@ -67,6 +69,8 @@ fn both_framings_of_key_and_signature_verify() {
     sandbox.run(1, "verify --pub l.pub --sig a.sig b").says("not made for this file");
     sandbox.run(1, "verify --pub l.pub --bare a").says("a bare one has 1380");
     sandbox.run(0, "verify --pub l.pub --bare b");
+    sandbox.write("padded", [sandbox.read("b.sig"), vec![0; 4]].concat());
+    sandbox.run(1, "verify --pub l.pub --sig padded b").says("padding after its 1380 bytes");
     // A signature replaces an older one, although that starts much as a raw XMSS secret key does.
     for option in [" --bare", " --bare", "", ""] {
         sandbox.run(0, &format!("sign --key l.key{option} --out old a"));
@@ -122,7 +126,7 @@ fn a_key_is_split_restored_advanced_and_audited() {
     sandbox.run(1, "lms audit --pub l.pub --log l.key.log b");
 
     sandbox.refuses("xmss advance --key l.key --to 50", "`tatu lms` manages");
-    sandbox.refuses("xmss audit --pub l.pub --log l.key.log", "is for XMSS keys");
+    sandbox.refuses("xmss audit --pub l.pub --log l.key.log", "`tatu lms` manages");
     sandbox.refuses("xmss import l.key --out i", "a tatu key already");
     sandbox.refuses("sign --key s.key --out l.key a", "a key file");
 }

@@ -22,7 +22,7 @@ fn sign(key: &Path, message: &[u8], may_build: bool) -> Result<Signature, Error>
 }
 
 #[test]
-fn a_lower_tree_is_signed_with_the_same_bytes_after_a_split_or_a_lost_cache() {
+fn a_lower_tree_is_signed_with_the_same_bytes_after_a_kill_a_split_or_a_lost_cache() {
     let folder = tempfile::tempdir().unwrap();
     let [main, standby, cache] =
         ["main", "standby", "main.cache"].map(|name| folder.path().join(name));
@@ -33,11 +33,16 @@ fn a_lower_tree_is_signed_with_the_same_bytes_after_a_split_or_a_lost_cache() {
     store.advance(1030, None).unwrap();
 
     let first = sign(&main, b"first", true).unwrap();
+    // A process is killed with its index spent, and none of its destructors runs.
+    let killed = FileStore::open(&main).unwrap().signer(Options::new()).unwrap();
+    std::mem::forget(killed.sign_stream().unwrap());
+    std::mem::forget(killed);
+    let after_kill = sign(&main, b"after the kill", false).unwrap();
     store.split(2, &standby, None).unwrap();
     let of_standby = sign(&standby, b"standby", true).unwrap();
     fs::remove_file(cache).unwrap();
     assert_eq!(sign(&main, b"too soon", false), Err(Error::Cancelled));
-    for later in [of_standby, sign(&main, b"rebuilt", true).unwrap()] {
+    for later in [after_kill, of_standby, sign(&main, b"rebuilt", true).unwrap()] {
         assert!(later[..upper_len] == first[..upper_len]);
         assert_ne!(later[upper_len..][..4], first[upper_len..][..4], "a leaf was used twice");
     }

@@ -101,7 +101,10 @@ pub(super) fn for_signing<K: Scheme>(key: &Path, error: SignError<K::Error, File
         SignError::Store(error) => for_file::<K>(key, &error),
         SignError::Exhausted => exhausted(key),
         other => Failure::at(key, other)
-            .advise("No signature was released. If this happens again, test the machine's memory."),
+            .advise(
+            "No signature was released. If this happens again, test the machine's memory, and delete \
+             the key's .cache file, which may have kept the fault.",
+),
     }
 }
 

@@ -66,6 +66,13 @@ impl Family for Lms {
         name.parse::<Set>().ok().map(Algorithm::new)
     }
 
+    fn explain_name(&self, name: &str) -> Option<String> {
+        let is_meant = ["LMS", "HSS"].contains(&name.get(..3)?.to_ascii_uppercase().as_str());
+        let error = name.parse::<Set>().err().filter(|_| is_meant)?;
+        let patterns = Vec::from_iter(self.rows().into_iter().map(|[name, ..]| name)).join(", ");
+        Some(format!("{error}\n  The names are {patterns}.\n{}", self.legend().trim_end()))
+    }
+
     fn own_file(&self, file: &[u8]) -> Option<OwnFile> {
         super::own_file::<SigningKey>(file)
     }

@@ -10,6 +10,7 @@ mod secret_key;
 pub(super) mod xmss;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use tatu_common::{Strategy, TreeBuilding};
 use tatu_state::StoredKey;
@@ -17,8 +18,8 @@ use tatu_state::file::{is_key_file_of, is_log, is_seal};
 
 pub(super) use args::Command;
 
-use crate::family::{OwnFile, PublicKey};
-use crate::options::Machine;
+use crate::family::{Algorithm, OwnFile, PublicKey};
+use crate::options::{Flag, Machine};
 use crate::progress::Meter;
 use crate::registry::Registry;
 use crate::report::{Failure, Result, Status};
@@ -32,7 +33,7 @@ pub(super) trait Scheme:
     /// The public key in a SubjectPublicKeyInfo, if it is this scheme's.
     fn public_key_in(der: &[u8]) -> Option<Self::VerifyingKey>;
 
-    /// A signature in the form that [`Flag::Bare`](crate::options::Flag::Bare) asks for.
+    /// A signature in the form that [`Flag::Bare`] asks for.
     fn bare(signature: &[u8]) -> &[u8] {
         signature
     }
@@ -57,6 +58,17 @@ fn command_of(scheme: &str) -> String {
 /// Adds to a refusal that a command of `K` was given another family's key.
 fn of_other_family<K: Scheme>(failure: Failure) -> Failure {
     failure.advise(format_args!("`{}` is for {} keys.", command_of(K::NAME), K::NAME))
+}
+
+/// Refuses a key that is not `K`'s in a command for `K`'s state.
+fn not_managed<K: Scheme>(path: &Path, algorithm: &Algorithm) -> Failure {
+    let family = algorithm.profile().name;
+    let cause = if algorithm.takes(Flag::Log) {
+        format!("this is an {algorithm} key, which `{}` manages", command_of(family))
+    } else {
+        format!("this is a {algorithm} key, and no {family} key has an index or a log")
+    };
+    of_other_family::<K>(Failure::at(path, cause))
 }
 
 fn own_file<K: Scheme>(file: &[u8]) -> Option<OwnFile> {

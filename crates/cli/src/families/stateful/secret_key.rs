@@ -6,7 +6,7 @@ use tatu_state::file::{FileError, FileStore, Secret, SecretField, Status, is_key
 use tatu_state::{SignError, Signer, Store};
 
 use super::args::Advance;
-use super::{Scheme, advice, command_of, of_other_family};
+use super::{Scheme, advice, not_managed, of_other_family};
 use crate::access::warn_if_exposed;
 use crate::family::{Facts, PublicKey, SecretKey, Source, State, Storage};
 use crate::guard::Guard;
@@ -89,22 +89,12 @@ impl<K: Scheme> KeyFile<K> {
             warn_if_exposed(path);
             return Ok(key);
         }
-        let cause = if file.is_encrypted() {
-            "this is an encrypted key in PEM or DER, which has no index that tatu keeps".into()
-        } else {
-            let key = file.secret_key(unlock)?;
-            let algorithm = key.public_key().algorithm();
-            let family = algorithm.profile().name;
-            match key.storage() {
-                Storage::Stateless(_) => {
-                    format!("this is a {algorithm} key, and no {family} key has an index")
-                }
-                Storage::Stateful(_) => {
-                    format!("this is an {algorithm} key, which `{}` manages", command_of(family))
-                }
-            }
-        };
-        Err(of_other_family::<K>(Failure::at(path, cause)))
+        if file.is_encrypted() {
+            let cause =
+                "this is an encrypted key in PEM or DER, which has no index that tatu keeps";
+            return Err(of_other_family::<K>(Failure::at(path, cause)));
+        }
+        Err(not_managed::<K>(path, &file.secret_key(unlock)?.public_key().algorithm()))
     }
 
     pub(super) fn new(source: &Source<'_>, store: FileStore<K>) -> Self {

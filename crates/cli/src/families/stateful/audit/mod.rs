@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use tatu_state::audit::{Place, Records, RecordsReader, joined, without};
 
 use super::args::Audit;
-use super::{Scheme, of_other_family};
+use super::{Scheme, not_managed};
 use crate::family::PublicKey;
 use crate::input::{self, Input};
 use crate::options::Terms;
@@ -101,10 +101,9 @@ fn read_key<K: Scheme>(
     let named = args.alg.as_deref().map(|name| registry.algorithm(name)).transpose();
     let named = named.map_err(|cause| Failure::new(cause).preceded_by("--alg"))?;
     let key = KeyReader::open(&args.public_key, registry)?.public_key(named.as_ref())?;
-    let of_scheme = K::public_key_in(&key.to_pem().content).ok_or_else(|| {
-        let cause = format!("a key of {} keeps no log that this command reads", key.algorithm());
-        of_other_family::<K>(Failure::at(&args.public_key, cause))
-    })?;
+    let of_scheme = K::public_key_in(&key.to_pem().content);
+    let of_scheme =
+        of_scheme.ok_or_else(|| not_managed::<K>(&args.public_key, &key.algorithm()))?;
     Ok((key, of_scheme))
 }
 
