@@ -36,6 +36,11 @@ impl Comparison {
         &self.lines[0].backend
     }
 
+    /// The CPU's best backend, if any run held tatu to another.
+    pub fn best_backend(&self) -> Option<&str> {
+        self.lines.iter().find_map(|line| line.best_backend.as_deref())
+    }
+
     /// Every line of `case`.
     pub fn lines_of(&self, case: &str) -> impl Iterator<Item = &Line> {
         self.lines.iter().filter(move |line| line.case == case)
@@ -99,6 +104,7 @@ fn merge(runs: &[Line]) -> Line {
     let speed_ups = || runs.iter().filter_map(Line::against).map(|(_, speed_up)| speed_up);
     let middle = median_by(runs, |line| line.against().map_or(line.ours_ns, |(_, s)| s.median));
     Line {
+        best_backend: runs.iter().find_map(|line| line.best_backend.clone()),
         ratio_low: speed_ups().map(|speed_up| speed_up.low).reduce(f64::min),
         ratio_high: speed_ups().map(|speed_up| speed_up.high).reduce(f64::max),
         ..middle.clone()

@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod comparison;
+mod figures;
 mod line;
 pub mod page;
 pub mod published;
@@ -10,7 +11,9 @@ mod tables;
 use std::process::ExitCode;
 
 pub use comparison::{Comparison, Rival};
+pub use figures::{Figures, Machine, Row};
 pub use line::{Line, Round, SpeedUp, Verdict, median, median_by, with_unit};
+pub use tables::read_figures;
 
 /// A tool's result. The error is a message for the user.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -29,6 +29,9 @@ pub struct Line {
     pub peer: Option<String>,
     /// The backend that tatu ran on.
     pub backend: String,
+    /// The CPU's best backend, if tatu was held to another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_backend: Option<String>,
     /// tatu's time in the round whose ratio is the median.
     pub ours_ns: f64,
     /// The peer's time in the same round.
@@ -47,6 +50,7 @@ impl Line {
             case,
             peer: None,
             backend,
+            best_backend: None,
             ours_ns,
             peer_ns: None,
             ratio_low: None,

@@ -1,4 +1,21 @@
-//! Which cases the documentation shows.
+//! Which cases the documentation shows, and for which CPUs.
+
+/// A class of CPU, which has figures of its own.
+#[derive(Debug)]
+pub struct Class {
+    /// What readers see.
+    pub name: &'static str,
+    /// The backends that tatu chooses on such a CPU.
+    pub backends: &'static [&'static str],
+    /// The path of its chart.
+    pub chart: &'static str,
+}
+
+/// The columns of the README's table.
+pub const CLASSES: [Class; 2] = [
+    Class { name: "AVX2", backends: &["avx2", "sha-ni"], chart: "docs/speed-avx2.svg" },
+    Class { name: "AVX-512", backends: &["avx512", "avx512-gfni"], chart: "docs/speed-avx512.svg" },
+];
 
 /// A table of the benchmarks page. It has a row for each subject with each job.
 #[derive(Debug)]
@@ -77,18 +94,27 @@ pub const TABLES: &[Table] = &[
         group: "ecc",
         rows: &[
             (&["P-256", "P-384", "P-521"], &["ecdh", "sign", "verify", "verify-prepared"]),
+            (&["P-256", "P-384", "P-521"], &["ecdh-batch", "sign-batch", "verify-batch"]),
+            (&["P-256"], &["ecdh-batch-4096", "sign-batch-4096", "verify-batch-4096"]),
             (&["P-256"], &["msm-64", "msm-4096"]),
             (&["SS-1536"], &["mul"]),
             (&["K-233", "B-233", "K-283", "B-283"], &["ecdh"]),
         ],
-        threaded: &["P-256/msm-4096"],
+        threaded: &[
+            "P-256/ecdh-batch-4096",
+            "P-256/sign-batch-4096",
+            "P-256/verify-batch-4096",
+            "P-256/msm-4096",
+        ],
     },
 ];
 
 impl Table {
-    /// The names of its rows, which leave out the group.
-    pub fn row_names(&self) -> Vec<String> {
-        let name = |subject, job: &str| format!("{subject}/{job}").trim_end_matches('/').to_owned();
+    /// The name of each row's case.
+    pub fn cases(&self) -> Vec<String> {
+        let name = |subject, job: &str| {
+            format!("{}/{subject}/{job}", self.group).trim_end_matches('/').to_owned()
+        };
         let rows = self.rows.iter().flat_map(|(subjects, jobs)| {
             subjects.iter().flat_map(move |subject| jobs.iter().map(move |job| name(subject, job)))
         });
@@ -96,48 +122,50 @@ impl Table {
     }
 }
 
-/// The name of every case that the benchmarks page needs.
+/// The name of every case that the benchmarks page shows.
 pub fn cases() -> Vec<String> {
     let of_table = |table: &'static Table| {
-        let twins = table.threaded.iter().map(|row| format!("{row}/2t"));
-        table.row_names().into_iter().chain(twins).map(|row| format!("{}/{row}", table.group))
+        let twins = table.threaded.iter().map(|row| format!("{}/{row}/2t", table.group));
+        table.cases().into_iter().chain(twins)
     };
     TABLES.iter().flat_map(of_table).collect()
 }
 
-/// A bar of the chart, which is against the case's fastest peer.
+/// A bar of the charts, which is against the case's fastest peer. One of the [`TABLES`] must have the case.
 #[derive(Debug)]
 pub struct Headline {
     /// The case's name.
     pub case: &'static str,
     /// What readers see.
     pub label: &'static str,
-    /// Against how many of its peers, from the fastest, the README's table shows it.
-    pub readme_peers: usize,
+    /// Whether the README's table shows it too.
+    pub is_in_readme: bool,
 }
 
-const fn headline(case: &'static str, label: &'static str, readme_peers: usize) -> Headline {
-    Headline { case, label, readme_peers }
+const fn headline(case: &'static str, label: &'static str, is_in_readme: bool) -> Headline {
+    Headline { case, label, is_in_readme }
 }
 
-/// The README's table has each crate's most usual operation, whether tatu wins it or not. It also
-/// has XMSS's signing twice, since that depends on how much of the tree the peer keeps.
+/// The README's table has each crate's most usual operation, whether tatu wins it or not.
 pub const HEADLINES: &[Headline] = &[
-    headline("xmss/SHA2_10_256/verify", "XMSS-SHA2_10_256, verifying", 1),
-    headline("xmss/SHA2_10_256/sign", "XMSS-SHA2_10_256, signing", 2),
-    headline("xmss/SHA2_10_256/keygen", "XMSS-SHA2_10_256, key generation", 0),
-    headline("slh-dsa/SHA2-128s/verify", "SLH-DSA-SHA2-128s, verifying", 1),
-    headline("slh-dsa/SHA2-128s/sign", "SLH-DSA-SHA2-128s, signing", 1),
-    headline("perk/I-fast3/verify", "PERK-I-fast3, verifying", 1),
-    headline("perk/I-fast3/sign", "PERK-I-fast3, signing", 0),
-    headline("sort/1024", "Sorting 1024 words", 0),
-    headline("lowmc/129-129-4/x1", "LowMC 129-129-4, one block", 1),
-    headline("lowmc/129-129-4/x1024", "LowMC 129-129-4, per block of 1024", 1),
-    headline("picnic/picnic-L1-FS/sign", "picnic-L1-FS, signing", 0),
-    headline("picnic/picnic-L1-FS/verify", "picnic-L1-FS, verifying", 1),
-    headline("modmul/2048/pow", "Modular power, 2048 bits", 1),
-    headline("modmul/256/mul", "Modular product, 256 bits", 0),
-    headline("ecc/P-256/verify", "P-256, ECDSA verifying", 1),
-    headline("ecc/P-256/sign", "P-256, ECDSA signing", 0),
-    headline("ecc/P-256/ecdh", "P-256, ECDH", 1),
+    headline("xmss/SHA2_10_256/verify", "XMSS-SHA2_10_256, verifying", true),
+    headline("xmss/SHA2_10_256/sign", "XMSS-SHA2_10_256, signing", true),
+    headline("xmss/SHA2_10_256/keygen", "XMSS-SHA2_10_256, key generation", false),
+    headline("slh-dsa/SHA2-128s/verify", "SLH-DSA-SHA2-128s, verifying", true),
+    headline("slh-dsa/SHA2-128s/sign", "SLH-DSA-SHA2-128s, signing", true),
+    headline("perk/I-fast3/verify", "PERK-I-fast3, verifying", true),
+    headline("perk/I-fast3/sign", "PERK-I-fast3, signing", false),
+    headline("sort/1024", "Sorting 1024 words", false),
+    headline("lowmc/129-129-4/x1", "LowMC 129-129-4, one block", true),
+    headline("lowmc/129-129-4/x1024", "LowMC 129-129-4, per block of 1024", true),
+    headline("picnic/picnic-L1-FS/sign", "picnic-L1-FS, signing", false),
+    headline("picnic/picnic-L1-FS/verify", "picnic-L1-FS, verifying", true),
+    headline("modmul/2048/pow", "Modular power, 2048 bits", true),
+    headline("modmul/256/mul", "Modular product, 256 bits", false),
+    headline("ecc/P-256/verify", "P-256, ECDSA verifying", true),
+    headline("ecc/P-256/sign", "P-256, ECDSA signing", false),
+    headline("ecc/P-256/ecdh", "P-256, ECDH", true),
+    headline("ecc/P-256/verify-batch", "P-256, verifying, per item of 64", true),
+    headline("ecc/P-256/sign-batch", "P-256, signing, per item of 64", true),
+    headline("ecc/P-256/ecdh-batch", "P-256, ECDH, per item of 64", true),
 ];

@@ -1,61 +1,104 @@
-//! The Markdown tables.
+//! The figures as Markdown, and back.
 
 use crate::published::{HEADLINES, Table};
-use crate::{Comparison, Line, Result, Rival, with_unit};
+use crate::{Figures, Machine, Row};
 
-/// The README's table.
-pub(crate) fn headlines(comparison: &Comparison) -> Result<String> {
-    let mut text = row(["operation", "tatu", "peer", "speed-up (range)"]) + "|---|---:|---|---|\n";
-    for headline in HEADLINES.iter().filter(|headline| headline.readme_peers > 0) {
-        let rivals = comparison.rivals(headline.case);
-        text += &row([headline.label.into()].into_iter().chain(lead(comparison, headline.case)?));
-        for rival in rivals.iter().take(headline.readme_peers).skip(1) {
-            text += &row(["", "", &format!("`{}`", rival.name), &rival.speed_up.to_string()]);
+const NOT_MEASURED: &str = "not measured";
+const BEFORE_BACKEND: &str = ", with the backend `";
+
+/// The list that names each class's CPU.
+pub(crate) fn machines(figures: &Figures) -> String {
+    let mut text = String::new();
+    for (class, Machine { cpu, backend, .. }) in figures.by_class() {
+        if !cpu.is_empty() {
+            text += &format!("- **{}**: {cpu}{BEFORE_BACKEND}{backend}`.\n", class.name);
         }
     }
-    Ok(text)
+    text + "\n"
 }
 
-/// A table of the benchmarks page. It leaves out a last column that would be empty.
-pub(crate) fn group(comparison: &Comparison, table: &Table) -> Result<String> {
-    let group = table.group;
-    let mut rows = Vec::new();
-    for name in table.row_names() {
-        let case = format!("{group}/{name}");
-        let others: Vec<_> = (comparison.rivals(&case).iter().skip(1))
-            .map(|rival| format!("`{}` {}", rival.name, rival.speed_up.brief()))
-            .collect();
-        let mut two_threads = String::new();
-        if table.threaded.contains(&name.as_str()) {
-            let twin = format!("{case}/2t");
-            let own = comparison.lines_of(&twin).filter_map(Line::against);
-            let own = own.filter(|(peer, _)| *peer == "own-1t").last();
-            two_threads = own.ok_or_else(|| missing(&twin))?.1.to_string();
+/// The README's table, with a column for each class.
+pub(crate) fn headlines(figures: &Figures) -> String {
+    let headings = figures.by_class().map(|(class, it)| format!("{}: {}", class.name, it.cpu));
+    let mut text = row(["operation".into()].into_iter().chain(headings));
+    text += &format!("|---|{}\n", "---|".repeat(figures.by_class().count()));
+    for headline in HEADLINES.iter().filter(|headline| headline.is_in_readme) {
+        let cells = figures.by_class().map(|(_, machine)| match machine.rows.get(headline.case) {
+            None => NOT_MEASURED.into(),
+            Some(row @ Row { time, peer, .. }) => match row.speed_up_parts() {
+                None => time.clone(),
+                Some(([median, ..], remark)) => format!("{time}, **{median}×** {peer}{remark}"),
+            },
+        });
+        text += &row([headline.label.into()].into_iter().chain(cells));
+    }
+    text + "\n"
+}
+
+/// A group's table for each class, and the cases that it lacks. Empty columns are left out.
+pub(crate) fn group(figures: &Figures, table: &Table) -> String {
+    let mut text = String::new();
+    for (class, machine) in figures.by_class() {
+        let (mut rows, mut missing) = (Vec::new(), Vec::new());
+        for case in table.cases() {
+            let name = format!("`{}`", &case[table.group.len() + 1..]);
+            match machine.rows.get(&case).cloned() {
+                Some(mut row) => rows.push((name, row.cells().map(std::mem::take))),
+                None => missing.push(name),
+            }
         }
-        let [time, peer, speed_up] = lead(comparison, &case)?;
-        rows.push([format!("`{name}`"), time, peer, speed_up, others.join("; "), two_threads]);
+        if rows.is_empty() {
+            text += &format!("`{}/` is {NOT_MEASURED} with {}.\n\n", table.group, class.name);
+            continue;
+        }
+        let columns = || (0..5).filter(|&i| rows.iter().any(|(_, cells)| !cells[i].is_empty()));
+        let first = format!("`{}/` with {}", table.group, class.name);
+        text += &row([&*first].into_iter().chain(columns().map(|i| Row::HEADINGS[i])));
+        text += &format!("|---|---:|{}\n", "---|".repeat(columns().count() - 1));
+        for (name, cells) in &rows {
+            text += &row([name].into_iter().chain(columns().map(|i| &cells[i])));
+        }
+        if !missing.is_empty() {
+            text += &format!(
+                "\nWith {}, these are {NOT_MEASURED}: {}.\n",
+                class.name,
+                missing.join(", ")
+            );
+        }
+        text += "\n";
     }
-
-    let first = format!("`{group}/`");
-    let headings = [&first, "tatu", "fastest peer", "speed-up (range)", "other peers", "2 threads"];
-    let columns = || (0..6).filter(|&i| i < 4 || rows.iter().any(|cells| !cells[i].is_empty()));
-    let mut text = row(columns().map(|i| headings[i]));
-    text += &format!("|---|---:|{}\n", "---|".repeat(columns().count() - 2));
-    text.extend(rows.iter().map(|cells| row(columns().map(|i| &cells[i]))));
-    Ok(text)
+    text
 }
 
-/// tatu's time, the fastest peer, and the speed-up over it.
-fn lead(comparison: &Comparison, case: &str) -> Result<[String; 3]> {
-    if let Some(Rival { name, speed_up, ours_ns }) = comparison.rivals(case).first() {
-        return Ok([with_unit(*ours_ns), format!("`{name}`"), speed_up.to_string()]);
+/// Reads what [`machines`] and [`group`] wrote on the benchmarks page.
+pub fn read_figures(page: &str) -> Figures {
+    let (mut figures, mut lines) = (Figures::default(), page.lines());
+    while let Some(line) = lines.next() {
+        if let Some((class, rest)) = line.strip_prefix("- **").and_then(|it| it.split_once("**: "))
+            && let Some((cpu, backend)) = rest.trim_end_matches("`.").rsplit_once(BEFORE_BACKEND)
+            && let Some(machine) = figures.machine_mut(|it| it.name == class)
+        {
+            (machine.cpu, machine.backend) = (cpu.into(), backend.into());
+        } else if let [first, headings @ ..] = &cells(line)[..]
+            && let Some((group, class)) = first.trim_start_matches('`').split_once("` with ")
+            && let Some(machine) = figures.machine_mut(|it| it.name == class)
+        {
+            for cells in lines.by_ref().skip(1).map(cells).take_while(|cells| !cells.is_empty()) {
+                let case = format!("{group}{}", cells[0].trim_matches('`'));
+                let row = machine.rows.entry(case).or_default();
+                for (cell, heading) in row.cells().into_iter().zip(Row::HEADINGS) {
+                    let mut columns = headings.iter().zip(&cells[1..]);
+                    *cell = columns.find(|(it, _)| **it == heading).map_or("", |(_, it)| it).into();
+                }
+            }
+        }
     }
-    let line = comparison.lines_of(case).next().ok_or_else(|| missing(case))?;
-    Ok([with_unit(line.ours_ns), "none ran".into(), String::new()])
+    figures
 }
 
-fn missing(case: &str) -> String {
-    format!("no line for {case}: give the output of `cargo compare --published --json`")
+fn cells(line: &str) -> Vec<&str> {
+    let inside = line.strip_prefix('|').and_then(|line| line.strip_suffix('|'));
+    inside.map_or(Vec::new(), |inside| inside.split('|').map(str::trim).collect())
 }
 
 fn row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {

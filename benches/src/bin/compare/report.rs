@@ -8,6 +8,8 @@ use tatu_simd_util::Backend;
 
 pub(crate) struct Report {
     json: bool,
+    /// The CPU's best backend, if tatu is held to another.
+    best_backend: Option<String>,
 }
 
 impl Report {
@@ -16,12 +18,14 @@ impl Report {
             writeln!(stdout(), "backend: {backend}")?;
             table_row(["case", "tatu", "peer", "peer's time", "speed-up (range)"])?;
         }
-        Ok(Self { json })
+        let best = Backend::detect();
+        Ok(Self { json, best_backend: (best != backend).then(|| best.name().into()) })
     }
 
     pub(crate) fn print(&self, line: &Line) -> Result<()> {
         if self.json {
-            return Ok(writeln!(stdout(), "{}", serde_json::to_string(line)?)?);
+            let line = Line { best_backend: self.best_backend.clone(), ..line.clone() };
+            return Ok(writeln!(stdout(), "{}", serde_json::to_string(&line)?)?);
         }
         let ours = with_unit(line.ours_ns);
         match line.against().zip(line.peer_ns) {
