@@ -1,4 +1,4 @@
-/* Verifies XMSS, SLH-DSA and ECDSA with no heap. The code is unaudited. MIT OR Apache-2.0. */
+/* Verifies LMS, XMSS, SLH-DSA and ECDSA with no heap. The code is unaudited. MIT OR Apache-2.0. */
 
 #ifndef TATU_H
 #define TATU_H
@@ -15,6 +15,66 @@
 #define TATU_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define TATU_MUST_USE __attribute__((warn_unused_result))
 #endif
+
+/**
+ * SHA-256. This code and the next eleven name the function that made a digest.
+ */
+#define TATU_HASH_SHA256 1
+
+/**
+ * SHA-384.
+ */
+#define TATU_HASH_SHA384 2
+
+/**
+ * SHA-512.
+ */
+#define TATU_HASH_SHA512 3
+
+/**
+ * SHA-224.
+ */
+#define TATU_HASH_SHA224 4
+
+/**
+ * SHA-512/224.
+ */
+#define TATU_HASH_SHA512_224 5
+
+/**
+ * SHA-512/256.
+ */
+#define TATU_HASH_SHA512_256 6
+
+/**
+ * SHA3-224.
+ */
+#define TATU_HASH_SHA3_224 7
+
+/**
+ * SHA3-256.
+ */
+#define TATU_HASH_SHA3_256 8
+
+/**
+ * SHA3-384.
+ */
+#define TATU_HASH_SHA3_384 9
+
+/**
+ * SHA3-512.
+ */
+#define TATU_HASH_SHA3_512 10
+
+/**
+ * SHAKE128, with 32 bytes of output.
+ */
+#define TATU_HASH_SHAKE128 11
+
+/**
+ * SHAKE256, with 64 bytes of output.
+ */
+#define TATU_HASH_SHAKE256 12
 
 /**
  * The signature is valid. The number is many bits away from 0, from all ones and from every other
@@ -58,9 +118,19 @@
 #define TATU_NOT_STARTED 7
 
 /**
+ * The hash's code is not a `TATU_HASH_` one, or the digest does not have that function's length.
+ */
+#define TATU_BAD_DIGEST 8
+
+/**
  * A scheme with one parameter set or curve. A program links the code of those that it names.
  */
 typedef struct tatu_algorithm tatu_algorithm;
+
+/**
+ * An algorithm for `tatu_verify_digest`. A program links the code of those that it names.
+ */
+typedef struct tatu_digest_algorithm tatu_digest_algorithm;
 
 /**
  * The outcome of a call. Accept a message only if `code == TATU_VALID`.
@@ -69,7 +139,7 @@ typedef struct tatu_algorithm tatu_algorithm;
  */
 typedef struct tatu_status {
   /**
-   * One of the codes above, and never 0.
+   * `TATU_VALID` or one of the codes that follow it above, and never 0.
    */
   uint32_t code;
 } tatu_status;
@@ -85,104 +155,586 @@ typedef struct TATU_ALIGNED(16) tatu_verifier {
 extern "C" {
 #endif // __cplusplus
 
+/**
+ * ECDSA. A key is a SEC1 point, compressed or not, or bare x and y. A signature is DER, whose length
+ * varies. The algorithms that end in `_FIXED` take r and s at fixed width instead.
+ */
 extern const tatu_algorithm TATU_P256_SHA256;
+extern const tatu_algorithm TATU_P256_SHA256_FIXED;
+#define TATU_P256_KEY_LEN 65
+#define TATU_P256_COMPRESSED_KEY_LEN 33
+#define TATU_P256_BARE_KEY_LEN 64
+#define TATU_P256_FIXED_SIGNATURE_LEN 64
+#define TATU_P256_MAX_SIGNATURE_LEN 72
 extern const tatu_algorithm TATU_P384_SHA384;
+extern const tatu_algorithm TATU_P384_SHA384_FIXED;
+#define TATU_P384_KEY_LEN 97
+#define TATU_P384_COMPRESSED_KEY_LEN 49
+#define TATU_P384_BARE_KEY_LEN 96
+#define TATU_P384_FIXED_SIGNATURE_LEN 96
+#define TATU_P384_MAX_SIGNATURE_LEN 104
 extern const tatu_algorithm TATU_P521_SHA512;
+extern const tatu_algorithm TATU_P521_SHA512_FIXED;
+#define TATU_P521_KEY_LEN 133
+#define TATU_P521_COMPRESSED_KEY_LEN 67
+#define TATU_P521_BARE_KEY_LEN 132
+#define TATU_P521_FIXED_SIGNATURE_LEN 132
+#define TATU_P521_MAX_SIGNATURE_LEN 139
+
+/**
+ * SLH-DSA. The lengths hold for HashSLH-DSA too.
+ */
 extern const tatu_algorithm TATU_SLH_DSA_SHA2_128S;
+#define TATU_SLH_DSA_SHA2_128S_KEY_LEN 32
+#define TATU_SLH_DSA_SHA2_128S_SIGNATURE_LEN 7856
 extern const tatu_algorithm TATU_SLH_DSA_SHA2_128F;
+#define TATU_SLH_DSA_SHA2_128F_KEY_LEN 32
+#define TATU_SLH_DSA_SHA2_128F_SIGNATURE_LEN 17088
 extern const tatu_algorithm TATU_SLH_DSA_SHA2_192S;
+#define TATU_SLH_DSA_SHA2_192S_KEY_LEN 48
+#define TATU_SLH_DSA_SHA2_192S_SIGNATURE_LEN 16224
 extern const tatu_algorithm TATU_SLH_DSA_SHA2_192F;
+#define TATU_SLH_DSA_SHA2_192F_KEY_LEN 48
+#define TATU_SLH_DSA_SHA2_192F_SIGNATURE_LEN 35664
 extern const tatu_algorithm TATU_SLH_DSA_SHA2_256S;
+#define TATU_SLH_DSA_SHA2_256S_KEY_LEN 64
+#define TATU_SLH_DSA_SHA2_256S_SIGNATURE_LEN 29792
 extern const tatu_algorithm TATU_SLH_DSA_SHA2_256F;
+#define TATU_SLH_DSA_SHA2_256F_KEY_LEN 64
+#define TATU_SLH_DSA_SHA2_256F_SIGNATURE_LEN 49856
 extern const tatu_algorithm TATU_SLH_DSA_SHAKE_128S;
+#define TATU_SLH_DSA_SHAKE_128S_KEY_LEN 32
+#define TATU_SLH_DSA_SHAKE_128S_SIGNATURE_LEN 7856
 extern const tatu_algorithm TATU_SLH_DSA_SHAKE_128F;
+#define TATU_SLH_DSA_SHAKE_128F_KEY_LEN 32
+#define TATU_SLH_DSA_SHAKE_128F_SIGNATURE_LEN 17088
 extern const tatu_algorithm TATU_SLH_DSA_SHAKE_192S;
+#define TATU_SLH_DSA_SHAKE_192S_KEY_LEN 48
+#define TATU_SLH_DSA_SHAKE_192S_SIGNATURE_LEN 16224
 extern const tatu_algorithm TATU_SLH_DSA_SHAKE_192F;
+#define TATU_SLH_DSA_SHAKE_192F_KEY_LEN 48
+#define TATU_SLH_DSA_SHAKE_192F_SIGNATURE_LEN 35664
 extern const tatu_algorithm TATU_SLH_DSA_SHAKE_256S;
+#define TATU_SLH_DSA_SHAKE_256S_KEY_LEN 64
+#define TATU_SLH_DSA_SHAKE_256S_SIGNATURE_LEN 29792
 extern const tatu_algorithm TATU_SLH_DSA_SHAKE_256F;
+#define TATU_SLH_DSA_SHAKE_256F_KEY_LEN 64
+#define TATU_SLH_DSA_SHAKE_256F_SIGNATURE_LEN 49856
+
+/**
+ * XMSS and XMSS^MT.
+ */
 extern const tatu_algorithm TATU_XMSS_SHA2_10_256;
+#define TATU_XMSS_SHA2_10_256_KEY_LEN 68
+#define TATU_XMSS_SHA2_10_256_SIGNATURE_LEN 2500
 extern const tatu_algorithm TATU_XMSS_SHA2_16_256;
+#define TATU_XMSS_SHA2_16_256_KEY_LEN 68
+#define TATU_XMSS_SHA2_16_256_SIGNATURE_LEN 2692
 extern const tatu_algorithm TATU_XMSS_SHA2_20_256;
+#define TATU_XMSS_SHA2_20_256_KEY_LEN 68
+#define TATU_XMSS_SHA2_20_256_SIGNATURE_LEN 2820
 extern const tatu_algorithm TATU_XMSS_SHA2_10_512;
+#define TATU_XMSS_SHA2_10_512_KEY_LEN 132
+#define TATU_XMSS_SHA2_10_512_SIGNATURE_LEN 9092
 extern const tatu_algorithm TATU_XMSS_SHA2_16_512;
+#define TATU_XMSS_SHA2_16_512_KEY_LEN 132
+#define TATU_XMSS_SHA2_16_512_SIGNATURE_LEN 9476
 extern const tatu_algorithm TATU_XMSS_SHA2_20_512;
+#define TATU_XMSS_SHA2_20_512_KEY_LEN 132
+#define TATU_XMSS_SHA2_20_512_SIGNATURE_LEN 9732
 extern const tatu_algorithm TATU_XMSS_SHAKE_10_256;
+#define TATU_XMSS_SHAKE_10_256_KEY_LEN 68
+#define TATU_XMSS_SHAKE_10_256_SIGNATURE_LEN 2500
 extern const tatu_algorithm TATU_XMSS_SHAKE_16_256;
+#define TATU_XMSS_SHAKE_16_256_KEY_LEN 68
+#define TATU_XMSS_SHAKE_16_256_SIGNATURE_LEN 2692
 extern const tatu_algorithm TATU_XMSS_SHAKE_20_256;
+#define TATU_XMSS_SHAKE_20_256_KEY_LEN 68
+#define TATU_XMSS_SHAKE_20_256_SIGNATURE_LEN 2820
 extern const tatu_algorithm TATU_XMSS_SHAKE_10_512;
+#define TATU_XMSS_SHAKE_10_512_KEY_LEN 132
+#define TATU_XMSS_SHAKE_10_512_SIGNATURE_LEN 9092
 extern const tatu_algorithm TATU_XMSS_SHAKE_16_512;
+#define TATU_XMSS_SHAKE_16_512_KEY_LEN 132
+#define TATU_XMSS_SHAKE_16_512_SIGNATURE_LEN 9476
 extern const tatu_algorithm TATU_XMSS_SHAKE_20_512;
+#define TATU_XMSS_SHAKE_20_512_KEY_LEN 132
+#define TATU_XMSS_SHAKE_20_512_SIGNATURE_LEN 9732
 extern const tatu_algorithm TATU_XMSS_SHA2_10_192;
+#define TATU_XMSS_SHA2_10_192_KEY_LEN 52
+#define TATU_XMSS_SHA2_10_192_SIGNATURE_LEN 1492
 extern const tatu_algorithm TATU_XMSS_SHA2_16_192;
+#define TATU_XMSS_SHA2_16_192_KEY_LEN 52
+#define TATU_XMSS_SHA2_16_192_SIGNATURE_LEN 1636
 extern const tatu_algorithm TATU_XMSS_SHA2_20_192;
+#define TATU_XMSS_SHA2_20_192_KEY_LEN 52
+#define TATU_XMSS_SHA2_20_192_SIGNATURE_LEN 1732
 extern const tatu_algorithm TATU_XMSS_SHAKE256_10_256;
+#define TATU_XMSS_SHAKE256_10_256_KEY_LEN 68
+#define TATU_XMSS_SHAKE256_10_256_SIGNATURE_LEN 2500
 extern const tatu_algorithm TATU_XMSS_SHAKE256_16_256;
+#define TATU_XMSS_SHAKE256_16_256_KEY_LEN 68
+#define TATU_XMSS_SHAKE256_16_256_SIGNATURE_LEN 2692
 extern const tatu_algorithm TATU_XMSS_SHAKE256_20_256;
+#define TATU_XMSS_SHAKE256_20_256_KEY_LEN 68
+#define TATU_XMSS_SHAKE256_20_256_SIGNATURE_LEN 2820
 extern const tatu_algorithm TATU_XMSS_SHAKE256_10_192;
+#define TATU_XMSS_SHAKE256_10_192_KEY_LEN 52
+#define TATU_XMSS_SHAKE256_10_192_SIGNATURE_LEN 1492
 extern const tatu_algorithm TATU_XMSS_SHAKE256_16_192;
+#define TATU_XMSS_SHAKE256_16_192_KEY_LEN 52
+#define TATU_XMSS_SHAKE256_16_192_SIGNATURE_LEN 1636
 extern const tatu_algorithm TATU_XMSS_SHAKE256_20_192;
+#define TATU_XMSS_SHAKE256_20_192_KEY_LEN 52
+#define TATU_XMSS_SHAKE256_20_192_SIGNATURE_LEN 1732
 extern const tatu_algorithm TATU_XMSSMT_SHA2_20_2_256;
+#define TATU_XMSSMT_SHA2_20_2_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_20_2_256_SIGNATURE_LEN 4963
 extern const tatu_algorithm TATU_XMSSMT_SHA2_20_4_256;
+#define TATU_XMSSMT_SHA2_20_4_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_20_4_256_SIGNATURE_LEN 9251
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_2_256;
+#define TATU_XMSSMT_SHA2_40_2_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_40_2_256_SIGNATURE_LEN 5605
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_4_256;
+#define TATU_XMSSMT_SHA2_40_4_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_40_4_256_SIGNATURE_LEN 9893
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_8_256;
+#define TATU_XMSSMT_SHA2_40_8_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_40_8_256_SIGNATURE_LEN 18469
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_3_256;
+#define TATU_XMSSMT_SHA2_60_3_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_60_3_256_SIGNATURE_LEN 8392
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_6_256;
+#define TATU_XMSSMT_SHA2_60_6_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_60_6_256_SIGNATURE_LEN 14824
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_12_256;
+#define TATU_XMSSMT_SHA2_60_12_256_KEY_LEN 68
+#define TATU_XMSSMT_SHA2_60_12_256_SIGNATURE_LEN 27688
 extern const tatu_algorithm TATU_XMSSMT_SHA2_20_2_512;
+#define TATU_XMSSMT_SHA2_20_2_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_20_2_512_SIGNATURE_LEN 18115
 extern const tatu_algorithm TATU_XMSSMT_SHA2_20_4_512;
+#define TATU_XMSSMT_SHA2_20_4_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_20_4_512_SIGNATURE_LEN 34883
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_2_512;
+#define TATU_XMSSMT_SHA2_40_2_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_40_2_512_SIGNATURE_LEN 19397
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_4_512;
+#define TATU_XMSSMT_SHA2_40_4_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_40_4_512_SIGNATURE_LEN 36165
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_8_512;
+#define TATU_XMSSMT_SHA2_40_8_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_40_8_512_SIGNATURE_LEN 69701
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_3_512;
+#define TATU_XMSSMT_SHA2_60_3_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_60_3_512_SIGNATURE_LEN 29064
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_6_512;
+#define TATU_XMSSMT_SHA2_60_6_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_60_6_512_SIGNATURE_LEN 54216
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_12_512;
+#define TATU_XMSSMT_SHA2_60_12_512_KEY_LEN 132
+#define TATU_XMSSMT_SHA2_60_12_512_SIGNATURE_LEN 104520
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_20_2_256;
+#define TATU_XMSSMT_SHAKE_20_2_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_20_2_256_SIGNATURE_LEN 4963
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_20_4_256;
+#define TATU_XMSSMT_SHAKE_20_4_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_20_4_256_SIGNATURE_LEN 9251
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_40_2_256;
+#define TATU_XMSSMT_SHAKE_40_2_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_40_2_256_SIGNATURE_LEN 5605
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_40_4_256;
+#define TATU_XMSSMT_SHAKE_40_4_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_40_4_256_SIGNATURE_LEN 9893
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_40_8_256;
+#define TATU_XMSSMT_SHAKE_40_8_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_40_8_256_SIGNATURE_LEN 18469
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_60_3_256;
+#define TATU_XMSSMT_SHAKE_60_3_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_60_3_256_SIGNATURE_LEN 8392
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_60_6_256;
+#define TATU_XMSSMT_SHAKE_60_6_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_60_6_256_SIGNATURE_LEN 14824
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_60_12_256;
+#define TATU_XMSSMT_SHAKE_60_12_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE_60_12_256_SIGNATURE_LEN 27688
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_20_2_512;
+#define TATU_XMSSMT_SHAKE_20_2_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_20_2_512_SIGNATURE_LEN 18115
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_20_4_512;
+#define TATU_XMSSMT_SHAKE_20_4_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_20_4_512_SIGNATURE_LEN 34883
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_40_2_512;
+#define TATU_XMSSMT_SHAKE_40_2_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_40_2_512_SIGNATURE_LEN 19397
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_40_4_512;
+#define TATU_XMSSMT_SHAKE_40_4_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_40_4_512_SIGNATURE_LEN 36165
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_40_8_512;
+#define TATU_XMSSMT_SHAKE_40_8_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_40_8_512_SIGNATURE_LEN 69701
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_60_3_512;
+#define TATU_XMSSMT_SHAKE_60_3_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_60_3_512_SIGNATURE_LEN 29064
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_60_6_512;
+#define TATU_XMSSMT_SHAKE_60_6_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_60_6_512_SIGNATURE_LEN 54216
 extern const tatu_algorithm TATU_XMSSMT_SHAKE_60_12_512;
+#define TATU_XMSSMT_SHAKE_60_12_512_KEY_LEN 132
+#define TATU_XMSSMT_SHAKE_60_12_512_SIGNATURE_LEN 104520
 extern const tatu_algorithm TATU_XMSSMT_SHA2_20_2_192;
+#define TATU_XMSSMT_SHA2_20_2_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_20_2_192_SIGNATURE_LEN 2955
 extern const tatu_algorithm TATU_XMSSMT_SHA2_20_4_192;
+#define TATU_XMSSMT_SHA2_20_4_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_20_4_192_SIGNATURE_LEN 5403
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_2_192;
+#define TATU_XMSSMT_SHA2_40_2_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_40_2_192_SIGNATURE_LEN 3437
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_4_192;
+#define TATU_XMSSMT_SHA2_40_4_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_40_4_192_SIGNATURE_LEN 5885
 extern const tatu_algorithm TATU_XMSSMT_SHA2_40_8_192;
+#define TATU_XMSSMT_SHA2_40_8_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_40_8_192_SIGNATURE_LEN 10781
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_3_192;
+#define TATU_XMSSMT_SHA2_60_3_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_60_3_192_SIGNATURE_LEN 5144
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_6_192;
+#define TATU_XMSSMT_SHA2_60_6_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_60_6_192_SIGNATURE_LEN 8816
 extern const tatu_algorithm TATU_XMSSMT_SHA2_60_12_192;
+#define TATU_XMSSMT_SHA2_60_12_192_KEY_LEN 52
+#define TATU_XMSSMT_SHA2_60_12_192_SIGNATURE_LEN 16160
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_20_2_256;
+#define TATU_XMSSMT_SHAKE256_20_2_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_20_2_256_SIGNATURE_LEN 4963
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_20_4_256;
+#define TATU_XMSSMT_SHAKE256_20_4_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_20_4_256_SIGNATURE_LEN 9251
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_40_2_256;
+#define TATU_XMSSMT_SHAKE256_40_2_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_40_2_256_SIGNATURE_LEN 5605
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_40_4_256;
+#define TATU_XMSSMT_SHAKE256_40_4_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_40_4_256_SIGNATURE_LEN 9893
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_40_8_256;
+#define TATU_XMSSMT_SHAKE256_40_8_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_40_8_256_SIGNATURE_LEN 18469
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_60_3_256;
+#define TATU_XMSSMT_SHAKE256_60_3_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_60_3_256_SIGNATURE_LEN 8392
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_60_6_256;
+#define TATU_XMSSMT_SHAKE256_60_6_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_60_6_256_SIGNATURE_LEN 14824
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_60_12_256;
+#define TATU_XMSSMT_SHAKE256_60_12_256_KEY_LEN 68
+#define TATU_XMSSMT_SHAKE256_60_12_256_SIGNATURE_LEN 27688
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_20_2_192;
+#define TATU_XMSSMT_SHAKE256_20_2_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_20_2_192_SIGNATURE_LEN 2955
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_20_4_192;
+#define TATU_XMSSMT_SHAKE256_20_4_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_20_4_192_SIGNATURE_LEN 5403
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_40_2_192;
+#define TATU_XMSSMT_SHAKE256_40_2_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_40_2_192_SIGNATURE_LEN 3437
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_40_4_192;
+#define TATU_XMSSMT_SHAKE256_40_4_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_40_4_192_SIGNATURE_LEN 5885
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_40_8_192;
+#define TATU_XMSSMT_SHAKE256_40_8_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_40_8_192_SIGNATURE_LEN 10781
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_60_3_192;
+#define TATU_XMSSMT_SHAKE256_60_3_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_60_3_192_SIGNATURE_LEN 5144
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_60_6_192;
+#define TATU_XMSSMT_SHAKE256_60_6_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_60_6_192_SIGNATURE_LEN 8816
 extern const tatu_algorithm TATU_XMSSMT_SHAKE256_60_12_192;
+#define TATU_XMSSMT_SHAKE256_60_12_192_KEY_LEN 52
+#define TATU_XMSSMT_SHAKE256_60_12_192_SIGNATURE_LEN 16160
+
+/**
+ * LMS and HSS. `TATU_LMS_ANY` takes every key. Each of the others links less code, and takes the keys
+ * whose levels all have its type codes. Its lengths are those of one level in HSS's framing. A bare key
+ * or signature is shorter by `TATU_HSS_COUNT_LEN`.
+ */
+#define TATU_HSS_COUNT_LEN 4
+extern const tatu_algorithm TATU_LMS_ANY;
+#define TATU_LMS_MAX_KEY_LEN 60
+#define TATU_LMS_MAX_SIGNATURE_LEN 74988
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H5_W1;
+#define TATU_LMS_SHA256_M32_H5_W1_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H5_W1_SIGNATURE_LEN 8688
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H5_W2;
+#define TATU_LMS_SHA256_M32_H5_W2_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H5_W2_SIGNATURE_LEN 4464
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H5_W4;
+#define TATU_LMS_SHA256_M32_H5_W4_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H5_W4_SIGNATURE_LEN 2352
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H5_W8;
+#define TATU_LMS_SHA256_M32_H5_W8_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H5_W8_SIGNATURE_LEN 1296
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H10_W1;
+#define TATU_LMS_SHA256_M32_H10_W1_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H10_W1_SIGNATURE_LEN 8848
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H10_W2;
+#define TATU_LMS_SHA256_M32_H10_W2_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H10_W2_SIGNATURE_LEN 4624
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H10_W4;
+#define TATU_LMS_SHA256_M32_H10_W4_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H10_W4_SIGNATURE_LEN 2512
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H10_W8;
+#define TATU_LMS_SHA256_M32_H10_W8_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H10_W8_SIGNATURE_LEN 1456
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H15_W1;
+#define TATU_LMS_SHA256_M32_H15_W1_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H15_W1_SIGNATURE_LEN 9008
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H15_W2;
+#define TATU_LMS_SHA256_M32_H15_W2_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H15_W2_SIGNATURE_LEN 4784
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H15_W4;
+#define TATU_LMS_SHA256_M32_H15_W4_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H15_W4_SIGNATURE_LEN 2672
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H15_W8;
+#define TATU_LMS_SHA256_M32_H15_W8_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H15_W8_SIGNATURE_LEN 1616
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H20_W1;
+#define TATU_LMS_SHA256_M32_H20_W1_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H20_W1_SIGNATURE_LEN 9168
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H20_W2;
+#define TATU_LMS_SHA256_M32_H20_W2_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H20_W2_SIGNATURE_LEN 4944
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H20_W4;
+#define TATU_LMS_SHA256_M32_H20_W4_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H20_W4_SIGNATURE_LEN 2832
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H20_W8;
+#define TATU_LMS_SHA256_M32_H20_W8_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H20_W8_SIGNATURE_LEN 1776
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H25_W1;
+#define TATU_LMS_SHA256_M32_H25_W1_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H25_W1_SIGNATURE_LEN 9328
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H25_W2;
+#define TATU_LMS_SHA256_M32_H25_W2_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H25_W2_SIGNATURE_LEN 5104
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H25_W4;
+#define TATU_LMS_SHA256_M32_H25_W4_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H25_W4_SIGNATURE_LEN 2992
+extern const tatu_algorithm TATU_LMS_SHA256_M32_H25_W8;
+#define TATU_LMS_SHA256_M32_H25_W8_KEY_LEN 60
+#define TATU_LMS_SHA256_M32_H25_W8_SIGNATURE_LEN 1936
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H5_W1;
+#define TATU_LMS_SHA256_M24_H5_W1_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H5_W1_SIGNATURE_LEN 4960
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H5_W2;
+#define TATU_LMS_SHA256_M24_H5_W2_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H5_W2_SIGNATURE_LEN 2584
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H5_W4;
+#define TATU_LMS_SHA256_M24_H5_W4_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H5_W4_SIGNATURE_LEN 1384
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H5_W8;
+#define TATU_LMS_SHA256_M24_H5_W8_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H5_W8_SIGNATURE_LEN 784
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H10_W1;
+#define TATU_LMS_SHA256_M24_H10_W1_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H10_W1_SIGNATURE_LEN 5080
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H10_W2;
+#define TATU_LMS_SHA256_M24_H10_W2_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H10_W2_SIGNATURE_LEN 2704
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H10_W4;
+#define TATU_LMS_SHA256_M24_H10_W4_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H10_W4_SIGNATURE_LEN 1504
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H10_W8;
+#define TATU_LMS_SHA256_M24_H10_W8_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H10_W8_SIGNATURE_LEN 904
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H15_W1;
+#define TATU_LMS_SHA256_M24_H15_W1_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H15_W1_SIGNATURE_LEN 5200
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H15_W2;
+#define TATU_LMS_SHA256_M24_H15_W2_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H15_W2_SIGNATURE_LEN 2824
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H15_W4;
+#define TATU_LMS_SHA256_M24_H15_W4_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H15_W4_SIGNATURE_LEN 1624
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H15_W8;
+#define TATU_LMS_SHA256_M24_H15_W8_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H15_W8_SIGNATURE_LEN 1024
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H20_W1;
+#define TATU_LMS_SHA256_M24_H20_W1_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H20_W1_SIGNATURE_LEN 5320
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H20_W2;
+#define TATU_LMS_SHA256_M24_H20_W2_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H20_W2_SIGNATURE_LEN 2944
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H20_W4;
+#define TATU_LMS_SHA256_M24_H20_W4_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H20_W4_SIGNATURE_LEN 1744
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H20_W8;
+#define TATU_LMS_SHA256_M24_H20_W8_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H20_W8_SIGNATURE_LEN 1144
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H25_W1;
+#define TATU_LMS_SHA256_M24_H25_W1_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H25_W1_SIGNATURE_LEN 5440
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H25_W2;
+#define TATU_LMS_SHA256_M24_H25_W2_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H25_W2_SIGNATURE_LEN 3064
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H25_W4;
+#define TATU_LMS_SHA256_M24_H25_W4_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H25_W4_SIGNATURE_LEN 1864
+extern const tatu_algorithm TATU_LMS_SHA256_M24_H25_W8;
+#define TATU_LMS_SHA256_M24_H25_W8_KEY_LEN 52
+#define TATU_LMS_SHA256_M24_H25_W8_SIGNATURE_LEN 1264
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H5_W1;
+#define TATU_LMS_SHAKE_M32_H5_W1_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H5_W1_SIGNATURE_LEN 8688
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H5_W2;
+#define TATU_LMS_SHAKE_M32_H5_W2_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H5_W2_SIGNATURE_LEN 4464
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H5_W4;
+#define TATU_LMS_SHAKE_M32_H5_W4_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H5_W4_SIGNATURE_LEN 2352
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H5_W8;
+#define TATU_LMS_SHAKE_M32_H5_W8_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H5_W8_SIGNATURE_LEN 1296
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H10_W1;
+#define TATU_LMS_SHAKE_M32_H10_W1_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H10_W1_SIGNATURE_LEN 8848
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H10_W2;
+#define TATU_LMS_SHAKE_M32_H10_W2_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H10_W2_SIGNATURE_LEN 4624
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H10_W4;
+#define TATU_LMS_SHAKE_M32_H10_W4_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H10_W4_SIGNATURE_LEN 2512
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H10_W8;
+#define TATU_LMS_SHAKE_M32_H10_W8_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H10_W8_SIGNATURE_LEN 1456
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H15_W1;
+#define TATU_LMS_SHAKE_M32_H15_W1_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H15_W1_SIGNATURE_LEN 9008
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H15_W2;
+#define TATU_LMS_SHAKE_M32_H15_W2_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H15_W2_SIGNATURE_LEN 4784
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H15_W4;
+#define TATU_LMS_SHAKE_M32_H15_W4_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H15_W4_SIGNATURE_LEN 2672
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H15_W8;
+#define TATU_LMS_SHAKE_M32_H15_W8_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H15_W8_SIGNATURE_LEN 1616
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H20_W1;
+#define TATU_LMS_SHAKE_M32_H20_W1_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H20_W1_SIGNATURE_LEN 9168
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H20_W2;
+#define TATU_LMS_SHAKE_M32_H20_W2_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H20_W2_SIGNATURE_LEN 4944
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H20_W4;
+#define TATU_LMS_SHAKE_M32_H20_W4_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H20_W4_SIGNATURE_LEN 2832
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H20_W8;
+#define TATU_LMS_SHAKE_M32_H20_W8_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H20_W8_SIGNATURE_LEN 1776
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H25_W1;
+#define TATU_LMS_SHAKE_M32_H25_W1_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H25_W1_SIGNATURE_LEN 9328
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H25_W2;
+#define TATU_LMS_SHAKE_M32_H25_W2_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H25_W2_SIGNATURE_LEN 5104
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H25_W4;
+#define TATU_LMS_SHAKE_M32_H25_W4_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H25_W4_SIGNATURE_LEN 2992
+extern const tatu_algorithm TATU_LMS_SHAKE_M32_H25_W8;
+#define TATU_LMS_SHAKE_M32_H25_W8_KEY_LEN 60
+#define TATU_LMS_SHAKE_M32_H25_W8_SIGNATURE_LEN 1936
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H5_W1;
+#define TATU_LMS_SHAKE_M24_H5_W1_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H5_W1_SIGNATURE_LEN 4960
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H5_W2;
+#define TATU_LMS_SHAKE_M24_H5_W2_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H5_W2_SIGNATURE_LEN 2584
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H5_W4;
+#define TATU_LMS_SHAKE_M24_H5_W4_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H5_W4_SIGNATURE_LEN 1384
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H5_W8;
+#define TATU_LMS_SHAKE_M24_H5_W8_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H5_W8_SIGNATURE_LEN 784
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H10_W1;
+#define TATU_LMS_SHAKE_M24_H10_W1_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H10_W1_SIGNATURE_LEN 5080
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H10_W2;
+#define TATU_LMS_SHAKE_M24_H10_W2_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H10_W2_SIGNATURE_LEN 2704
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H10_W4;
+#define TATU_LMS_SHAKE_M24_H10_W4_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H10_W4_SIGNATURE_LEN 1504
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H10_W8;
+#define TATU_LMS_SHAKE_M24_H10_W8_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H10_W8_SIGNATURE_LEN 904
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H15_W1;
+#define TATU_LMS_SHAKE_M24_H15_W1_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H15_W1_SIGNATURE_LEN 5200
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H15_W2;
+#define TATU_LMS_SHAKE_M24_H15_W2_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H15_W2_SIGNATURE_LEN 2824
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H15_W4;
+#define TATU_LMS_SHAKE_M24_H15_W4_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H15_W4_SIGNATURE_LEN 1624
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H15_W8;
+#define TATU_LMS_SHAKE_M24_H15_W8_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H15_W8_SIGNATURE_LEN 1024
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H20_W1;
+#define TATU_LMS_SHAKE_M24_H20_W1_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H20_W1_SIGNATURE_LEN 5320
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H20_W2;
+#define TATU_LMS_SHAKE_M24_H20_W2_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H20_W2_SIGNATURE_LEN 2944
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H20_W4;
+#define TATU_LMS_SHAKE_M24_H20_W4_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H20_W4_SIGNATURE_LEN 1744
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H20_W8;
+#define TATU_LMS_SHAKE_M24_H20_W8_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H20_W8_SIGNATURE_LEN 1144
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H25_W1;
+#define TATU_LMS_SHAKE_M24_H25_W1_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H25_W1_SIGNATURE_LEN 5440
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H25_W2;
+#define TATU_LMS_SHAKE_M24_H25_W2_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H25_W2_SIGNATURE_LEN 3064
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H25_W4;
+#define TATU_LMS_SHAKE_M24_H25_W4_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H25_W4_SIGNATURE_LEN 1864
+extern const tatu_algorithm TATU_LMS_SHAKE_M24_H25_W8;
+#define TATU_LMS_SHAKE_M24_H25_W8_KEY_LEN 52
+#define TATU_LMS_SHAKE_M24_H25_W8_SIGNATURE_LEN 1264
+
+/**
+ * ECDSA and HashSLH-DSA, from a digest.
+ */
+extern const tatu_digest_algorithm TATU_P256_DIGEST;
+extern const tatu_digest_algorithm TATU_P384_DIGEST;
+extern const tatu_digest_algorithm TATU_P521_DIGEST;
+extern const tatu_digest_algorithm TATU_P256_DIGEST_FIXED;
+extern const tatu_digest_algorithm TATU_P384_DIGEST_FIXED;
+extern const tatu_digest_algorithm TATU_P521_DIGEST_FIXED;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHA2_128S_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHA2_128F_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHA2_192S_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHA2_192F_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHA2_256S_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHA2_256F_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHAKE_128S_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHAKE_128F_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHAKE_192S_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHAKE_192F_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHAKE_256S_DIGEST;
+extern const tatu_digest_algorithm TATU_SLH_DSA_SHAKE_256F_DIGEST;
 
 /**
  * Checks that `signature` is the signature of `message` under `key`, and if so gives `TATU_VALID`.
  *
  * The key is what `tatu pubkey --format raw` writes, and the signature what `tatu sign` writes. For
- * ECDSA those are a SEC1 point and DER.
+ * ECDSA those are a SEC1 point and DER. An ECDSA key may also be bare x and y, and the algorithms that
+ * end in `_FIXED` take r and s at fixed width in place of DER. An LMS key or signature of one level may
+ * also be bare, without HSS's four bytes in front.
  *
  * # Safety
  *
@@ -251,6 +803,47 @@ struct tatu_status tatu_verify_update(struct tatu_verifier *verifier,
  * As for `tatu_verify_update`.
  */
 TATU_MUST_USE struct tatu_status tatu_verify_finish(struct tatu_verifier *verifier);
+
+/**
+ * Checks that `signature` is the ECDSA or HashSLH-DSA signature of a message with this `digest`, and
+ * if so gives `TATU_VALID`.
+ *
+ * `hash` is the `TATU_HASH_` code of the function that made the digest. Compute the digest yourself,
+ * and never take it from the update: anyone can make an ECDSA signature for some digest. The key and
+ * the signature are as for `tatu_verify`.
+ *
+ * # Safety
+ *
+ * A pointer that is not null must lead to as many bytes as its length says.
+ */
+TATU_MUST_USE
+struct tatu_status tatu_verify_digest(const struct tatu_digest_algorithm *algorithm,
+                                      const uint8_t *key,
+                                      size_t key_len,
+                                      uint32_t hash,
+                                      const uint8_t *digest,
+                                      size_t digest_len,
+                                      const uint8_t *signature,
+                                      size_t signature_len);
+
+/**
+ * `tatu_verify_digest` for a HashSLH-DSA signature that was made in a context, as by `--context`.
+ *
+ * # Safety
+ *
+ * As for `tatu_verify_digest`. An empty context may be null.
+ */
+TATU_MUST_USE
+struct tatu_status tatu_verify_digest_in_context(const struct tatu_digest_algorithm *algorithm,
+                                                 const uint8_t *key,
+                                                 size_t key_len,
+                                                 uint32_t hash,
+                                                 const uint8_t *digest,
+                                                 size_t digest_len,
+                                                 const uint8_t *signature,
+                                                 size_t signature_len,
+                                                 const uint8_t *context,
+                                                 size_t context_len);
 
 #ifdef __cplusplus
 }  // extern "C"

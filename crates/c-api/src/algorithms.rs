@@ -1,30 +1,42 @@
-//! The algorithms that C can name. `generate-header` declares each `TATU_` name of this file.
+//! The algorithms that C can name. `generate-header` declares each of them.
 
 use tatu_ecc::{P256, P384, P521};
+use tatu_lms::fixed::*;
 use tatu_slh_dsa::{
     Sha2_128f, Sha2_128s, Sha2_192f, Sha2_192s, Sha2_256f, Sha2_256s, Shake128f, Shake128s,
     Shake192f, Shake192s, Shake256f, Shake256s,
 };
 use tatu_xmss::fixed::*;
 
-use crate::schemes::{Ecdsa, SlhDsa, Xmss};
-use crate::tatu_algorithm;
+use crate::schemes::{AnyCodes, Ecdsa, FixedWidthEcdsa, Lms, SlhDsa, Xmss};
+use crate::{tatu_algorithm, tatu_digest_algorithm};
 
+/// Defines algorithms of one type, and for the tests a list of them with their names.
 macro_rules! algorithms {
-    ($($Scheme:ident { $($NAME:ident $Set:ident,)+ })+) => {
+    ($LIST:ident: $Type:ident; $($Scheme:ident { $($NAME:ident $Set:ident,)+ })+) => {
         $($(
             #[unsafe(no_mangle)]
-            pub(crate) static $NAME: tatu_algorithm = tatu_algorithm::of::<$Scheme<$Set>>();
+            pub(crate) static $NAME: $Type = $Type::of::<$Scheme<$Set>>();
         )+)+
 
         #[cfg(test)]
-        pub(crate) static ALL: &[(&str, &tatu_algorithm)] = &[$($((stringify!($NAME), &$NAME),)+)+];
+        pub(crate) static $LIST: &[(&str, &$Type)] = &[$($((stringify!($NAME), &$NAME),)+)+];
     };
 }
 
+// `build.rs` writes one algorithm for each pair of LMS's type codes.
+include!(concat!(env!("OUT_DIR"), "/lms.rs"));
+
 algorithms! {
+    FOR_MESSAGES: tatu_algorithm;
     Ecdsa {
         TATU_P256_SHA256 P256, TATU_P384_SHA384 P384, TATU_P521_SHA512 P521,
+    }
+    FixedWidthEcdsa {
+        TATU_P256_SHA256_FIXED P256, TATU_P384_SHA384_FIXED P384, TATU_P521_SHA512_FIXED P521,
+    }
+    Lms {
+        TATU_LMS_ANY AnyCodes,
     }
     SlhDsa {
         TATU_SLH_DSA_SHA2_128S Sha2_128s, TATU_SLH_DSA_SHA2_128F Sha2_128f,
@@ -74,5 +86,23 @@ algorithms! {
         TATU_XMSSMT_SHAKE256_40_2_192 Shake256_40_2_192, TATU_XMSSMT_SHAKE256_40_4_192 Shake256_40_4_192,
         TATU_XMSSMT_SHAKE256_40_8_192 Shake256_40_8_192, TATU_XMSSMT_SHAKE256_60_3_192 Shake256_60_3_192,
         TATU_XMSSMT_SHAKE256_60_6_192 Shake256_60_6_192, TATU_XMSSMT_SHAKE256_60_12_192 Shake256_60_12_192,
+    }
+}
+
+algorithms! {
+    FOR_DIGESTS: tatu_digest_algorithm;
+    Ecdsa {
+        TATU_P256_DIGEST P256, TATU_P384_DIGEST P384, TATU_P521_DIGEST P521,
+    }
+    FixedWidthEcdsa {
+        TATU_P256_DIGEST_FIXED P256, TATU_P384_DIGEST_FIXED P384, TATU_P521_DIGEST_FIXED P521,
+    }
+    SlhDsa {
+        TATU_SLH_DSA_SHA2_128S_DIGEST Sha2_128s, TATU_SLH_DSA_SHA2_128F_DIGEST Sha2_128f,
+        TATU_SLH_DSA_SHA2_192S_DIGEST Sha2_192s, TATU_SLH_DSA_SHA2_192F_DIGEST Sha2_192f,
+        TATU_SLH_DSA_SHA2_256S_DIGEST Sha2_256s, TATU_SLH_DSA_SHA2_256F_DIGEST Sha2_256f,
+        TATU_SLH_DSA_SHAKE_128S_DIGEST Shake128s, TATU_SLH_DSA_SHAKE_128F_DIGEST Shake128f,
+        TATU_SLH_DSA_SHAKE_192S_DIGEST Shake192s, TATU_SLH_DSA_SHAKE_192F_DIGEST Shake192f,
+        TATU_SLH_DSA_SHAKE_256S_DIGEST Shake256s, TATU_SLH_DSA_SHAKE_256F_DIGEST Shake256f,
     }
 }

@@ -1,4 +1,4 @@
-//! Verifies XMSS, SLH-DSA and ECDSA for C, whole or in pieces, with no heap. The code is unaudited.
+//! Verifies LMS, XMSS, SLH-DSA and ECDSA for C, whole or in pieces, with no heap. The code is unaudited.
 //!
 //! `include/tatu.h` is generated from this file's comments and declarations, by `generate-header`.
 //! The repository's `docs/devices.md` says how to build and link, and `bootloader` is an example.
@@ -7,6 +7,7 @@
 #![allow(unsafe_code, non_camel_case_types, reason = "this is the boundary with C")]
 
 mod algorithms;
+mod digest;
 mod schemes;
 mod status;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod verifier;
 
 use core::mem::MaybeUninit;
 
+pub use digest::*;
 use schemes::Inputs;
 pub use status::*;
 use verifier::Header;
@@ -23,7 +25,9 @@ pub use verifier::{tatu_algorithm, tatu_verifier};
 /// Checks that `signature` is the signature of `message` under `key`, and if so gives `TATU_VALID`.
 ///
 /// The key is what `tatu pubkey --format raw` writes, and the signature what `tatu sign` writes. For
-/// ECDSA those are a SEC1 point and DER.
+/// ECDSA those are a SEC1 point and DER. An ECDSA key may also be bare x and y, and the algorithms that
+/// end in `_FIXED` take r and s at fixed width in place of DER. An LMS key or signature of one level may
+/// also be bare, without HSS's four bytes in front.
 ///
 /// # Safety
 ///
@@ -160,6 +164,79 @@ pub unsafe extern "C" fn tatu_verify_finish(verifier: *mut tatu_verifier) -> tat
             }
         }
     }
+}
+
+/// Checks that `signature` is the ECDSA or HashSLH-DSA signature of a message with this `digest`, and
+/// if so gives `TATU_VALID`.
+///
+/// `hash` is the `TATU_HASH_` code of the function that made the digest. Compute the digest yourself,
+/// and never take it from the update: anyone can make an ECDSA signature for some digest. The key and
+/// the signature are as for `tatu_verify`.
+///
+/// # Safety
+///
+/// A pointer that is not null must lead to as many bytes as its length says.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn tatu_verify_digest(
+    algorithm: *const tatu_digest_algorithm,
+    key: *const u8,
+    key_len: usize,
+    hash: u32,
+    digest: *const u8,
+    digest_len: usize,
+    signature: *const u8,
+    signature_len: usize,
+) -> tatu_status {
+    let context = core::ptr::null();
+    // SAFETY: the caller's promises are the same.
+    unsafe {
+        tatu_verify_digest_in_context(
+            algorithm,
+            key,
+            key_len,
+            hash,
+            digest,
+            digest_len,
+            signature,
+            signature_len,
+            context,
+            0,
+        )
+    }
+}
+
+/// `tatu_verify_digest` for a HashSLH-DSA signature that was made in a context, as by `--context`.
+///
+/// # Safety
+///
+/// As for `tatu_verify_digest`. An empty context may be null.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn tatu_verify_digest_in_context(
+    algorithm: *const tatu_digest_algorithm,
+    key: *const u8,
+    key_len: usize,
+    hash: u32,
+    digest: *const u8,
+    digest_len: usize,
+    signature: *const u8,
+    signature_len: usize,
+    context: *const u8,
+    context_len: usize,
+) -> tatu_status {
+    // SAFETY: the caller promises the algorithm and the bytes, and nothing keeps them after this call.
+    let (algorithm, digest, parts) = unsafe {
+        let parts =
+            (bytes(key, key_len), bytes(signature, signature_len), bytes(context, context_len));
+        (algorithm.as_ref(), bytes(digest, digest_len), parts)
+    };
+    status(match (algorithm, digest, parts) {
+        (Some(algorithm), Some(digest), (Some(key), Some(signature), Some(context))) => {
+            algorithm.verify(&Inputs { key, signature, context }, hash, digest)
+        }
+        _ => TATU_BAD_ARGUMENT,
+    })
 }
 
 /// `None` for a null pointer with a length, and for a length that no object has.

@@ -6,7 +6,7 @@
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct tatu_status {
-    /// One of the codes above, and never 0.
+    /// `TATU_VALID` or one of the codes that follow it above, and never 0.
     pub code: u32,
 }
 
@@ -31,3 +31,5 @@ pub const TATU_BAD_CONTEXT: u32 = 5;
 pub const TATU_BAD_ARGUMENT: u32 = 6;
 /// The verifier was not started, has been finished, or was copied or moved after its start.
 pub const TATU_NOT_STARTED: u32 = 7;
+/// The hash's code is not a `TATU_HASH_` one, or the digest does not have that function's length.
+pub const TATU_BAD_DIGEST: u32 = 8;

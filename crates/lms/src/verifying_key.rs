@@ -138,7 +138,13 @@ impl<S: AsRef<[u8]>> signature::MultipartVerifier<S> for VerifyingKey {
 #[must_use = "nothing is verified until `finish` is called"]
 pub struct Verification<'a>(Pending<'a, AnyCodes>);
 
-impl Verification<'_> {
+impl<'a> Verification<'a> {
+    /// [`VerifyingKey::verify_stream`] for the C API, whose keys stay in the caller's memory.
+    #[doc(hidden)]
+    pub fn with_raw_key(key: &'a [u8], signature: &'a [u8]) -> Result<Self, Error> {
+        Pending::start(Backend::detect(), key, signature).map(Self)
+    }
+
     /// The index that the signature claims, unless it needs more than 64 bits. It means nothing unless
     /// [`finish`](Self::finish) succeeds.
     pub fn index(&self) -> Option<u64> {

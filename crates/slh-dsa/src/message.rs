@@ -72,6 +72,7 @@ impl<'a> Message<'a> {
     }
 
     /// Gives `hash` the standard's `M'`.
+    #[inline(always)]
     pub(crate) fn write_to(self, hash: &mut impl Update) {
         /// The DER of 2.16.840.1.101.3.4.2, with room in its length for one more arc.
         const NIST_HASHES: [u8; 10] = [0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02];

@@ -32,11 +32,13 @@ pub struct VerifyingKey<P: Parameters = ParameterSet> {
 
 impl<P: Parameters> VerifyingKey<P> {
     /// Reads a raw key of `set`: `PK.seed`, and then `PK.root`.
+    #[inline(always)]
     pub fn from_bytes(set: P, bytes: &[u8]) -> Result<Self, Error> {
         Self::from_bytes_with(set, bytes, Options::new())
     }
 
     /// Like [`from_bytes`](Self::from_bytes), for a key that works as `options` say.
+    #[inline(always)]
     pub fn from_bytes_with(set: P, bytes: &[u8], options: Options) -> Result<Self, Error> {
         let expected = set.parameter_set().public_key_len();
         if bytes.len() != expected {
@@ -101,7 +103,9 @@ impl<P: Parameters> VerifyingKey<P> {
         self.start(Message::new(&[]).with_context(context)?, signature)
     }
 
-    /// Starts to check `signature` against `message` and whatever follows it.
+    /// Starts to check `signature` against `message` and whatever follows it. It is inlined so that a
+    /// bootloader which checks only pure signatures links no code for digests.
+    #[inline(always)]
     fn start<'a>(
         &'a self,
         message: Message<'_>,
@@ -137,6 +141,7 @@ impl<P: Parameters> VerifyingKey<P> {
     }
 
     /// `H_msg`, which has been given `message` and can take more.
+    #[inline(always)]
     pub(crate) fn message_hash(&self, randomizer: &[u8], message: Message<'_>) -> P::MessageHash {
         let mut hash = P::MessageHash::start(self.parameter_set());
         hash.update(randomizer);
@@ -202,6 +207,7 @@ impl<P: Parameters> Verification<'_, P> {
     }
 
     /// Gives the verdict.
+    #[inline(always)]
     pub fn finish(self) -> Result<(), Error> {
         let Self { key, randomizer, signature, hash } = self;
         let digest = &hash.into_digest(randomizer, key.public_seed());

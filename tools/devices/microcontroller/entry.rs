@@ -23,10 +23,16 @@ unsafe extern "C" fn is_genuine(
     }
 }
 
-/// The board has no fault handler, so this ends the emulation with an error.
+/// Neither board has a fault handler. The Cortex-M4's emulation then ends with an error at once, and the
+/// RISC-V's at its time limit.
 #[cfg(target_os = "none")]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    // SAFETY: the instruction only traps.
-    unsafe { core::arch::asm!("udf #0", options(noreturn)) }
+    // SAFETY: both instructions only trap.
+    unsafe {
+        #[cfg(target_arch = "arm")]
+        core::arch::asm!("udf #0", options(noreturn));
+        #[cfg(target_arch = "riscv32")]
+        core::arch::asm!("unimp", options(noreturn));
+    }
 }

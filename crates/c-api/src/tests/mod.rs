@@ -26,6 +26,13 @@ fn xmss() -> Signed {
     Signed { algorithm: &TATU_XMSSMT_SHA2_20_4_256, key, signature }
 }
 
+fn lms(algorithm: &'static tatu_algorithm, set: &str) -> Signed {
+    let (options, set) = (tatu_lms::Options::new(), set.parse().unwrap());
+    let key = tatu_lms::SigningKey::generate(set, &mut TestRng::new("C"), &options).unwrap();
+    let signature = tatu_lms::hazmat::sign_at(&key, 21, MESSAGE, &options).unwrap().to_vec();
+    Signed { algorithm, key: key.verifying_key().as_bytes().into(), signature }
+}
+
 fn slh_dsa(algorithm: &'static tatu_algorithm, set: &str, context: &[u8]) -> Signed {
     let set: tatu_slh_dsa::ParameterSet = set.parse().unwrap();
     let key = tatu_slh_dsa::SigningKey::generate(set, &mut TestRng::new("C")).unwrap();
@@ -35,9 +42,9 @@ fn slh_dsa(algorithm: &'static tatu_algorithm, set: &str, context: &[u8]) -> Sig
 }
 
 macro_rules! ecdsa {
-    ($algorithm:ident, $Curve:ident) => {{
+    ($algorithm:ident, $Curve:ident, $encode:ident) => {{
         let key = ecdsa::SigningKey::<$Curve>::generate(&mut TestRng::new("C")).unwrap();
-        let signature = ecdsa::Signature::to_der(&key.sign(MESSAGE)).to_vec();
+        let signature = ecdsa::Signature::$encode(&key.sign(MESSAGE)).to_vec();
         Signed {
             algorithm: &$algorithm,
             key: key.public_key().to_uncompressed_bytes().to_vec(),
@@ -46,15 +53,25 @@ macro_rules! ecdsa {
     }};
 }
 
-fn samples() -> [Signed; 7] {
+// They come after the macro, so that they can use it.
+mod digests;
+mod header;
+
+fn samples() -> [Signed; 13] {
     [
         xmss(),
+        lms(&TATU_LMS_SHA256_M32_H5_W8, "LMS-SHA256_M32_H5_W8"),
+        lms(&TATU_LMS_SHAKE_M24_H5_W2, "LMS-SHAKE_M24_H5_W2/H5_W2"),
+        lms(&TATU_LMS_ANY, "LMS-SHA256_M24_H5_W4/H5_W1"),
         slh_dsa(&TATU_SLH_DSA_SHA2_128F, "SLH-DSA-SHA2-128f", b""),
         slh_dsa(&TATU_SLH_DSA_SHA2_192F, "SLH-DSA-SHA2-192f", b""),
         slh_dsa(&TATU_SLH_DSA_SHAKE_128F, "SLH-DSA-SHAKE-128f", b""),
-        ecdsa!(TATU_P256_SHA256, P256),
-        ecdsa!(TATU_P384_SHA384, P384),
-        ecdsa!(TATU_P521_SHA512, P521),
+        ecdsa!(TATU_P256_SHA256, P256, to_der),
+        ecdsa!(TATU_P384_SHA384, P384, to_der),
+        ecdsa!(TATU_P521_SHA512, P521, to_der),
+        ecdsa!(TATU_P256_SHA256_FIXED, P256, to_bytes),
+        ecdsa!(TATU_P384_SHA384_FIXED, P384, to_bytes),
+        ecdsa!(TATU_P521_SHA512_FIXED, P521, to_bytes),
     ]
 }
 
@@ -62,6 +79,11 @@ fn verify(algorithm: &tatu_algorithm, key: &[u8], message: &[u8], signature: &[u
     let [k, m, s] = [key, message, signature].map(<[u8]>::as_ptr);
     // SAFETY: the pointers and lengths are those of slices.
     unsafe { tatu_verify(algorithm, k, key.len(), m, message.len(), s, signature.len()).code }
+}
+
+/// The bytes with three wrong lengths.
+fn resized(bytes: &[u8]) -> [Vec<u8>; 3] {
+    [vec![], bytes[..bytes.len() - 1].into(), [bytes, &[0]].concat()]
 }
 
 /// A verifier that is freed only when the tests end.
@@ -104,8 +126,6 @@ fn each_scheme_accepts_only_what_was_signed() {
             MESSAGE.chunks(size).for_each(|piece| assert_eq!(verifier.update(piece), TATU_PENDING));
             assert_eq!(verifier.finish(), TATU_VALID);
         }
-        let resized =
-            |bytes: &[u8]| [vec![], bytes[..bytes.len() - 1].into(), [bytes, &[0]].concat()];
         for (short_key, short_signature) in resized(key).iter().zip(&resized(signature)) {
             assert_eq!(verify(algorithm, short_key, MESSAGE, signature), TATU_BAD_KEY);
             assert_eq!(verify(algorithm, key, MESSAGE, short_signature), TATU_BAD_SIGNATURE);
@@ -114,21 +134,53 @@ fn each_scheme_accepts_only_what_was_signed() {
 }
 
 #[test]
-fn each_name_stands_for_its_set() {
-    let named = |set: String| {
-        let name = format!("TATU_{}", set.to_uppercase().replace(['-', '/'], "_"));
-        ALL.iter().find(|(known, _)| *known == name).expect(&name).1
-    };
-    for set in tatu_xmss::ParameterSet::all() {
-        let (algorithm, signature) = (named(set.to_string()), vec![0; set.signature_len()]);
-        let mut key = vec![0; set.public_key_len()];
-        assert_eq!(verify(algorithm, &key, b"", &signature), TATU_BAD_KEY, "{set}");
-        key[3] = set.oid() as u8;
-        assert_eq!(verify(algorithm, &key, b"", &signature), TATU_INVALID, "{set}");
+fn an_lms_key_and_signature_of_one_level_may_each_be_bare() {
+    for algorithm in [&TATU_LMS_ANY, &TATU_LMS_SHA256_M24_H5_W4] {
+        let Signed { key, signature, .. } = lms(algorithm, "LMS-SHA256_M24_H5_W4");
+        for (key_start, signature_start) in [(0, 0), (0, 4), (4, 0), (4, 4)] {
+            let (key, signature) = (&key[key_start..], &signature[signature_start..]);
+            assert_eq!(verify(algorithm, key, MESSAGE, signature), TATU_VALID);
+            assert_eq!(verify(algorithm, key, b"", signature), TATU_INVALID);
+        }
     }
-    for set in tatu_slh_dsa::ParameterSet::all() {
-        let (key, signature) = (vec![0; set.public_key_len()], vec![0; set.signature_len()]);
-        assert_eq!(verify(named(set.to_string()), &key, b"", &signature), TATU_INVALID, "{set}");
+}
+
+#[test]
+fn each_level_of_hss_is_checked() {
+    let Signed { key, mut signature, .. } = lms(&TATU_LMS_ANY, "LMS-SHA256_M24_H5_W4/H5_W1");
+    assert_eq!(verify(&TATU_LMS_SHA256_M24_H5_W4, &key, MESSAGE, &signature), TATU_BAD_SIGNATURE);
+    assert_eq!(verify(&TATU_LMS_SHA256_M24_H5_W1, &key, MESSAGE, &signature), TATU_BAD_KEY);
+    // This byte is in the top tree's signature of the lower tree's key.
+    signature[100] ^= 1;
+    assert_eq!(verify(&TATU_LMS_ANY, &key, MESSAGE, &signature), TATU_INVALID);
+}
+
+#[test]
+fn an_ecdsa_key_may_be_bare_x_and_y() {
+    for Signed { algorithm, key, signature } in [
+        ecdsa!(TATU_P256_SHA256, P256, to_der),
+        ecdsa!(TATU_P384_SHA384, P384, to_der),
+        ecdsa!(TATU_P521_SHA512_FIXED, P521, to_bytes),
+    ] {
+        let mut bare = key[1..].to_vec();
+        assert_eq!(verify(algorithm, &bare, MESSAGE, &signature), TATU_VALID);
+        assert_eq!(verify(algorithm, &bare, b"", &signature), TATU_INVALID);
+        for resized in resized(&bare) {
+            assert_eq!(verify(algorithm, &resized, MESSAGE, &signature), TATU_BAD_KEY);
+        }
+        // The point is then not on the curve.
+        bare[9] ^= 1;
+        assert_eq!(verify(algorithm, &bare, MESSAGE, &signature), TATU_BAD_KEY);
+    }
+}
+
+#[test]
+fn an_ecdsa_algorithm_takes_one_form_of_signature() {
+    let der = ecdsa!(TATU_P256_SHA256, P256, to_der);
+    let Signed { algorithm, key, signature } = &ecdsa!(TATU_P256_SHA256_FIXED, P256, to_bytes);
+    assert_eq!(verify(der.algorithm, key, MESSAGE, signature), TATU_BAD_SIGNATURE);
+    for other in [&der.signature[..], &[0; 64], &[0xff; 64]] {
+        assert_eq!(verify(algorithm, key, MESSAGE, other), TATU_BAD_SIGNATURE);
     }
 }
 
@@ -143,7 +195,8 @@ fn a_context_binds_slh_dsa_and_is_refused_elsewhere() {
         verifier.update(MESSAGE);
         assert_eq!(verifier.finish(), code);
     }
-    for other in &[xmss(), ecdsa!(TATU_P256_SHA256, P256)] {
+    let lms = [&TATU_LMS_ANY, &TATU_LMS_SHA256_M24_H5_W1].map(|it| lms(it, "LMS-SHA256_M24_H5_W1"));
+    for other in [xmss(), ecdsa!(TATU_P256_SHA256, P256, to_der)].iter().chain(&lms) {
         assert_eq!(verifier.start(other, b"boot"), TATU_BAD_CONTEXT);
     }
 }
