@@ -14,6 +14,8 @@ mod words;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
+use core::hint::black_box;
+
 use tatu_simd_util::Backend;
 use tatu_simd_util::ct::{Mask, barrier};
 
@@ -119,7 +121,11 @@ pub trait Rows: Copy {
         // A slide fills the CPU's adders, so even the loop's counting shows. It is done once in eight.
         let (runs, sum) = sum[..factors.len()].as_chunks_mut::<8>();
         let (factor_runs, factors) = factors.as_chunks::<8>();
-        for (run, factors) in runs.iter_mut().zip(factor_runs) {
+        for (mut run, mut factors) in runs.iter_mut().zip(factor_runs) {
+            if cfg!(target_arch = "x86_64") {
+                // Otherwise the compiler adds an index to both pointers, and has no register for it.
+                (run, factors) = (black_box(run), black_box(factors));
+            }
             for i in 0..8 {
                 run[i] = self.slide::<STRIP>(&mut window, strip, factors[i], run[i]);
             }

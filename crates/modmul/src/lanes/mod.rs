@@ -48,6 +48,7 @@ impl Unit for Backend {
         self.run_digits(kernel).expect("the backend has a shape")
     }
 
+    #[inline]
     fn shape(self) -> Option<Shape> {
         self.run_digits(AskShape)
     }
