@@ -65,16 +65,16 @@ fn sort_rows<V: Row, L: Layout>(rows: &mut Rows<V, L>, flip: V::Word) {
             own_frame!(token, { sort_block::<V, L, HALF_BLOCK>(rows, start, flip, flip_after) });
         }
         start += block;
-    }
 
-    let mut run = block;
-    while run < len {
-        let mut start = 0;
-        while start + run < len {
-            merge(rows, start, run, flip_if_last(2 * run));
-            start += 2 * run;
+        // Two runs are merged as soon as both are sorted, while they are still in the cache.
+        let mut run = block;
+        while run < len && (start >= len || start & run == 0) {
+            let first = (start - 1) & !(2 * run - 1);
+            if first + run < len {
+                merge(rows, first, run, flip_if_last(2 * run));
+            }
+            run *= 2;
         }
-        run *= 2;
     }
 }
 
