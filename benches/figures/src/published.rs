@@ -59,6 +59,7 @@ pub const TABLES: &[Table] = &[
         rows: &[(&["761", "1024", "8192", "8192-unaligned", "79-lanes", "150-lanes"], &[""])],
         threaded: &[],
     },
+    Table { group: "sort64", rows: &[(&["256", "1024", "8192"], &[""])], threaded: &[] },
     Table {
         group: "lowmc",
         rows: &[
@@ -155,7 +156,8 @@ pub const HEADLINES: &[Headline] = &[
     headline("slh-dsa/SHA2-128s/sign", "SLH-DSA-SHA2-128s, signing", true),
     headline("perk/I-fast3/verify", "PERK-I-fast3, verifying", true),
     headline("perk/I-fast3/sign", "PERK-I-fast3, signing", false),
-    headline("sort/1024", "Sorting 1024 words", false),
+    headline("sort/1024", "Sorting 1024 words of 32 bits", true),
+    headline("sort64/1024", "Sorting 1024 words of 64 bits", false),
     headline("lowmc/129-129-4/x1", "LowMC 129-129-4, one block", true),
     headline("lowmc/129-129-4/x1024", "LowMC 129-129-4, per block of 1024", true),
     headline("picnic/picnic-L1-FS/sign", "picnic-L1-FS, signing", false),
