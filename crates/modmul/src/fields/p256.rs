@@ -26,6 +26,15 @@ impl Prime<4> for Prime256 {
         }
     }
 
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    fn reduced<R: Rows>(rows: R, sum: [u64; 4], top: bool) -> [u64; 4] {
+        match rows.umulh() {
+            Some(umulh) => umulh.reduced_256(sum, top),
+            None => super::saturated::reduced::<Self, R, 4>(rows, sum, top),
+        }
+    }
+
     #[cfg(tatu_umaal)]
     #[inline(always)]
     fn compact_product(a: &[u64; 4], b: &[u64; 4]) -> [u64; 4] {

@@ -23,6 +23,12 @@ pub trait Prime<const N: usize>: Copy + Send + Sync + 'static {
         product
     }
 
+    /// `sum`, with `top` as one more bit, reduced from below twice the prime.
+    #[inline(always)]
+    fn reduced<R: Rows>(rows: R, sum: [u64; N], top: bool) -> [u64; N] {
+        reduced::<Self, R, N>(rows, sum, top)
+    }
+
     /// `a * b / r^N` on a 32-bit CPU, where this and the next two are calls.
     #[inline(always)]
     fn compact_product(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
@@ -104,7 +110,7 @@ impl<P: Prime<N>, const N: usize> Field for Saturated<P, N> {
             return P::compact_sum(a, b);
         }
         let (sum, top) = rows.sum(*a, *b);
-        reduced::<P, R, N>(rows, sum, top)
+        P::reduced(rows, sum, top)
     }
 
     #[inline(always)]
@@ -163,9 +169,13 @@ fn masked<P: Prime<N>, const N: usize>(mask: u64) -> [u64; N] {
     limbs
 }
 
-/// `sum`, with `top` as one more bit, reduced from below twice the prime.
+/// [`Prime::reduced`] for any prime and any CPU.
 #[inline(always)]
-fn reduced<P: Prime<N>, R: Rows, const N: usize>(rows: R, sum: [u64; N], top: bool) -> [u64; N] {
+pub(super) fn reduced<P: Prime<N>, R: Rows, const N: usize>(
+    rows: R,
+    sum: [u64; N],
+    top: bool,
+) -> [u64; N] {
     let (difference, is_negative) = rows.difference(sum, top.into(), P::VALUE);
     rows.sum(difference, masked::<P, N>(is_negative)).0
 }
@@ -188,7 +198,7 @@ pub(super) trait Shaped<const N: usize>: Prime<N> {
             sum = Self::round(rows, sum);
             (sum[N - 1], top) = add_carrying(sum[N - 1], carry, top);
         }
-        reduced::<Self, R, N>(rows, sum, top)
+        Self::reduced(rows, sum, top)
     }
 
     #[inline(always)]

@@ -1,5 +1,4 @@
-//! A round of P-256's reduction that avoids multiplications, because they are slow on older Arm
-//! cores.
+//! P-256's reduction. It avoids multiplications, because they are slow on older Arm cores.
 
 use core::arch::asm;
 
@@ -22,5 +21,25 @@ impl Umulh {
             );
         }
         [a, b, c, q]
+    }
+
+    /// `sum`, with `top` as one more bit, reduced from below twice the prime. Adding 1 to the lowest limb
+    /// sets the flag as subtracting the prime's `2^64 - 1` would.
+    #[inline(always)]
+    pub(crate) fn reduced_256(self, [a, b, c, d]: [u64; 4], top: bool) -> [u64; 4] {
+        let mut less = [0; 4];
+        // SAFETY: these are base instructions on registers.
+        unsafe {
+            asm!(
+                "adds {w}, {a}, #1", "sbcs {x}, {b}, {second}", "sbcs {y}, {c}, xzr", "sbcs {z}, {d}, {fourth}",
+                "sbcs xzr, {top}, xzr",
+                "csel {w}, {w}, {a}, cs", "csel {x}, {x}, {b}, cs", "csel {y}, {y}, {c}, cs", "csel {z}, {z}, {d}, cs",
+                a = in(reg) a, b = in(reg) b, c = in(reg) c, d = in(reg) d, top = in(reg) u64::from(top),
+                second = in(reg) 0xffff_ffff_u64, fourth = in(reg) 0xffff_ffff_0000_0001_u64,
+                w = out(reg) less[0], x = out(reg) less[1], y = out(reg) less[2], z = out(reg) less[3],
+                options(pure, nomem, nostack),
+            );
+        }
+        less
     }
 }
