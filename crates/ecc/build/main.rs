@@ -23,6 +23,12 @@ fn main() {
     if is_x86_64 && var_os("CARGO_FEATURE_ALLOC").is_some() {
         println!("cargo::rustc-cfg=lanes");
     }
+    // The constant-time checks must see the code that is chosen for `unrolled`, whatever their level.
+    println!("cargo::rustc-check-cfg=cfg(unrolled)");
+    let is_unrolled = var("OPT_LEVEL").is_ok_and(|level| !["0", "s", "z"].contains(&&*level));
+    if is_unrolled || var_os("CARGO_CFG_TATU_VALGRIND").is_some() {
+        println!("cargo::rustc-cfg=unrolled");
+    }
     let is_64_bit = var("CARGO_CFG_TARGET_POINTER_WIDTH").is_ok_and(|bits| bits == "64");
     let mut files = Vec::new();
     for curve in include!("../src/named_table.rs") {

@@ -18,6 +18,9 @@ pub(crate) type Product<C> = (<C as CurveGroup>::Projective, Plain<C>);
 /// How many terms of a constant-time sum share their doublings.
 pub(crate) const FEW_TERMS: usize = 4;
 
+/// How many terms of such a sum a curve is given at once. Where there are lanes, they fill the widest vector.
+pub(crate) const TERMS_AT_ONCE: usize = if cfg!(lanes) { 8 } else { FEW_TERMS };
+
 /// Whether scalars must be kept from showing in the addresses that a product reads.
 #[cfg(feature = "alloc")]
 #[derive(Clone, Copy)]
@@ -119,7 +122,7 @@ pub trait CurveGroup: Subgroup + Sized {
         scalars: [&Plain<Self>; 2],
     ) -> Self::Projective;
 
-    /// Of [`FEW_TERMS`] at most.
+    /// Of [`TERMS_AT_ONCE`] at most.
     fn sum_of_products(backend: Backend, terms: &[Product<Self>]) -> Self::Projective {
         terms.iter().fold(Self::IDENTITY, |sum, (point, scalar)| {
             Self::add(backend, &sum, &Self::multiply(backend, point, scalar))

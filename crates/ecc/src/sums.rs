@@ -2,14 +2,15 @@
 
 use tatu_simd_util::Backend;
 
-use crate::curve_group::{FEW_TERMS, Product};
+use crate::curve_group::{Product, TERMS_AT_ONCE};
 use crate::{Curve, Point, Scalar};
 
 /// A sum is computed with its first point's backend. That of no terms is the identity. On a binary
 /// curve the terms share no work.
 impl<C: Curve> Point<C> {
     /// The sum of each point times its scalar, in constant time but for the number of terms. Every
-    /// four share their doublings, which are most of the work of `*`.
+    /// four share their doublings, which are most of the work of `*`. With IFMA, every eight share
+    /// a vector instead.
     ///
     /// ```
     /// use tatu_ecc::{P256, Point, Scalar};
@@ -21,7 +22,9 @@ impl<C: Curve> Point<C> {
     /// # Ok::<(), tatu_ecc::Error>(())
     /// ```
     pub fn sum_of_products<'a>(terms: impl IntoIterator<Item = (&'a Self, &'a Scalar<C>)>) -> Self {
-        C::guarded(|| Self::sum_in_chunks::<FEW_TERMS>(terms.into_iter(), C::sum_of_products))
+        // The terms and the arithmetic together go deeper than one guard wipes.
+        let sum = |backend, terms: &[_]| C::guarded(|| C::sum_of_products(backend, terms));
+        C::guarded(|| Self::sum_in_chunks::<TERMS_AT_ONCE>(terms.into_iter(), sum))
     }
 
     /// The same, faster still, for **public points and scalars**: it leaks them all.
@@ -61,6 +64,8 @@ impl<C: Curve> Point<C> {
         terms: impl IntoIterator<Item = (&'a Self, &'a Scalar<C>)>,
     ) -> Self {
         use tatu_common::{Executor, guard};
+
+        use crate::curve_group::FEW_TERMS;
 
         Self::sum_at_once(terms.into_iter(), |backend, terms| {
             let executor = Executor::new().parallel();

@@ -171,7 +171,7 @@ pub(crate) fn equals_word(a: &[u64], word: u64) -> Mask {
 
 /// Reduces `a`, with `top` as one more bit, from below `2 * modulus`.
 #[inline]
-pub(crate) fn reduce_once(a: &mut [u64], top: bool, modulus: &[u64]) {
+pub fn reduce_once(a: &mut [u64], top: bool, modulus: &[u64]) {
     let borrow = sub(a, modulus);
     add_if(mask(borrow & !top), a, modulus);
 }

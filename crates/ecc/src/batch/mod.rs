@@ -18,7 +18,7 @@
 //! ```
 //!
 //! A batch may have any length. On P-256, P-384 and P-521 its items share their inversions, and
-//! on a CPU with AVX2 each of four lanes computes another item. Items that would leave a vector too
+//! with AVX2 or AVX-512 each vector lane computes another item. Items that would leave a vector too
 //! empty are done one by one. The other curves give the same results, at about the speed of a loop.
 //!
 //! Which way an item goes depends on lengths alone. Operations on secrets are constant-time, and wipe

@@ -1,10 +1,13 @@
 //! A proof of the formulas' bounds. They are run on the greatest value and digits that each number
 //! could have, and every operation checks what it needs of its operands.
 
+use alloc::vec::Vec;
+
 use super::field::{Arithmetic, Use};
 use super::formulas::{self, Chord, Point, Scratch};
+use super::quads::{LANES, Quads, Terms};
 use super::radix::{Radix, SparsePrime};
-use super::single::{self, Rounds};
+use super::single;
 
 /// Upper bounds: `value` in multiples of the prime, and `units` in multiples of a carried digit's.
 #[derive(Clone, Copy, Debug)]
@@ -100,9 +103,40 @@ impl<const IS_SPLIT: bool> Arithmetic for Bounds<IS_SPLIT> {
     }
 }
 
-impl Rounds for Bounds<true> {
-    fn round<const K: usize>(&self, pairs: [[&Bound; 2]; K]) -> [Bound; K] {
-        pairs.map(|[a, b]| self.product_of(&carried(a.value), &carried(b.value)))
+impl Quads for Bounds<true> {
+    type Quad = [Bound; 4];
+
+    fn zeros(&self) -> [Bound; 4] {
+        [ZERO; 4]
+    }
+
+    fn sums<const MULTIPLE: u64, const UNITS: u64>(
+        &self,
+        usage: Use,
+        terms: &[Terms<'_, [Bound; 4]>],
+    ) -> [Bound; 4] {
+        LANES.map(|lane| {
+            let own = terms.iter().map(|(quad, terms)| (terms[lane].0, &quad[terms[lane].1]));
+            let own = Vec::from_iter(own.filter(|(coefficient, _)| *coefficient != 0));
+            let mut sum = ZERO;
+            match own.iter().any(|(coefficient, _)| *coefficient < 0) {
+                true => self.sum::<MULTIPLE, UNITS>(&mut sum, usage, &own),
+                false => self.sum::<0, 0>(&mut sum, usage, &own),
+            }
+            sum
+        })
+    }
+
+    fn products(&self, factors: [(&[Bound; 4], [usize; 4]); 2], addend: &[Bound; 4]) -> [Bound; 4] {
+        LANES.map(|lane| {
+            let mut product = ZERO;
+            self.multiply_add(
+                &mut product,
+                factors.map(|(quad, of)| &quad[of[lane]]),
+                &addend[lane],
+            );
+            product
+        })
     }
 }
 
@@ -135,15 +169,13 @@ fn check_batch_formulas<const IS_SPLIT: bool>(field: Bounds<IS_SPLIT>) {
 }
 
 fn check_single_formulas(field: Bounds<true>) {
-    let (x, y) = (Bound { value: 6.5, units: 6.0 }, Bound { value: 5.0, units: 4.0 });
-    let greatest = [x, y, Bound { value: 2.2, units: 2.0 }, carried(1.1)];
+    let greatest = [2.1, 6.1, 3.1, 7.1].map(carried);
     let (mut doubled, mut sum) = (greatest, greatest);
     single::double(&field, &mut doubled, 1);
     single::add(&field, &mut sum, &greatest);
-    assert_within(&doubled, &greatest);
-    assert_within(&sum, &greatest);
-    // An entry of the row is a sum, and its `Y` may be negated.
-    assert_within(&[field.sum_of::<5, 1>(Use::Addend, &[(-1, &carried(sum[1].value))])], &[y]);
+    for point in [doubled, sum, single::negative(&field, &sum)] {
+        assert_within(&point, &greatest);
+    }
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Moving numbers between the scalar code's form and the lanes.
 
-use tatu_modmul::fields::Element;
+use tatu_modmul::fields::{Element, reduce_once};
 use tatu_simd_util::Vector;
-use tatu_simd_util::ct::{Mask, barrier};
 use tatu_simd_util::digits::{Digits, Lanes};
 
 use super::field::{Arithmetic, LaneField};
@@ -129,15 +128,8 @@ fn power_of_two<F: SparsePrime>(exponent: usize) -> Element<F> {
 
 /// The element for a number that is less than twice the prime.
 fn reduced<F: SparsePrime>(number: &[u64; MOST_LIMBS]) -> Element<F> {
-    let (mut less, mut borrow) = (F::PRIME, 0);
-    for (prime, limb) in less.as_mut().iter_mut().zip(number) {
-        let difference = u128::from(*limb).wrapping_sub(u128::from(*prime) + u128::from(borrow));
-        // A compiler that knows the borrow to be one bit may branch on it.
-        (*prime, borrow) = (difference as u64, barrier((difference >> 127) as u64));
-    }
-    let is_below = Mask::from_low_bit(borrow & !number[less.as_ref().len()]);
-    for (less, &limb) in less.as_mut().iter_mut().zip(number) {
-        *less = is_below.select(limb, *less);
-    }
-    Element::from_plain(&less)
+    let (mut plain, length) = (F::ZERO, F::ZERO.as_ref().len());
+    plain.as_mut().copy_from_slice(&number[..length]);
+    reduce_once(plain.as_mut(), number[length] & 1 == 1, F::PRIME.as_ref());
+    Element::from_plain(&plain)
 }

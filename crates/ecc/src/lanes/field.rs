@@ -111,6 +111,12 @@ impl<F: SparsePrime, D: Digits, const N: usize> LaneField<F, D, N> {
         Lanes::<D>::splat(self.digits.simd(), word)
     }
 
+    /// The compiler makes one subtraction of this and the sum that it goes into.
+    #[inline(always)]
+    pub(super) fn negative(&self, digit: Lanes<D>) -> Lanes<D> {
+        (digit ^ self.splat(u64::MAX)).wrapping_add(self.splat(1))
+    }
+
     /// Takes each lane from `if_set` where `mask` is all ones, and from `if_clear` where it is zero.
     #[inline(always)]
     pub(super) fn select(
@@ -189,8 +195,7 @@ impl<F: SparsePrime, D: Digits, const N: usize> Arithmetic for LaneField<F, D, N
                     term = term.wrapping_add(number[i]);
                 }
                 if coefficient < 0 {
-                    // The compiler makes one subtraction of this and the sum.
-                    term = (term ^ self.splat(u64::MAX)).wrapping_add(self.splat(1));
+                    term = self.negative(term);
                 }
                 digit = digit.wrapping_add(term);
             }

@@ -4,14 +4,13 @@
 //! scalar code's form, and the protocols never see a vector. Only x86-64 has lanes that beat its
 //! scalar multiplier, so this module is compiled for nothing else.
 //!
-//! The code is generic over the multiplier, but every backend runs it on AVX2's. Its paths for IFMA,
-//! which include all of `single`, have been tested only on a model of that instruction.
+//! The code is generic over the multiplier, which is AVX2's, AVX-512's or IFMA.
 //!
 //! | module | job |
 //! |---|---|
-//! | `radix`, `field`, `product`, `crossing` | a field with one number in each lane |
+//! | `radix`, `field`, `product`, `split_product`, `crossing` | a field with one number in each lane |
 //! | `formulas`, `variable_base`, `fixed_base` | one operation of a batch in each lane |
-//! | `single` | one operation, with its independent products in the lanes |
+//! | `quads`, `single` | one operation with IFMA, with its independent products in the lanes |
 
 #[cfg(test)]
 mod bounds;
@@ -21,22 +20,31 @@ mod fixed_base;
 mod formulas;
 mod odd;
 mod product;
+mod quads;
 mod radix;
 mod single;
+mod split_product;
 #[cfg(all(test, feature = "std"))]
 mod tests;
 mod variable_base;
+
+use core::array::from_fn;
 
 use tatu_common::guard::{Guard, lane_curve_depth};
 use tatu_simd_util::digits::{DigitKernel, Digits, Lanes};
 use tatu_simd_util::valgrind::mark_reached;
 use tatu_simd_util::{Backend, Vector};
 
-use crate::curve_group::{CurveGroup, Plain, Secrecy};
+use crate::curve_group::{CurveGroup, Plain, Product, Secrecy, TERMS_AT_ONCE};
 use crate::named::{Parameters, with_nist_curves};
 use crate::prime::Jacobian;
+use crossing::MOST_LANES;
 use field::LaneField;
 use radix::{Radix, SparsePrime};
+
+/// Whether calls that are not batches may use the lanes. The lanes are fast only if the compiler
+/// unrolls their loops, and without optimisation they take half a megabyte of stack.
+const SERVES_SINGLE_CALLS: bool = cfg!(any(unrolled, test));
 
 /// Work for the lanes. Each kind writes its results over `points`.
 pub(crate) enum Work<'a, C: Parameters> {
@@ -70,6 +78,22 @@ pub(crate) trait InLanes:
         let mut points = [*point];
         (Self::in_lanes(backend, Work::Single(scalar), &mut points) == 1).then_some(points[0])
     }
+
+    /// The constant-time sum of up to [`TERMS_AT_ONCE`] products, if the lanes compute it faster than scalar
+    /// code. That code shares its doublings among the terms. So AVX2 only draws level with it, and IFMA
+    /// needs most of its lanes filled.
+    #[inline]
+    fn sum_in_lanes(backend: Backend, terms: &[Product<Self>]) -> Option<Jacobian<Self::Base>> {
+        if !Self::HAS_LANES || terms.len() < 6 || !serves_single_calls(backend) {
+            return None;
+        }
+        const { assert!(TERMS_AT_ONCE <= MOST_LANES) };
+        let term = |lane: usize| &terms[lane.min(terms.len() - 1)];
+        let mut points: [_; MOST_LANES] = from_fn(|lane| term(lane).0);
+        let scalars: [_; MOST_LANES] = from_fn(|lane| term(lane).1);
+        Self::in_lanes(backend, Work::Products(&scalars), &mut points);
+        points[..terms.len()].iter().copied().reduce(|a, b| Self::add(backend, &a, &b))
+    }
 }
 
 impl InLanes for crate::Ss1536 {}
@@ -89,7 +113,7 @@ impl<C: Parameters<Base: SparsePrime>, const WHOLE: usize, const SPLIT: usize> D
     #[inline(always)]
     fn run<D: Digits>(self, digits: D) {
         if let Work::Single(scalar) = self.work {
-            if const { D::IS_SPLIT } {
+            if const { D::IS_SPLIT && SERVES_SINGLE_CALLS } {
                 mark_reached("across IFMA's lanes");
                 let field = LaneField::<_, _, SPLIT>::new(digits.in_four_lanes());
                 self.points[0] = single::multiply::<C, _, SPLIT>(&field, &self.points[0], scalar);
@@ -137,16 +161,14 @@ impl DigitKernel for AskShape {
 /// How many of `count` operations to do in lanes: every full vector, and a last one that is full
 /// enough to beat scalar code.
 pub(crate) fn share(backend: Backend, count: usize) -> usize {
-    let (lanes, fewest) = match backend.run_digits_on_avx2(AskShape) {
-        Some((lanes, true)) => (lanes, 4),
-        Some((lanes, false)) => (lanes, 3 * lanes / 4),
-        _ => return 0,
-    };
+    let Some((lanes, _)) = backend.run_digits(AskShape) else { return 0 };
+    // A vector of eight lanes takes little longer than one of four.
+    let fewest = if lanes > 4 { 4 } else { 3 };
     if count % lanes >= fewest { count } else { count - count % lanes }
 }
 
-fn has_ifma(backend: Backend) -> bool {
-    matches!(backend.run_digits_on_avx2(AskShape), Some((_, true)))
+fn serves_single_calls(backend: Backend) -> bool {
+    SERVES_SINGLE_CALLS && matches!(backend.run_digits(AskShape), Some((_, true)))
 }
 
 macro_rules! in_lanes {
@@ -162,10 +184,10 @@ macro_rules! in_lanes {
 
             fn in_lanes(backend: Backend, work: Work<'_, Self>, points: &mut [Jacobian<Base>]) -> usize {
                 let is_single = matches!(work, Work::Single(_));
-                let count = if is_single { has_ifma(backend).into() } else { share(backend, points.len()) };
+                let count = if is_single { serves_single_calls(backend).into() } else { share(backend, points.len()) };
                 if count > 0 {
                     let job = Job::<Self, WHOLE, SPLIT> { backend, work, points: &mut points[..count] };
-                    let run = || backend.run_digits_on_avx2(job);
+                    let run = || backend.run_digits(job);
                     // Vectors make the frames far larger than the guard of a scalar operation allows for.
                     match is_single {
                         true => Guard::<{ lane_curve_depth(SPLIT * 32) }>.run(run),

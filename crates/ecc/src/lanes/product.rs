@@ -1,13 +1,15 @@
-//! A product of two numbers in lanes, and its reduction.
+//! A product of two numbers in lanes, and its reduction. IFMA has its own order of work, which is in
+//! `split_product`.
 
 use core::hint::black_box;
 use core::ops::Range;
 
 use tatu_simd_util::Vector;
-use tatu_simd_util::digits::{Digits, Lanes};
+use tatu_simd_util::digits::{Digits, Lanes, Widening};
 
 use super::field::LaneField;
 use super::radix::{Radix, SparsePrime};
+use super::split_product::split_product;
 
 /// Calls a method with each column's number as a constant, so that the code has no loops left.
 macro_rules! for_each_column {
@@ -24,6 +26,7 @@ macro_rules! for_each_column {
         $product.$method::<$($first,)? $column>()
     };
 }
+pub(super) use for_each_column;
 
 /// `a·b / R + addend`. One copy of this for products and one for squares serve every formula.
 ///
@@ -40,22 +43,29 @@ pub(super) fn product<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE
     field.digits.vectorize(
         #[inline(always)]
         move || {
-            let zero = field.splat(0);
-            let (columns, loaded) = ([[zero; 2]; N], [[zero; N]; 2]);
-            let mut product = Product::<F, D, N, IS_SQUARE> {
-                field,
-                a,
-                b,
-                addend,
-                columns,
-                loaded,
-                result,
-                carry: zero,
-            };
-            product.strip::<0>();
-            product.strip::<1>();
-            product.strip::<2>();
-            for_each_column!(product.finish_column, (0..LaneField::<F, D, N>::RADIX.rounds + N));
+            if const { D::IS_SPLIT } {
+                split_product::<F, D, N, IS_SQUARE>(field, result, a, b, addend);
+            } else {
+                let zero = field.splat(0);
+                let (columns, loaded) = ([[zero; 2]; N], [[zero; N]; 2]);
+                let mut product = Product::<F, D, N, IS_SQUARE> {
+                    field,
+                    a,
+                    b,
+                    addend,
+                    columns,
+                    loaded,
+                    result,
+                    carry: zero,
+                };
+                product.strip::<0>();
+                product.strip::<1>();
+                product.strip::<2>();
+                for_each_column!(
+                    product.finish_column,
+                    (0..LaneField::<F, D, N>::RADIX.rounds + N)
+                );
+            }
         },
     )
 }
@@ -90,7 +100,7 @@ impl<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE: bool>
     const RADIX: Radix = LaneField::<F, D, N>::RADIX;
 
     /// How many rows a strip has. Its digits of `a`, and as many of `b`, then fit in the registers.
-    const HEIGHT: usize = if D::IS_SPLIT || Lanes::<D>::LANES > 4 { 14 } else { 6 };
+    const HEIGHT: usize = if Lanes::<D>::LANES > 4 { 14 } else { 6 };
 
     /// The rows that go through strips. The rest are multiplied as the columns are finished.
     /// A square has half the products, and gains nothing from strips.
@@ -119,25 +129,25 @@ impl<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE: bool>
         self.load(const { Self::rows_of(STRIP) }, K);
         let before = self.sum_of_strips::<K>(const { Self::rows_of(STRIP).start });
         self.columns.as_flattened_mut()[K] =
-            self.add_products::<false>(before, const { Self::rows_of(STRIP) }, K);
+            self.add_products(before, const { Self::rows_of(STRIP) }, K);
     }
 
     /// What column `K` holds beside products: a digit of the addend or of the offset.
     #[inline(always)]
-    fn constant_of<const K: usize>(&self) -> Lanes<D> {
+    fn constant_of<const K: usize>(&self) -> Option<Lanes<D>> {
         if const { K >= Self::RADIX.rounds && K + 1 < Self::RADIX.rounds + N } {
-            self.addend[K - Self::RADIX.rounds]
+            Some(self.addend[K - Self::RADIX.rounds])
         } else if const { K < N && Self::RADIX.has_negative_term() } {
-            self.field.offset[K]
+            Some(self.field.offset[K])
         } else {
-            self.field.splat(0)
+            None
         }
     }
 
     /// A square's sum is doubled, so its constant comes later.
     #[inline(always)]
-    fn start_of<const K: usize>(&self) -> Lanes<D> {
-        if IS_SQUARE { self.field.splat(0) } else { self.constant_of::<K>() }
+    fn start_of<const K: usize>(&self) -> Option<Lanes<D>> {
+        if IS_SQUARE { None } else { self.constant_of::<K>() }
     }
 
     /// Reads the digits that `rows` first need in `column`.
@@ -154,32 +164,23 @@ impl<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE: bool>
 
     /// What the first `rows` have left in column `K`.
     #[inline(always)]
-    fn sum_of_strips<const K: usize>(&self, rows: usize) -> Lanes<D> {
+    fn sum_of_strips<const K: usize>(&self, rows: usize) -> Option<Lanes<D>> {
         let is_reached = rows > 0 && Self::columns_of(0..rows).contains(&K);
-        if is_reached { self.columns.as_flattened()[K] } else { self.start_of::<K>() }
+        if is_reached { Some(self.columns.as_flattened()[K]) } else { self.start_of::<K>() }
     }
 
     #[inline(always)]
     fn finish_column<const K: usize>(&mut self) {
         let (field, rounds) = (self.field, Self::RADIX.rounds);
         self.load(Self::IN_STRIPS..N, K);
-        let mut sum = self.add_products::<false>(
-            self.sum_of_strips::<K>(Self::IN_STRIPS),
-            Self::IN_STRIPS..N,
-            K,
-        );
-        if const { D::IS_SPLIT && K > 0 } {
-            sum = sum.wrapping_add(self.add_products::<true>(field.splat(0), 0..N, K - 1));
-        }
+        let mut sum =
+            self.add_products(self.sum_of_strips::<K>(Self::IN_STRIPS), Self::IN_STRIPS..N, K);
         if const { IS_SQUARE } {
-            sum = sum.wrapping_add(sum).wrapping_add(self.constant_of::<K>());
-            if const { K / 2 < N && (K.is_multiple_of(2) || D::IS_SPLIT) } {
-                let (digits, a) = (field.digits, self.loaded[1][K / 2]);
-                sum = if K.is_multiple_of(2) {
-                    digits.add_low(sum, a, a)
-                } else {
-                    digits.add_high(sum, a, a)
-                };
+            sum = sum
+                .wrapping_add(sum)
+                .wrapping_add(self.constant_of::<K>().unwrap_or(field.splat(0)));
+            if const { K / 2 < N && K.is_multiple_of(2) } {
+                sum = sum.add_product(self.loaded[1][K / 2], self.loaded[1][K / 2]);
             }
         }
         // The terms that wait longest for their quotient digit come last.
@@ -188,11 +189,6 @@ impl<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE: bool>
         sum = self.add_term::<1>(sum, K);
         sum = self.add_term::<0>(sum, K).wrapping_add(self.carry);
 
-        if const { Self::RADIX.terms[0].0 == 0 && K < Self::RADIX.rounds } {
-            // P-384 has 2^32 in IFMA's lowest digit. Its square is 0 there, so the column's low bits
-            // give the same product with it as the quotient's digit will.
-            sum = field.digits.add_low(sum, sum, field.splat(Self::RADIX.terms[0].1 as u64));
-        }
         let low = sum & field.splat(Self::RADIX.mask());
         self.carry = sum.shift_right(Self::RADIX.width as u32);
         if const { K < Self::RADIX.rounds } {
@@ -205,25 +201,24 @@ impl<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE: bool>
         }
     }
 
-    /// Adds one half of each product in `rows` of digits whose places add up to `place`. For a square it takes
-    /// each pair of different digits once.
+    /// Adds each product in `rows` of digits whose places add up to `place`. For a square it takes each
+    /// pair of different digits once. Starting from `None` saves the addition to zero.
     #[inline(always)]
-    fn add_products<const IS_HIGH: bool>(
+    fn add_products(
         &self,
-        mut sum: Lanes<D>,
+        mut sum: Option<Lanes<D>>,
         rows: Range<usize>,
         place: usize,
     ) -> Lanes<D> {
         let end = if IS_SQUARE { place.div_ceil(2) } else { place + 1 };
         for i in (place + 1).saturating_sub(N).max(rows.start)..end.min(rows.end) {
-            let (digits, a, b) = (
-                self.field.digits,
-                self.loaded[usize::from(IS_SQUARE)][i],
-                self.loaded[1][place - i],
-            );
-            sum = if IS_HIGH { digits.add_high(sum, a, b) } else { digits.add_low(sum, a, b) };
+            let (a, b) = (self.loaded[usize::from(IS_SQUARE)][i], self.loaded[1][place - i]);
+            sum = Some(match sum {
+                Some(sum) => sum.add_product(a, b),
+                None => a.product(b),
+            });
         }
-        sum
+        sum.unwrap_or(self.field.splat(0))
     }
 
     /// Adds to column `column` its part of the quotient times term `TERM` of `p + 1`.
@@ -235,21 +230,13 @@ impl<F: SparsePrime, D: Digits, const N: usize, const IS_SQUARE: bool>
         let (field, (place, digit)) = (self.field, const { Self::RADIX.terms[TERM] });
         let complement = field.splat(if digit < 0 { Self::RADIX.mask() } else { 0 });
         let (size, round) = (digit.unsigned_abs(), column.wrapping_sub(place));
-        if place > 0 && round < Self::RADIX.rounds {
+        if round < Self::RADIX.rounds {
             let quotient = self.columns.as_flattened()[round] ^ complement;
-            sum = if const { D::IS_SPLIT || !Self::RADIX.terms[TERM].1.unsigned_abs().is_power_of_two() }
-            {
-                field.digits.add_low(sum, quotient, field.splat(size))
+            sum = if const { !Self::RADIX.terms[TERM].1.unsigned_abs().is_power_of_two() } {
+                sum.add_product(quotient, field.splat(size))
             } else {
                 sum.wrapping_add(quotient.shift_left(size.ilog2()))
             };
-        }
-        if const { D::IS_SPLIT } && round.wrapping_sub(1) < Self::RADIX.rounds {
-            sum = field.digits.add_high(
-                sum,
-                self.columns.as_flattened()[round - 1] ^ complement,
-                field.splat(size),
-            );
         }
         sum
     }

@@ -1,88 +1,129 @@
 //! One product of a point, with the independent products of each formula side by side in four lanes.
 //!
-//! Every lane of a number holds the same value. A *round* gathers up to four pairs of factors into the
-//! lanes of two numbers, multiplies once, and spreads each result over all lanes again. A doubling
-//! takes three rounds and an addition four. Only IFMA is fast enough for this to beat scalar code.
+//! A point is one quad, `[Z^2, Y, Z, X]`, and it is carried. A doubling takes three rounds of products
+//! and an addition four. Between the rounds, the numbers change lanes. Each `let [..] = LANES` names what
+//! the lanes of the quad above it hold. Only IFMA is fast enough for this to beat scalar code.
 
-use tatu_simd_util::Vector;
+use tatu_modmul::fields::Element;
 use tatu_simd_util::ct::Mask;
 use tatu_simd_util::digits::{Digits, Lanes};
 
-use super::crossing::MOST_LANES;
 use super::field::Use::{Addend, Carried};
 use super::field::{Arithmetic, LaneField};
-use super::formulas::Point;
 use super::odd::OddScalar;
+use super::quads::{LANES, NONE, Quads};
 use super::radix::SparsePrime;
 use crate::curve_group::Plain;
 use crate::digits::{Digit, ROW, WINDOW};
 use crate::named::Parameters;
 use crate::prime::Jacobian;
 
-/// Arithmetic that can do four products at once.
-pub(super) trait Rounds: Arithmetic {
-    /// The factors need not be carried.
-    fn round<const K: usize>(&self, pairs: [[&Self::Number; 2]; K]) -> [Self::Number; K];
-}
+const ZZ: usize = 0;
+const Y: usize = 1;
+const Z: usize = 2;
+const X: usize = 3;
 
-/// `X`, `Y`, `Z` and `Z^2`. Nothing is carried but the last: `X` is less than `7p` with digits of at
-/// most 6 units, and `Y` is at most `5p` with digits of at most 4.
-pub(super) type Extended<T> = [T; 4];
-
+/// Doubles `point` so many times.
 #[inline(never)]
-pub(super) fn double<A: Rounds>(field: &A, point: &mut Extended<A::Number>, count: usize) {
-    field.vectorize(
-        #[inline(always)]
-        || {
-            for _ in 0..count {
-                let [x, y, z, zz] = &*point;
-                let difference = field.sum_of::<2, 1>(Addend, &[(1, x), (-1, zz)]);
-                let sum = field.sum_of::<0, 0>(Addend, &[(1, x), (1, zz)]);
-                let [yy, yz, third] = field.round([[y, y], [y, z], [&difference, &sum]]);
-                let z = field.sum_of::<0, 0>(Addend, &[(2, &yz)]);
-                let yy2 = field.sum_of::<0, 0>(Addend, &[(2, &yy)]);
-                let slope = field.sum_of::<0, 0>(Addend, &[(3, &third)]);
-                let [xyy2, yyyy4, slope_squared, zz] =
-                    field.round([[x, &yy2], [&yy2, &yy2], [&slope, &slope], [&z, &z]]);
-                let x = field.sum_of::<5, 4>(Addend, &[(1, &slope_squared), (-4, &xyy2)]);
-                let gap = field.sum_of::<7, 6>(Addend, &[(2, &xyy2), (-1, &x)]);
-                let [lift] = field.round([[&slope, &gap]]);
-                let y = field.sum_of::<3, 2>(Addend, &[(1, &lift), (-2, &yyyy4)]);
-                *point = [x, y, z, zz];
-            }
-        },
-    );
+#[rustfmt::skip]
+pub(super) fn double<A: Quads>(field: &A, point: &mut A::Quad, count: usize) {
+    field.vectorize(#[inline(always)] || {
+        let (mut old, zeros) = (*point, &field.zeros());
+        for _ in 0..count {
+            let first = &field.products([(&old, [ZZ, Y, Y, X]), (&old, [ZZ, Y, Z, X])], zeros);
+            let [zzzz, yy, yz, xx] = LANES;
+            let factors = &field.sums::<4, 3>(Carried, &[
+                (&old,  [NONE,       NONE,    NONE,    (1, X)]),
+                (first, [(-3, zzzz), (2, yy), (2, yz), NONE]),
+                (first, [(3, xx),    NONE,    NONE,    NONE]),
+            ]);
+            let [slope, yy2, z, x] = LANES;
+            let second =
+                &field.products([(factors, [slope, yy2, z, x]), (factors, [slope, yy2, z, yy2])], zeros);
+            let [slope_squared, yyyy4, zz, xyy2] = LANES;
+
+            // The new `Y` is the slope times this gap, less `8·Y^4`. The other lanes multiply by zero.
+            let gap = &field.sums::<2, 1>(Carried, &[
+                (second, [NONE, (4, xyy2),           NONE, NONE]),
+                (second, [NONE, (2, xyy2),           NONE, NONE]),
+                (second, [NONE, (-1, slope_squared), NONE, NONE]),
+            ]);
+            let rest = &field.sums::<5, 4>(Addend, &[
+                (factors, [NONE,    NONE,        (1, z), NONE]),
+                (second,  [NONE,    (-2, yyyy4), NONE,   (-4, xyy2)]),
+                (second,  [(1, zz), NONE,        NONE,   (1, slope_squared)]),
+            ]);
+            old = field.products([(factors, [slope; 4]), (gap, LANES)], rest);
+        }
+        *point = old;
+    });
 }
 
 /// The sum is right unless the two points are equal, or one of them is the identity.
 #[inline(never)]
-pub(super) fn add<A: Rounds>(
-    field: &A,
-    point: &mut Extended<A::Number>,
-    other: &Extended<A::Number>,
-) {
-    field.vectorize(
-        #[inline(always)]
-        || {
-            let ([x1, y1, z1, zz1], [x2, y2, z2, zz2]) = (&*point, other);
-            let [u1, u2, t1, t2] = field.round([[x1, zz2], [x2, zz1], [y1, z2], [y2, z1]]);
-            let run = field.sum_of::<2, 1>(Addend, &[(1, &u2), (-1, &u1)]);
-            let [s1, s2, run_squared, z] =
-                field.round([[&t1, zz2], [&t2, zz1], [&run, &run], [z1, z2]]);
-            let rise = field.sum_of::<2, 1>(Addend, &[(1, &s2), (-1, &s1)]);
-            let [run_cubed, start, rise_squared, z] = field.round([
-                [&run, &run_squared],
-                [&u1, &run_squared],
-                [&rise, &rise],
-                [&z, &run],
-            ]);
-            let x =
-                field.sum_of::<4, 3>(Addend, &[(1, &rise_squared), (-2, &start), (-1, &run_cubed)]);
-            let gap = field.sum_of::<6, 5>(Addend, &[(1, &start), (-1, &x)]);
-            let [lift, height, zz] = field.round([[&rise, &gap], [&s1, &run_cubed], [&z, &z]]);
-            *point = [x, field.sum_of::<2, 1>(Addend, &[(1, &lift), (-1, &height)]), z, zz];
-        },
-    );
+#[rustfmt::skip]
+pub(super) fn add<A: Quads>(field: &A, point: &mut A::Quad, other: &A::Quad) {
+    field.vectorize(#[inline(always)] || {
+        let (own, zeros) = (&*point, &field.zeros());
+        let first = &field.products([(own, [ZZ, Y, Z, X]), (other, [X, Z, Y, ZZ])], zeros);
+        let [u2, y1z2, y2z1, u1] = LANES;
+
+        let left = &field.sums::<2, 1>(Carried, &[
+            (own,   [NONE,     NONE,      NONE,      (1, Z)]),
+            (first, [(1, u2),  (1, y1z2), (1, y2z1), NONE]),
+            (first, [(-1, u1), NONE,      NONE,      NONE]),
+        ]);
+        let [run, ..] = LANES;
+        let right = &field.sums::<0, 0>(Addend, &[
+            (other, [NONE,     (1, ZZ), NONE,    (1, Z)]),
+            (own,   [NONE,     NONE,    (1, ZZ), NONE]),
+            (left,  [(1, run), NONE,    NONE,    NONE]),
+        ]);
+        let second = &field.products([(left, LANES), (right, LANES)], zeros);
+        let [run_squared, s1, s2, z1z2] = LANES;
+
+        let factors = &field.sums::<2, 1>(Carried, &[
+            (left,   [(1, run), NONE,    NONE,     NONE]),
+            (first,  [NONE,     (1, u1), NONE,     NONE]),
+            (second, [NONE,     NONE,    (1, s2),  (1, z1z2)]),
+            (second, [NONE,     NONE,    (-1, s1), NONE]),
+        ]);
+        let [run, _, rise, _] = LANES;
+        let right = &field.sums::<0, 0>(Addend, &[
+            (second,  [(1, run_squared), (1, run_squared), NONE,      NONE]),
+            (factors, [NONE,             NONE,             (1, rise), (1, run)]),
+        ]);
+        let third = &field.products([(factors, LANES), (right, LANES)], zeros);
+        let [run_cubed, start, rise_squared, z] = LANES;
+
+        // The rise is multiplied by `start` less the new `X`.
+        let left = &field.sums::<0, 0>(Addend, &[
+            (factors, [NONE,   (1, rise), NONE,    NONE]),
+            (second,  [NONE,   NONE,      (1, s1), NONE]),
+            (third,   [(1, z), NONE,      NONE,    NONE]),
+        ]);
+        let right = &field.sums::<2, 1>(Carried, &[
+            (third, [(1, z), (1, run_cubed),     (1, run_cubed), NONE]),
+            (third, [NONE,   (3, start),         NONE,           NONE]),
+            (third, [NONE,   (-1, rise_squared), NONE,           NONE]),
+        ]);
+        let fourth = &field.products([(left, LANES), (right, LANES)], zeros);
+        let [zz, lift, height, _] = LANES;
+
+        *point = field.sums::<4, 3>(Carried, &[
+            (third,  [NONE,    NONE,         (1, z), (1, rise_squared)]),
+            (third,  [NONE,    NONE,         NONE,   (-2, start)]),
+            (third,  [NONE,    NONE,         NONE,   (-1, run_cubed)]),
+            (fourth, [(1, zz), (1, lift),    NONE,   NONE]),
+            (fourth, [NONE,    (-1, height), NONE,   NONE]),
+        ]);
+    });
+}
+
+/// The negative of a sum, or of a point that has just entered the lanes.
+#[inline(always)]
+pub(super) fn negative<A: Quads>(field: &A, point: &A::Quad) -> A::Quad {
+    field.sums::<6, 1>(Carried, &[(point, [(1, ZZ), (-1, Y), (1, Z), (1, X)])])
 }
 
 /// `scalar` times any point, in constant time.
@@ -94,103 +135,51 @@ pub(super) fn multiply<C, D: Digits, const N: usize>(
 where
     C: Parameters<Base: SparsePrime>,
 {
-    let packed = field.enter(&[point.x, point.y, point.z, point.z.square()]);
-    let mut row = [packed; ROW];
-    let mut sum = look_up(field, &row, Digit { size: 0, is_negative: 0 });
-    let mut twice = sum;
+    let mut sum = field.enter(&[point.z.square(), point.y, point.z, point.x]);
+    let (mut row, mut twice, mut term) = ([sum; ROW], sum, sum);
     double(field, &mut twice, 1);
     for entry in &mut row[1..] {
         add(field, &mut sum, &twice);
-        *entry = field.vectorize(
-            #[inline(always)]
-            || field.gather(sum.each_ref()),
-        );
+        *entry = sum;
     }
 
     let (scalar, top) = (OddScalar::<C>::new(scalar), OddScalar::<C>::DIGITS - 1);
-    sum = look_up(field, &row, scalar.digit(top));
+    look_up(field, &mut sum, &row, scalar.digit(top));
     for index in (0..top).rev() {
+        look_up(field, &mut term, &row, scalar.digit(index));
         double(field, &mut sum, WINDOW);
         if index == 0 {
             twice = sum;
         }
-        add(field, &mut sum, &look_up(field, &row, scalar.digit(index)));
+        add(field, &mut sum, &term);
     }
     double(field, &mut twice, 1);
-    let masks = [scalar.ends_in_doubling().select(u64::MAX, 0); MOST_LANES];
-    let [x, y, z] = core::array::from_fn(|i| {
-        field.assign_where(&masks, &mut sum[i], &twice[i]);
-        field.vectorize(
-            #[inline(always)]
-            || field.sum_of::<0, 0>(Carried, &[(1, &sum[i])]),
-        )
-    });
-    let mut product = [*point];
-    field.leave_points(&Point { x, y, z }, &mut product);
-    product[0]
+    field.assign_where(&[scalar.ends_in_doubling().select(u64::MAX, 0); 4], &mut sum, &twice);
+    let mut coordinates = [Element::ZERO; 4];
+    field.leave(&sum, &mut coordinates);
+    Jacobian { x: coordinates[X], y: coordinates[Y], z: coordinates[Z] }
 }
 
-/// An entry of the row has the four coordinates of a point in its four lanes, carried.
+/// Sets `term` to the digit times the point whose odd multiples are `row`. Every entry is read.
 #[inline(never)]
 fn look_up<F: SparsePrime, D: Digits, const N: usize>(
     field: &LaneField<F, D, N>,
+    term: &mut [Lanes<D>; N],
     row: &[[Lanes<D>; N]; ROW],
     digit: Digit,
-) -> Extended<[Lanes<D>; N]> {
+) {
     field.vectorize(
         #[inline(always)]
         || {
-            let mut entry = [field.splat(0); N];
+            let mut entry = field.zeros();
             for (size, multiple) in (0..).zip(row) {
                 let mask = field.splat(Mask::equal(size, digit.size).select(u64::MAX, 0));
                 for i in 0..N {
                     entry[i] = entry[i] | (multiple[i] & mask);
                 }
             }
-            let [x, y, z, zz] = field.spread(&entry);
             let sign = field.splat(Mask::from_low_bit(digit.is_negative).select(u64::MAX, 0));
-            [x, field.select(sign, &field.sum_of::<5, 1>(Addend, &[(-1, &y)]), &y), z, zz]
+            *term = field.select(sign, &negative(field, &entry), &entry);
         },
-    )
-}
-
-impl<F: SparsePrime, D: Digits, const N: usize> LaneField<F, D, N> {
-    /// A carried number whose lane `i` holds `numbers[i]`.
-    #[inline(always)]
-    fn gather<const K: usize>(&self, numbers: [&[Lanes<D>; N]; K]) -> [Lanes<D>; N] {
-        let mut gathered = *numbers[0];
-        for lane in 1..K {
-            let mut mask = [0; MOST_LANES];
-            mask[lane] = u64::MAX;
-            gathered =
-                self.select(Lanes::<D>::load(self.digits.simd(), &mask), numbers[lane], &gathered);
-        }
-        self.sum_of::<0, 0>(Carried, &[(1, &gathered)])
-    }
-
-    /// The first lanes of `number`, each in all lanes.
-    #[inline(always)]
-    fn spread<const K: usize>(&self, number: &[Lanes<D>; N]) -> [[Lanes<D>; N]; K] {
-        let mut spread = [[self.splat(0); N]; K];
-        for lane in 0..K {
-            for i in 0..N {
-                spread[lane][i] = self.splat(number[i].lanes()[lane]);
-            }
-        }
-        spread
-    }
-}
-
-impl<F: SparsePrime, D: Digits, const N: usize> Rounds for LaneField<F, D, N> {
-    #[inline(always)]
-    fn round<const K: usize>(&self, pairs: [[&Self::Number; 2]; K]) -> [Self::Number; K] {
-        let (mut left, mut right) = ([pairs[0][0]; K], [pairs[0][1]; K]);
-        for lane in 1..K {
-            [left[lane], right[lane]] = pairs[lane];
-        }
-        let mut product = [self.splat(0); N];
-        self.multiply(&mut product, [&self.gather(left), &self.gather(right)]);
-        // A lone product is in every lane already.
-        if K == 1 { [product; K] } else { self.spread(&product) }
-    }
+    );
 }

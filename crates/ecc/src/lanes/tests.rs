@@ -9,7 +9,7 @@ use tatu_simd_util::{Backend, Kernel, Vector};
 
 use super::field::{Arithmetic, LaneField};
 use super::radix::SparsePrime;
-use super::{Job, Work};
+use super::{InLanes, Job, Work, share};
 use crate::curve_group::{CurveGroup, Secrecy};
 use crate::named::Parameters;
 use crate::prime::Jacobian;
@@ -115,6 +115,23 @@ where
         check(Work::Single(&plain[at]), &point, &scalars[at..=at]);
     }
     check(Work::Single(&plain[8]), &Point::identity(), &scalars[8..=8]);
+}
+
+#[test]
+fn each_backend_takes_its_own_lanes() {
+    let term = (Point::<P256>::generator().projective, Scalar::<P256>::ONE.0.to_plain());
+    for backend in tatu_testkit::backends() {
+        // Every CPU that has GFNI and AVX-512 also has IFMA.
+        let has_ifma = backend.name() == "avx512-gfni";
+        let expected = match backend.name() {
+            "avx512" | "avx512-gfni" => [0, 0, 4, 5, 6, 8, 12],
+            "avx2" | "sha-ni" if is_x86_feature_detected!("avx2") => [0, 3, 4, 4, 4, 8, 12],
+            _ => [0; 7],
+        };
+        assert_eq!([2, 3, 4, 5, 6, 9, 12].map(|count| share(backend, count)), expected);
+        assert_eq!(P256::single_product(backend, &term.0, &term.1).is_some(), has_ifma);
+        assert_eq!(P256::sum_in_lanes(backend, &[term; 6]).is_some(), has_ifma);
+    }
 }
 
 #[test]

@@ -164,6 +164,10 @@ macro_rules! curves {
 
             $(#[$inline])?
             fn sum_of_products(backend: Backend, terms: &[Product<Self>]) -> Jacobian<Base> {
+                #[cfg(lanes)]
+                if let Some(sum) = Self::sum_in_lanes(backend, terms) {
+                    return sum;
+                }
                 let sum = |terms| with_rows!(Kernel::of(backend), |rows| windows::sum_of_products::<Self, _>(backend, rows, terms).stored());
                 terms.chunks(FEW_TERMS).map(sum).reduce(|a, b| Self::add(backend, &a, &b)).unwrap_or(Self::IDENTITY)
             }

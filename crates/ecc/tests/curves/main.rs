@@ -54,11 +54,13 @@ mod wiping;
 use tatu_ecc::Backend;
 use tatu_modmul::fields::Kernel;
 
-/// A backend for each field kernel. The others differ only in the scan of a table, and the known
+/// A backend for each field kernel, and the one with IFMA. The others differ only in the scan of a table, and the known
 /// answers and the properties run on them all.
 fn kernels() -> Vec<Backend> {
     let mut backends = tatu_testkit::backends();
-    backends.dedup_by_key(|backend| std::mem::discriminant(&Kernel::of(*backend)));
+    backends.dedup_by_key(|backend| {
+        (std::mem::discriminant(&Kernel::of(*backend)), backend.name() == "avx512-gfni")
+    });
     backends
 }
 

@@ -39,7 +39,7 @@ fn random_terms<C: Curve>(count: usize) -> Vec<Term<C>> {
 }
 
 fn short_sums<C: Curve>() {
-    for count in [0, 1, 4, 5, FEW] {
+    for count in [0, 1, 4, 5, 7, FEW] {
         check(&random_terms::<C>(count));
     }
 }
@@ -53,6 +53,9 @@ fn points_that_meet<C: Curve>() {
     check(&[term(&p, &k), term(&-&p, &k), other.clone()]);
     check(&[term(&p, &k), term(&p, &-&k)]);
     check(&[term(&zero, &k), term(&p, &zero), other, term(&zero, &zero)]);
+    // Enough terms for IFMA's lanes.
+    let (own, opposite) = (term(&p, &k), term(&-&p, &k));
+    check(&[own.clone(), own, term(&zero, &k), opposite.clone(), term(&p, &zero), opposite]);
     // The first product is the second point when that is added.
     check(&[term(&p, &signed(32)), term(&(&p * signed(32)), &Scalar::ONE)]);
     check(&[term(&p, &signed(-1)), term(&p, &signed(-16)), term(&p, &signed(17))]);

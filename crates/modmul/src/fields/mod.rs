@@ -22,4 +22,4 @@ pub use p521::P521;
 pub use saturated::{Prime, Saturated};
 
 pub use crate::arch::{Kernel, Portable, Rows};
-pub use crate::limbs::{read_be_bytes, word_from_bit, write_be_bytes};
+pub use crate::limbs::{read_be_bytes, reduce_once, word_from_bit, write_be_bytes};

@@ -29,6 +29,13 @@ pub trait Widening: Vector<Word = u64> {
     /// Adds the product of the low 32 bits of `a` and of `b`, dropping carries.
     fn add_product(self, a: Self, b: Self) -> Self;
 
+    /// The product of the low 32 bits of `self` and of `other`.
+    #[inline(always)]
+    fn product(self, other: Self) -> Self {
+        let zero = self.shift_right(32).shift_right(32);
+        zero.add_product(self, other)
+    }
+
     /// Views words as vectors. Panics unless they are aligned, and fill whole vectors.
     #[inline(always)]
     fn view(_: Self::Token, words: &[u64]) -> &[Self] {
@@ -94,6 +101,30 @@ pub trait Digits: Copy {
         low.lanes_mut()[0] = high.lanes()[0];
         low.lanes_mut().rotate_left(1);
         low
+    }
+
+    /// Returns `sum`. It may keep the compiler from mixing the terms of `sum` with those that are added
+    /// later. A carry that arrives late then waits for only one addition.
+    #[inline(always)]
+    fn settled(self, sum: Lanes<Self>) -> Lanes<Self> {
+        sum
+    }
+
+    /// Gives each lane the lane of `vector` whose number it has in `sources`, which are public.
+    #[inline(always)]
+    fn pick_lanes(self, vector: Lanes<Self>, mut sources: Lanes<Self>) -> Lanes<Self> {
+        sources.lanes_mut().iter_mut().for_each(|lane| *lane = vector.lanes()[*lane as usize]);
+        sources
+    }
+
+    /// Shifts each lane by its own count, which is public and at most 64. That count gives zero.
+    // Inlined in the model of IFMA, this becomes a form of `vmovq` that valgrind 3.19 cannot run.
+    #[inline(never)]
+    fn shift_each_left(self, mut vector: Lanes<Self>, counts: Lanes<Self>) -> Lanes<Self> {
+        for (lane, &count) in vector.lanes_mut().iter_mut().zip(counts.lanes()) {
+            *lane = lane.unbounded_shl(count as u32);
+        }
+        vector
     }
 }
 
@@ -180,24 +211,6 @@ impl Backend {
                 None
             }
         }
-    }
-
-    /// Runs `kernel` on AVX2's four lanes, also if this backend has wider ones. The kernel is compiled
-    /// for nothing else. The result is `None` for a backend without AVX2.
-    #[doc(hidden)]
-    #[inline]
-    pub fn run_digits_on_avx2<K: DigitKernel>(self, kernel: K) -> Option<K::Output> {
-        #[cfg(x86_backends)]
-        if let Self::Avx2(_) | Self::ShaNi(_) | Self::Avx512(_) | Self::Avx512Gfni(_) = self {
-            let token = crate::x86::Avx2::detect()?;
-            #[cfg(tatu_valgrind)]
-            if crate::valgrind::send(crate::valgrind::Request::ModelsIfma) {
-                return Some(crate::backend::enter(token, OnIfmaModel(kernel)));
-            }
-            return Some(enter(token, kernel));
-        }
-        drop(kernel);
-        None
     }
 }
 

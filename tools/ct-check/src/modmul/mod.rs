@@ -75,7 +75,7 @@ pub(crate) fn on_ifma_model() {
 }
 
 /// The name of the lanes that a batch must take on `backend`, if it has any.
-fn lanes_of(backend: Backend) -> Option<&'static str> {
+pub(crate) fn lanes_of(backend: Backend) -> Option<&'static str> {
     match backend.name() {
         _ if MODELS_IFMA.load(Relaxed) => Some("IFMA's lanes"),
         // Every CPU that has GFNI and AVX-512 also has IFMA.

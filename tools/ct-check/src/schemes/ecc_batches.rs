@@ -5,28 +5,27 @@ use core::hint::black_box;
 use core::sync::atomic::Ordering::Relaxed;
 
 use tatu_ecc::batch::{self, Options};
-use tatu_ecc::{Backend, Curve, P256, SharedSecret, ecdh, ecdsa};
+use tatu_ecc::{Backend, Curve, P256, Point, Scalar, SharedSecret, ecdh, ecdsa};
 
 use crate::backends::{self, assert_reaches};
 use crate::controls::leak_by_branch;
 use crate::ecc::key;
 use crate::marks::MODELS_IFMA;
+use crate::modmul::lanes_of;
 use crate::rng::SecretRng;
 use crate::{on_every_backend, publish};
 
-/// A full vector, and one more.
+/// A full vector of AVX2's and one more, or enough for one of AVX-512's.
 const ITEMS: usize = 5;
 
 pub(crate) fn in_lanes<C: Curve>() {
     on_every_backend(batches::<C>);
 }
 
-/// The batches and a single product, with a model in the place of IFMA's instructions.
+/// The batches, a single product and a sum, with a model in the place of IFMA's instructions.
 pub(crate) fn on_ifma_model() {
     MODELS_IFMA.store(true, Relaxed);
     batches::<P256>(backends::best());
-    let own = key::<P256, ecdh::Ecdh>(1, backends::best());
-    black_box(assert_reaches("across IFMA's lanes", || own.agree(own.public_key())));
 }
 
 /// Leaks a shared secret, to show that the marks survive the lanes.
@@ -45,6 +44,14 @@ fn batches<C: Curve>(backend: Backend) {
     ] {
         signatures.expect("one key").iter().for_each(|signature| publish(&signature.to_bytes()));
     }
+    if lanes_of(backend) == Some("IFMA's lanes") {
+        let (point, scalar) = (
+            Point::<C>::generator().with_backend(backend),
+            Scalar::random(rng).expect("randomness"),
+        );
+        let product = assert_reaches("across IFMA's lanes", || point * &scalar);
+        black_box(through_lanes(backend, || Point::sum_of_products([(&product, &scalar); 6])));
+    }
 }
 
 fn agree<C: Curve>(backend: Backend) -> Vec<SharedSecret<C>> {
@@ -55,9 +62,8 @@ fn agree<C: Curve>(backend: Backend) -> Vec<SharedSecret<C>> {
 
 /// Runs `work`, and panics if `backend` has lanes for the curves and they were not taken.
 fn through_lanes<R>(backend: Backend, work: impl FnOnce() -> R) -> R {
-    match backend.name() {
-        _ if MODELS_IFMA.load(Relaxed) => assert_reaches("IFMA's lanes", work),
-        "avx2" | "sha-ni" | "avx512" | "avx512-gfni" => assert_reaches("lanes", work),
-        _ => work(),
+    match lanes_of(backend) {
+        Some(lanes) => assert_reaches(lanes, work),
+        None => work(),
     }
 }
