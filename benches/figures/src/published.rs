@@ -39,6 +39,14 @@ pub const TABLES: &[Table] = &[
         threaded: &["SHA2_10_256/keygen", "SHAKE256_10_256/keygen"],
     },
     Table {
+        group: "lms",
+        rows: &[
+            (&["SHA256_M32_H10_W8", "SHA256_M32_H10_W4"], &["keygen", "sign", "verify"]),
+            (&["SHA256_M24_H15_W4"], &["keygen", "verify"]),
+        ],
+        threaded: &["SHA256_M32_H10_W8/keygen", "SHA256_M24_H15_W4/keygen"],
+    },
+    Table {
         group: "slh-dsa",
         rows: &[(
             &["SHA2-128s", "SHA2-128f", "SHA2-256f", "SHAKE-128s", "SHAKE-128f"],
@@ -152,6 +160,9 @@ pub const HEADLINES: &[Headline] = &[
     headline("xmss/SHA2_10_256/verify", "XMSS-SHA2_10_256, verifying", true),
     headline("xmss/SHA2_10_256/sign", "XMSS-SHA2_10_256, signing", true),
     headline("xmss/SHA2_10_256/keygen", "XMSS-SHA2_10_256, key generation", false),
+    headline("lms/SHA256_M32_H10_W8/verify", "LMS-SHA256_M32_H10_W8, verifying", true),
+    headline("lms/SHA256_M32_H10_W8/sign", "LMS-SHA256_M32_H10_W8, signing", true),
+    headline("lms/SHA256_M32_H10_W8/keygen", "LMS-SHA256_M32_H10_W8, key generation", false),
     headline("slh-dsa/SHA2-128s/verify", "SLH-DSA-SHA2-128s, verifying", true),
     headline("slh-dsa/SHA2-128s/sign", "SLH-DSA-SHA2-128s, signing", true),
     headline("perk/I-fast3/verify", "PERK-I-fast3, verifying", true),

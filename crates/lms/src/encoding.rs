@@ -196,7 +196,7 @@ impl SignatureFormat for ParameterSet {
 }
 
 /// The [bare](crate#the-two-framings) form of a signature that is in HSS's framing. It is `None` if the
-/// signature has several levels.
+/// signature has several levels, or is bare already.
 ///
 /// ```
 /// # use tatu_lms::{Options, hazmat};
@@ -208,7 +208,9 @@ impl SignatureFormat for ParameterSet {
 /// # Ok::<(), tatu_lms::Error>(())
 /// ```
 pub fn bare_signature(signature: &[u8]) -> Option<&[u8]> {
-    signature.strip_prefix(&[0; COUNT_LEN])
+    // The first signature of a tree starts with a zero too. A bare one has three words, and then
+    // values whose lengths are multiples of 8.
+    signature.strip_prefix(&[0; COUNT_LEN]).filter(|bare| bare.len() % 8 == 4)
 }
 
 #[inline(always)]

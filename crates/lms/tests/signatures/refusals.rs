@@ -135,6 +135,7 @@ fn no_changed_or_cut_signature_verifies() {
     }
     let (public, signature) = signed(ONE_TREE);
     assert_eq!(public.verify(b"m", &signature[4..]), Ok(()));
+    assert_eq!(bare_signature(&with_word(&signature[4..], 0, 0)), None);
     assert!(matches!(public.verify(b"m", &signature[4..99]), Err(Error::SignatureLength { .. })));
     assert_eq!(public.verify(b"m", &with_word(&signature, 0, 1)), Err(Error::OtherLevels));
 }
