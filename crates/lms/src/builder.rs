@@ -9,7 +9,7 @@ use tatu_common::merkle::{BATCH, Hypertree, TreeHashes, TreeId};
 use tatu_simd_util::hash::stream::{AnyFunction, Hashing, Update};
 use tatu_simd_util::valgrind::mark_public;
 
-use crate::hash::lanes::{self, DERIVE};
+use crate::hash::secret_lanes::{chain_values, one_time_keys};
 use crate::hash::{self, Digest, INNER_NODE, LEAF, MESSAGE, ONE_TIME_KEY};
 use crate::level::{ID_LEN, MAX_CHAINS, with_digits};
 use crate::secret::TreeSecret;
@@ -102,7 +102,9 @@ impl Builder<'_> {
 
         let digits = &mut [0; MAX_CHAINS][..level.chains()];
         with_digits!(level, Digits => Digits::write(&digest[..n], digits));
-        self.start_chains(tree, leaf, 0, values).walk(digits, ots::Span::FromStart, values);
+        let backend = self.options.backend;
+        chain_values(backend, tree, (leaf, 0), 0, values);
+        ots::Key { backend, level, id: &tree.id, leaf }.walk(digits, ots::Span::FromStart, values);
         // Reveals the one-time signature, which is part of the signature.
         mark_public(values);
     }
@@ -122,7 +124,7 @@ impl Builder<'_> {
                 batches.enumerate(),
                 |(batch, keys)| {
                     let first = positions.start + batch as u32 * BATCH;
-                    lanes::one_time_keys(backend, tree, first, keys);
+                    one_time_keys(backend, tree, first, keys);
                     keys_to_leaves(tree, first, keys);
                 },
             );
@@ -130,31 +132,16 @@ impl Builder<'_> {
         leaves
     }
 
-    /// Sets `values` to the secret starts of a leaf's chains, from the chain `first` on.
-    fn start_chains<'a>(
-        &self,
-        tree: &'a TreeSecret,
-        leaf: u32,
-        first: usize,
-        values: &mut [u8],
-    ) -> ots::Key<'a> {
-        let key = ots::Key { backend: self.options.backend, level: tree.level, id: &tree.id, leaf };
-        let seed = &tree.seed[..tree.level.hash_len()];
-        values.chunks_mut(seed.len()).for_each(|value| value.copy_from_slice(seed));
-        key.walk_alike(first, (DERIVE, 1), values);
-        key
-    }
-
     fn one_time_key_on_threads(&self, tree: &TreeSecret, leaf: u32) -> Digest {
         let (level, n) = (tree.level, tree.level.hash_len());
-        // The public ends overwrite the secrets.
         let mut ends = vec![0; level.chains() * n];
         let jobs = ends.chunks_mut(CHAINS_PER_JOB * n).enumerate();
         self.options.executor.for_each(guard::HASH_TREES, jobs, |(job, values)| {
-            let first = job * CHAINS_PER_JOB;
-            self.start_chains(tree, leaf, first, values).walk_alike(
-                first,
-                (0, level.steps()),
+            chain_values(
+                self.options.backend,
+                tree,
+                (leaf, job * CHAINS_PER_JOB),
+                level.steps(),
                 values,
             );
         });

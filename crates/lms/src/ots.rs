@@ -31,28 +31,14 @@ impl Key<'_> {
     pub(crate) fn walk(&self, digits: &[u8], span: Span, values: &mut [u8]) {
         let first = |digit| if span == Span::ToEnd { digit } else { 0 };
         let steps = |digit| if span == Span::ToEnd { self.level.steps() - digit } else { digit };
-        let walk = |(chain, digit)| self.walk_of(chain, chain, first(digit), steps(digit));
+        let walk = |(chain, digit)| {
+            let address = step_address(self.id, self.leaf, chain as u16, first(digit));
+            Walk { slot: chain, address, steps: steps(digit) }
+        };
         let mut order = [0; MAX_CHAINS];
         with_digits!(self.level, Digits => {
             let mut chains = Digits::longest_first(digits, steps, &mut order);
             lanes::walk(self.backend, self.level.family, &mut || chains.next().map(walk), values);
         });
-    }
-
-    /// Takes the same `steps`, from the step `first` on, with the values of the chains from `first_chain` on.
-    #[cfg(feature = "alloc")]
-    pub(crate) fn walk_alike(
-        &self,
-        first_chain: usize,
-        (first, steps): (u8, u8),
-        values: &mut [u8],
-    ) {
-        let slots = 0..values.len() / self.level.hash_len();
-        let mut walks = slots.map(|slot| self.walk_of(slot, first_chain + slot, first, steps));
-        lanes::walk(self.backend, self.level.family, &mut || walks.next(), values);
-    }
-
-    fn walk_of(&self, slot: usize, chain: usize, first: u8, steps: u8) -> Walk {
-        Walk { slot, address: step_address(self.id, self.leaf, chain as u16, first), steps }
     }
 }

@@ -8,10 +8,12 @@ use tatu_common::merkle::TreeId;
 use tatu_simd_util::hash::stream::AnyFunction;
 use tatu_simd_util::valgrind::declassify;
 
-use crate::hash::lanes::DERIVE;
 use crate::hash::{self, Digest};
 use crate::level::ID_LEN;
 use crate::{Level, ParameterSet};
+
+/// This stands in place of a step's number, which never reaches 255.
+pub(crate) const DERIVE: u8 = 255;
 
 // These stand in place of a chain's number.
 const RANDOMIZER: u16 = 0xfffd;

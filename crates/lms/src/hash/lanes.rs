@@ -1,8 +1,8 @@
-//! The kernels that walk chains, with one chain in each vector lane. They are the only part of the
-//! crate that is compiled once for each hash family and backend.
+//! The kernel that walks chains, with one chain in each vector lane. This kernel and those for secrets
+//! are the only parts of the crate that are compiled once for each hash family and backend.
 //!
 //! A step hashes an address, the step's number and a value. That is at most 55 bytes, so it takes one
-//! compression of SHA-256. A chain's secret start is the same hash, of step 255 and the tree's seed.
+//! compression of SHA-256.
 
 use tatu_common::chains;
 use tatu_simd_util::Backend;
@@ -18,10 +18,6 @@ pub(crate) type StepAddress = [u8; CHAIN_PREFIX_LEN + 1];
 pub(crate) type Walk = chains::Walk<StepAddress>;
 
 const STEP_AT: usize = size_of::<Address>();
-
-/// The number of the step that derives a secret from a seed.
-#[cfg(feature = "alloc")]
-pub(crate) const DERIVE: u8 = 255;
 
 #[inline(always)]
 pub(crate) fn step_address(id: &[u8; ID_LEN], leaf: u32, chain: u16, step: u8) -> StepAddress {
@@ -42,6 +38,8 @@ macro_rules! launch {
         }
     };
 }
+#[cfg(feature = "alloc")]
+pub(super) use launch;
 
 /// Moves `values` as the walks ask. A lane that ends one takes the next, so put long walks first.
 pub(crate) fn walk(
@@ -70,62 +68,5 @@ impl<const N: usize> HashKernel for Walks<'_, N> {
             #[inline(always)]
             |address, value, steps| hash.chain::<N>(address, value, steps),
         );
-    }
-}
-
-#[cfg(feature = "alloc")]
-pub(crate) use signing::one_time_keys;
-
-#[cfg(feature = "alloc")]
-mod signing {
-    use super::*;
-    use crate::hash::ONE_TIME_KEY;
-    use crate::secret::TreeSecret;
-
-    /// Computes the one-time public keys, `K`, of the leaves from `first` on. Each lane has a leaf, so
-    /// the chains' ends go into `K`'s hash without leaving the lanes.
-    pub(crate) fn one_time_keys(backend: Backend, tree: &TreeSecret, first: u32, keys: &mut [u8]) {
-        launch!(backend, tree.level.family, OneTimeKeys { tree, first, keys });
-    }
-
-    struct OneTimeKeys<'a, const N: usize> {
-        tree: &'a TreeSecret,
-        first: u32,
-        keys: &'a mut [u8],
-    }
-
-    impl<const N: usize> HashKernel for OneTimeKeys<'_, N> {
-        type Output = ();
-
-        #[inline(always)]
-        fn run<H: LaneHash>(self, hash: H) {
-            let TreeSecret { level, id, seed } = self.tree;
-            let (seed, mut leaves) = (hash.splat(&seed[..N]), hash.splat(&[]));
-            let mut first = self.first;
-            for keys in self.keys.as_chunks_mut::<N>().0.chunks_mut(H::LANES) {
-                for lane in 0..H::LANES {
-                    hash.set_lane(&mut leaves, lane, &step_address(id, first + lane as u32, 0, 0));
-                }
-                let (mut key, tag) = (hash.start(), step_address(&[0; _], 0, ONE_TIME_KEY, 0));
-                hash.absorb(&mut key, 0, &hash.xor(&leaves, &hash.splat(&tag)), STEP_AT);
-                for chain in 0..level.chains() {
-                    let mut value = seed;
-                    for (first_step, steps) in [(DERIVE, 1), (0, level.steps())] {
-                        let start = step_address(&[0; _], 0, chain as u16, first_step);
-                        hash.chain::<N>(
-                            &mut hash.xor(&leaves, &hash.splat(&start)),
-                            &mut value,
-                            steps,
-                        );
-                    }
-                    hash.absorb(&mut key, STEP_AT + chain * N, &value, N);
-                }
-                let digests = hash.finish(&mut key, STEP_AT + level.chains() * N);
-                for lane in 0..keys.len() {
-                    hash.get_lane(&digests, lane, &mut keys[lane]);
-                }
-                first += H::LANES as u32;
-            }
-        }
     }
 }

@@ -1,9 +1,11 @@
 //! The hash calls of RFC 8554. Every input opens with an [`Address`], which makes it unlike any other.
 //!
-//! Nearly all of the work is in the chains, and `lanes` has the kernels for those. This file computes
-//! the other hashes, one at a time.
+//! Nearly all of the work is in the chains, and the two modules have the kernels for those. This file
+//! computes the other hashes, one at a time.
 
 pub(crate) mod lanes;
+#[cfg(feature = "alloc")]
+pub(crate) mod secret_lanes;
 
 use core::mem::ManuallyDrop;
 
