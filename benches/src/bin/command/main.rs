@@ -71,8 +71,7 @@ fn run(arguments: &Arguments) -> Result<()> {
 
 /// Returns the key's next index.
 fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<u64> {
-    let info = tatu.output(home, &["info", "--json", "bench.key"])?;
-    let info: serde_json::Value = serde_json::from_slice(&info)?;
+    let info = describe_key(tatu, home)?;
     let number = |name| info[name].as_u64().ok_or(format!("`tatu info` gave no {name}"));
     let first = number("next_index")?;
     let end = first + number("remaining")?;
@@ -108,10 +107,17 @@ fn fresh_processes(tatu: &Tatu, home: &Path, arguments: &Arguments) -> Result<u6
     Ok(first)
 }
 
+fn describe_key(tatu: &Tatu, folder: &Path) -> Result<serde_json::Value> {
+    Ok(serde_json::from_slice(&tatu.output(folder, &["info", "--json", "bench.key"])?)?)
+}
+
 /// A copy of a key signs only after this.
 fn vouch(tatu: &Tatu, folder: &Path, index: u64) -> Result<()> {
-    let to = index.to_string();
-    tatu.output(folder, &["xmss", "advance", "--key", "bench.key", "--to", &to]).map(drop)
+    let is_lms = describe_key(tatu, folder)?["algorithm"]
+        .as_str()
+        .is_some_and(|name| name.starts_with("LMS"));
+    let (family, to) = (if is_lms { "lms" } else { "xmss" }, index.to_string());
+    tatu.output(folder, &[family, "advance", "--key", "bench.key", "--to", &to]).map(drop)
 }
 
 /// Times the first signature after a jump, which no earlier signature has prepared for.
