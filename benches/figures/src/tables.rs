@@ -70,7 +70,7 @@ pub(crate) fn group(figures: &Figures, table: &Table) -> String {
     text
 }
 
-/// Reads what [`machines`] and [`group`] wrote on the benchmarks page.
+/// Reads the figures back from the benchmarks page.
 pub fn read_figures(page: &str) -> Figures {
     let (mut figures, mut lines) = (Figures::default(), page.lines());
     while let Some(line) = lines.next() {

@@ -124,7 +124,8 @@ pub trait StoredKey: StatefulKey {
     #[doc(hidden)]
     fn fingerprint(public: &Self::VerifyingKey) -> [u8; 32];
 
-    /// How many indices the key has.
+    /// How many indices the key has, which is a power of two. A public key that came without its
+    /// secret may show fewer.
     #[doc(hidden)]
     fn capacity(public: &Self::VerifyingKey) -> u64;
 

@@ -125,6 +125,11 @@ fn a_key_is_split_restored_advanced_and_audited() {
     );
     sandbox.run(1, "lms audit --pub l.pub --log l.key.log b");
 
+    // Without the `create` line, only the public key says who wrote a log, and it hides the key's height.
+    let log = sandbox.read_text("l.key.log");
+    sandbox.write("headless", String::from_iter(log.split_inclusive('\n').skip(1).take(2)));
+    assert!(text(&sandbox, "lms audit --pub l.pub --log headless a").contains("valid and logged"));
+
     sandbox.refuses("xmss advance --key l.key --to 50", "`tatu lms` manages");
     sandbox.refuses("xmss audit --pub l.pub --log l.key.log", "`tatu lms` manages");
     sandbox.refuses("xmss import l.key --out i", "a tatu key already");

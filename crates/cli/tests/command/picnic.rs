@@ -125,7 +125,8 @@ fn signatures_are_hedged_and_a_wrong_one_is_explained() {
     sandbox.run(1, "verify --pub p.pub --sig a.sig b").says("not made for this file");
     for (wrong, cause) in [
         (signature[..signature.len() - 1].to_vec(), "does not fit its challenge in picnic-L1-full"),
-        ([&signature[..], &[0]].concat(), "does not fit its challenge"),
+        ([&signature[..], &[1]].concat(), "does not fit its challenge"),
+        ([&signature[..], &[0]].concat(), "zero padding"),
         (Vec::new(), "it has 0 bytes"),
         ([&[0xff], &signature[1..]].concat(), "not encoded as a signature of picnic-L1-full"),
     ] {

@@ -64,7 +64,10 @@ impl RecordsReader {
             parts: BTreeMap::new(),
             records: Records::default(),
         };
-        reader.learn(Identity::new(reader.fingerprint, 0, K::capacity(key)));
+        // The whole key is known without its `create` line, except that it may be taller than it shows.
+        for height in K::capacity(key).ilog2()..u64::BITS {
+            reader.learn(Identity::new(reader.fingerprint, 0, 1 << height));
+        }
         reader
     }
 
