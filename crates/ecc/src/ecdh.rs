@@ -31,10 +31,13 @@ pub type PublicKey<C> = crate::PublicKey<C, Ecdh>;
 impl<C: Curve> SecretKey<C> {
     /// The secret that this key shares with `peer`.
     pub fn agree(&self, peer: &PublicKey<C>) -> SharedSecret<C> {
-        C::guarded(|| {
-            SharedSecret::new(&self.scalar, |scalar| peer.mul(scalar, self.public_key().backend()))
-                .expect("neither factor is 0, and the order is prime")
-        })
+        C::guarded(|| self.secret_shared_with(peer))
+    }
+
+    /// [`agree`](Self::agree), within an operation that has its guard.
+    pub(crate) fn secret_shared_with(&self, peer: &PublicKey<C>) -> SharedSecret<C> {
+        SharedSecret::new(&self.scalar, |scalar| peer.mul(scalar, self.public_key().backend()))
+            .expect("neither factor is 0, and the order is prime")
     }
 }
 

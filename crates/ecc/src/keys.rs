@@ -211,7 +211,12 @@ pub struct SecretKey<C: Curve, P: Protocol> {
 impl<C: Curve, P: Protocol> SecretKey<C, P> {
     /// A new key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        C::guarded(|| Self::new(Scalar::draw(rng)?))
+        C::guarded(|| Self::draw(rng))
+    }
+
+    /// [`generate`](Self::generate), within an operation that has its guard.
+    pub(crate) fn draw<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        Self::new(Scalar::draw(rng)?)
     }
 
     /// Reads a big-endian scalar of just the curve's length, from 1 to the order less 1.
@@ -285,7 +290,7 @@ pub struct EphemeralKey<C: Curve, P: Protocol>(pub(crate) SecretKey<C, P>);
 impl<C: Curve, P: Protocol> EphemeralKey<C, P> {
     /// A new key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        C::guarded(|| SecretKey::new(Scalar::draw(rng)?).map(Self))
+        C::guarded(|| SecretKey::draw(rng).map(Self))
     }
 
     /// The public key.

@@ -1,5 +1,6 @@
 //! Making keys, and agreeing on secrets.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
@@ -18,6 +19,9 @@ pub fn generate<C: Curve, P: Protocol, R: TryCryptoRng + ?Sized>(
     rng: &mut R,
     options: Options,
 ) -> Result<Vec<SecretKey<C, P>>, Error> {
+    if count == 1 {
+        return C::guarded(|| Ok(vec![SecretKey::draw(rng)?.with_backend(options.backend)]));
+    }
     let mut keys = Vec::with_capacity(count);
     C::guarded(|| {
         (0..count).try_for_each(|_| {
@@ -59,6 +63,9 @@ pub fn agree<C: Curve>(
     options: Options,
 ) -> Result<Vec<SharedSecret<C>>, Error> {
     let key = key_of::<ecdh::SecretKey<C>>(keys, peers.len())?;
+    if let [peer] = peers {
+        return Ok(C::guarded(|| vec![key(0).secret_shared_with(peer.borrow())]));
+    }
     let mut secrets = Vec::from_iter(peers.iter().map(|_| SharedSecret::zeroed()));
     for_each_chunk(options, &mut secrets, |start, secrets| {
         C::guarded(|| {

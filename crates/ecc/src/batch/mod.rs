@@ -20,6 +20,7 @@
 //! A batch may have any length. On P-256, P-384 and P-521 its items share their inversions, and
 //! with AVX2 or AVX-512 each vector lane computes another item. Items that would leave a vector too
 //! empty are done one by one. The other curves give the same results, at about the speed of a loop.
+//! A batch of one item has nothing to share, so it is the single call.
 //!
 //! Which way an item goes depends on lengths alone. Operations on secrets are constant-time, and wipe
 //! their stack and work space. That space is less than 1 MiB a thread, however long the batch is.
@@ -38,8 +39,8 @@ pub use verifying::{Verdicts, verify, verify_hashes};
 
 use crate::Error;
 
-/// Which instructions and threads do a batch's work, whichever backend its keys name. No option
-/// changes a result.
+/// Which instructions and threads do a batch's work. No option changes a result. The backend that
+/// a key names counts only in a batch of one item.
 ///
 /// The default is the fastest backend, on the calling thread. With the feature `rayon`,
 /// `Options::new().parallel()` shares the items among the threads of the caller's pool. The

@@ -72,6 +72,9 @@ pub fn sign_with_rng<C: Curve, R: TryCryptoRng + ?Sized>(
 ) -> Result<Vec<Signature<C>>, Error> {
     let hash = |index: usize| scalar_of_digest::<C, C::Hash>(&C::Hash::digest(&messages[index]));
     let key = key_of(keys, messages.len())?;
+    if let [message] = messages {
+        return Ok(vec![key(0).sign_hash_with_rng(rng, &C::Hash::digest(message))?]);
+    }
     let mut signatures = placeholders(messages.len());
     for (number, signatures) in signatures.chunks_mut(DRAWN_AT_ONCE).enumerate() {
         let mut randomness = Zeroizing::new(vec![[0; 32]; signatures.len()]);
@@ -97,6 +100,9 @@ fn deterministic<'a, C: Curve, H: Sha2>(
     count: usize,
     options: Options,
 ) -> Result<Vec<Signature<C>>, Error> {
+    if count == 1 {
+        return Ok(vec![key(0).sign_deterministic::<H>(&hash(0))]);
+    }
     let mut signatures = placeholders(count);
     for_each_chunk(options, &mut signatures, |start, signatures| {
         let item = |item| (key(start + item), hash(start + item));

@@ -50,12 +50,7 @@ pub fn verify<C: Curve>(
     options: Options,
 ) -> Result<Verdicts, Error> {
     same_length(messages.len(), signatures.len())?;
-    verify_all(
-        keys,
-        &|index| scalar_of_hash(&C::Hash::digest(&messages[index])),
-        signatures,
-        options,
-    )
+    verify_all(keys, |index| C::Hash::digest(&messages[index]), signatures, options)
 }
 
 /// [`verify`] for hashes of 16 bytes or more, as by [`VerifyingKey::verify_hash`]. Compute them
@@ -81,19 +76,19 @@ pub fn verify_hashes<C: Curve>(
     options: Options,
 ) -> Result<Verdicts, Error> {
     same_length(hashes.len(), signatures.len())?;
-    verify_all(keys, &|index| scalar_of_hash(hashes[index].as_ref()), signatures, options)
+    verify_all(keys, |index| &hashes[index], signatures, options)
 }
 
-/// Gives the scalar that an item's signature is on.
-type Hash<'a, C> = &'a (dyn Fn(usize) -> Result<Scalar<C>, Error> + Sync);
-
-fn verify_all<C: Curve>(
+fn verify_all<C: Curve, Hash: AsRef<[u8]>>(
     keys: &[impl Borrow<VerifyingKey<C>> + Sync],
-    hash: Hash<'_, C>,
+    hash: impl Fn(usize) -> Hash + Sync,
     signatures: &[impl Borrow<Signature<C>> + Sync],
     options: Options,
 ) -> Result<Verdicts, Error> {
     let key = key_of::<VerifyingKey<C>>(keys, signatures.len())?;
+    if let [signature] = signatures {
+        return Ok(Verdicts(vec![key(0).verify_hash(hash(0).as_ref(), signature.borrow())]));
+    }
     let needs_table =
         keys.len() == 1 && signatures.len() >= FEWEST_TO_PREPARE && key(0).table().is_empty();
     let prepared = needs_table.then(|| key(0).clone().with_backend(options.backend).prepared());
@@ -101,7 +96,7 @@ fn verify_all<C: Curve>(
     for_each_chunk(options, &mut verdicts, |start, verdicts| {
         let item = |item: usize| Item {
             key: prepared.as_ref().unwrap_or_else(|| key(start + item)),
-            e: hash(start + item),
+            e: scalar_of_hash(hash(start + item).as_ref()),
             signature: signatures[start + item].borrow(),
         };
         verify_chunk(options, &Vec::from_iter((0..verdicts.len()).map(item)), verdicts);

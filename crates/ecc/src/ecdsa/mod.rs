@@ -126,7 +126,7 @@ impl<C: Curve> SigningKey<C> {
         nonce::hedged::<C, Ecdsa, _>(&fields, &[e.to_be_bytes().as_ref()], attempt)
     }
 
-    fn sign_deterministic<H: Sha2>(&self, e: &Scalar<C>) -> Signature<C> {
+    pub(crate) fn sign_deterministic<H: Sha2>(&self, e: &Scalar<C>) -> Signature<C> {
         C::guarded(|| rfc6979::nonces::<C, H, _>(&self.scalar, e, |nonce| self.sign_with(nonce, e)))
     }
 

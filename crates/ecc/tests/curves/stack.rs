@@ -6,6 +6,7 @@ use std::panic::catch_unwind;
 use tatu_ecc::batch::{self, Options};
 use tatu_ecc::signature::{RandomizedSigner, Signer};
 use tatu_ecc::{Curve, P256, Point, Scalar, Table, ecdh, ecdsa, ecmqv, ecsdsa, elgamal, hazmat};
+use tatu_testkit::pool::assert_helper_wiped;
 use tatu_testkit::stack::{assert_stack_wiped, left_by, shows};
 use tatu_testkit::wiping::assert_wiped;
 use tatu_testkit::{PanickingRng, TestRng};
@@ -93,7 +94,7 @@ fn is_left_clean<C: Curve>() {
 
 on_nist_curves!(is_left_clean_by_a_batch);
 
-/// Eleven items fill a vector of any width, and leave a rest.
+/// Eleven items fill a vector of any width, and leave a rest. One item alone takes the single call.
 fn is_left_clean_by_a_batch<C: Curve>() {
     let (agreeing, signing) = (key::<C, ecdh::Ecdh>("key"), key::<C, ecdsa::Ecdsa>("key"));
     let peer = key::<C, ecdh::Ecdh>("peer").public_key().clone();
@@ -101,20 +102,33 @@ fn is_left_clean_by_a_batch<C: Curve>() {
     let mut secrets = Vec::from(forms(&random::<C>("key")));
     secrets.extend(shared.map(coordinate_in_memory::<C>));
     let secrets: Vec<_> = secrets.iter().map(Vec::as_slice).collect();
-    for backend in multipliers() {
+    let on_each_backend = multipliers().into_iter().map(|backend| (backend, 11));
+    for (backend, count) in on_each_backend.chain([(tatu_ecc::Backend::detect(), 1)]) {
         let (options, mut rng) = (Options::new().backend(backend), TestRng::new("key"));
+        let (peers, messages) = (&[&peer; 11][..count], &["message"; 11][..count]);
         let mut hedge = TestRng::new("hedge");
         let operations: [&mut dyn FnMut(); 4] = [
-            &mut || drop(batch::generate::<C, ecdh::Ecdh, _>(11, &mut rng, options)),
-            &mut || drop(batch::agree::<C>(&[&agreeing], &[&peer; 11], options)),
-            &mut || drop(batch::sign::<C>(&[&signing], &["message"; 11], options)),
-            &mut || drop(batch::sign_with_rng::<C, _>(&[&signing], &[""; 11], &mut hedge, options)),
+            &mut || drop(batch::generate::<C, ecdh::Ecdh, _>(count, &mut rng, options)),
+            &mut || drop(batch::agree::<C>(&[&agreeing], peers, options)),
+            &mut || drop(batch::sign::<C>(&[&signing], messages, options)),
+            &mut || drop(batch::sign_with_rng::<C, _>(&[&signing], messages, &mut hedge, options)),
         ];
         for operation in operations {
             assert_stack_wiped(&secrets, &mut *operation);
             assert_wiped(&secrets, operation);
         }
     }
+
+    // Twenty items are a chunk for each of two threads.
+    let (options, rng) = (Options::new().parallel(), || TestRng::new("key"));
+    let (peers, messages) = (&[&peer; 20][..], &["message"; 20][..]);
+    let operations: [&(dyn Fn() + Sync); 4] = [
+        &|| drop(batch::generate::<C, ecdh::Ecdh, _>(20, &mut rng(), options)),
+        &|| drop(batch::agree::<C>(&[&agreeing], peers, options)),
+        &|| drop(batch::sign::<C>(&[&signing], messages, options)),
+        &|| drop(batch::sign_with_rng::<C, _>(&[&signing], messages, &mut rng(), options)),
+    ];
+    operations.into_iter().for_each(|operation| assert_helper_wiped(&secrets, operation));
 }
 
 #[test]
