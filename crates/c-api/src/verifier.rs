@@ -82,6 +82,9 @@ impl tatu_algorithm {
         Self {
             // SAFETY: the layout fits, and the key stays untouched until the next start.
             start: |verifier, inputs| unsafe {
+                if !S::HAS_CONTEXT && !inputs.context.is_empty() {
+                    return Err(TATU_BAD_CONTEXT);
+                }
                 let layout = verifier.cast::<Layout<S>>();
                 (&raw mut (*layout).state).write(S::start(&mut (*layout).key, inputs)?);
                 Ok(())

@@ -63,7 +63,7 @@ impl<C: CurveWithHash, const IS_DER: bool> Scheme for Ecdsa<C, IS_DER> {
     type State = (Inputs, C::Stream);
 
     fn start(_: &mut MaybeUninit<()>, inputs: &Inputs) -> Result<Self::State, u32> {
-        inputs.context.is_empty().then(|| (*inputs, C::Stream::default())).ok_or(TATU_BAD_CONTEXT)
+        Ok((*inputs, C::Stream::default()))
     }
 
     fn update((_, stream): &mut Self::State, piece: &[u8]) {

@@ -17,9 +17,6 @@ impl<P: fixed::Parameters + Default> Scheme for Lms<P> {
 
     #[inline(always)]
     fn start(_: &mut MaybeUninit<()>, inputs: &Inputs) -> Result<Self::State, u32> {
-        if !inputs.context.is_empty() {
-            return Err(TATU_BAD_CONTEXT);
-        }
         let key =
             fixed::VerifyingKey::from_bytes(P::default(), inputs.key).or(Err(TATU_BAD_KEY))?;
         key.verify_stream(inputs.signature).map_err(code_of)
@@ -44,9 +41,6 @@ impl Scheme for Lms<AnyCodes> {
     type State = Verification<'static>;
 
     fn start(_: &mut MaybeUninit<()>, inputs: &Inputs) -> Result<Self::State, u32> {
-        if !inputs.context.is_empty() {
-            return Err(TATU_BAD_CONTEXT);
-        }
         // The verifier has no room for this copy of the key, so the state borrows the caller's bytes.
         VerifyingKey::from_bytes(inputs.key).or(Err(TATU_BAD_KEY))?;
         Verification::with_raw_key(inputs.key, inputs.signature).map_err(code_of)

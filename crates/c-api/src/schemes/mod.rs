@@ -27,6 +27,8 @@ pub(crate) trait Scheme {
     /// What the state borrows. It is never dropped.
     type Key: 'static;
     type State;
+    /// A scheme that has no context is started only with an empty one.
+    const HAS_CONTEXT: bool = false;
 
     fn start(
         storage: &'static mut MaybeUninit<Self::Key>,

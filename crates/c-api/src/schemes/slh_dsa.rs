@@ -13,6 +13,7 @@ pub(crate) struct SlhDsa<P>(PhantomData<P>);
 impl<P: Parameters + Default> Scheme for SlhDsa<P> {
     type Key = VerifyingKey<P>;
     type State = Verification<'static, P>;
+    const HAS_CONTEXT: bool = true;
 
     #[inline(always)]
     fn start(

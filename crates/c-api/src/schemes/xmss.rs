@@ -16,9 +16,6 @@ impl<P: fixed::Parameters + Default> Scheme for Xmss<P> {
 
     #[inline(always)]
     fn start(_: &mut MaybeUninit<()>, inputs: &Inputs) -> Result<Self::State, u32> {
-        if !inputs.context.is_empty() {
-            return Err(TATU_BAD_CONTEXT);
-        }
         let key =
             fixed::VerifyingKey::from_bytes(P::default(), inputs.key).or(Err(TATU_BAD_KEY))?;
         key.verify_stream(inputs.signature).or(Err(TATU_BAD_SIGNATURE))
