@@ -32,6 +32,9 @@ pub const HASH_TREES: Guard<{ kib_by_target(32, 8) }> = Guard;
 /// For hash trees with 64-byte nodes, where a signer takes 17 KiB more to check its own signature.
 pub const WIDE_HASH_TREES: Guard<{ kib_by_target(48, 24) }> = Guard;
 
+/// For an LMS signer's check of its own signature, which keeps 8.3 KiB of chain values on the stack.
+pub const MANY_CHAINS: Guard<{ kib_by_target(32, 16) }> = Guard;
+
 /// For a zero-knowledge proof, which keeps seeds, shares and the states of hashes on the stack.
 pub const PROOF: Guard<{ kib_by_target(40, 32) }> = Guard;
 

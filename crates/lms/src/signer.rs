@@ -141,7 +141,7 @@ impl StatefulKey for SigningKey {
         options: &Options,
     ) -> Result<Signature, Error> {
         // A faulty signature may hold secrets, which the check copies to the stack.
-        let is_valid = guard::HASH_TREES.run(|| {
+        let is_valid = guard::MANY_CHAINS.run(|| {
             let pending = self.public().start(options.backend, &unchecked);
             pending.is_ok_and(|it| it.index == Some(draft.index) && it.accepts(&draft.digest))
         });
