@@ -24,6 +24,9 @@ pub fn assert_helper_wiped(secrets: &[&[u8]], operation: impl Fn() + Sync) {
                 operation();
             }
         } else {
+            // Looking for a job now and then collects the queues' garbage, in frames that are deeper than
+            // the shallow guards and hold no secret. A thread that stays pinned never collects.
+            let _pinned = crossbeam_epoch::pin();
             assert_stack_wiped(secrets, || {
                 while is_wanted() && has_time() {
                     jobs_taken.fetch_add((yield_now() == Some(Yield::Executed)).into(), Relaxed);
