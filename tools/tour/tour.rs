@@ -173,6 +173,12 @@ fn ecc(message: &[u8]) -> Result<()> {
     timed("verify one by one", || {
         items.try_for_each(|((key, hash), it)| key.verify_hash(hash, it))
     })?;
+    let keys: Vec<ecdh::SecretKey<P256>> = batch::generate(64, rng, options)?;
+    let peers: Vec<_> = keys.iter().rev().map(ecdh::SecretKey::public_key).collect();
+    let secrets = timed("agree", || batch::agree(&keys, &peers, options))?;
+    if secrets[0].as_bytes() != secrets[63].as_bytes() {
+        return Err("the two sides of a pair have different secrets".into());
+    }
 
     println!("\nECDH on P-384, between a reusable key and an ephemeral one");
     let server = timed("generate", || ecdh::SecretKey::<P384>::generate(rng))?;

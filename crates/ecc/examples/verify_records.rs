@@ -57,6 +57,7 @@ fn bad_records(mut file: impl Read) -> Result<Vec<usize>, Box<dyn Error>> {
             numbers.iter().zip(verdicts.iter()).filter(|(_, it)| it.is_err()).map(|(n, _)| n),
         );
     }
+    bad.sort_unstable();
     Ok(bad)
 }
 

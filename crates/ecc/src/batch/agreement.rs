@@ -7,7 +7,7 @@ use core::borrow::Borrow;
 use rand_core::TryCryptoRng;
 
 use super::products::{self, Numbers};
-use super::{Options, for_each_chunk, key_of};
+use super::{FOR_ANY_CURVE, Options, for_each_chunk, key_of};
 use crate::curve_group::Secrecy;
 use crate::shared_secret::times_cofactor;
 use crate::{Curve, Error, Protocol, Scalar, SecretKey, SharedSecret, ecdh};
@@ -19,26 +19,23 @@ pub fn generate<C: Curve, P: Protocol, R: TryCryptoRng + ?Sized>(
     rng: &mut R,
     options: Options,
 ) -> Result<Vec<SecretKey<C, P>>, Error> {
-    if count == 1 {
-        return C::guarded(|| Ok(vec![SecretKey::draw(rng)?.with_backend(options.backend)]));
-    }
-    let mut keys = Vec::with_capacity(count);
     C::guarded(|| {
-        (0..count).try_for_each(|_| {
+        if count == 1 {
+            return Ok(vec![SecretKey::draw(rng)?.with_backend(options.backend)]);
+        }
+        let mut keys = Vec::with_capacity(count);
+        for _ in 0..count {
             keys.push(SecretKey::without_public_key(Scalar::draw(rng)?, options.backend));
-            Ok(())
-        })
-    })?;
-    for_each_chunk(options, &mut keys, |_, keys| {
-        C::guarded(|| {
+        }
+        for_each_chunk(options, FOR_ANY_CURVE, &mut keys, |_, keys| {
             let scalars = Numbers::<C>::plain(keys.iter().map(|key| key.scalar.0));
             let points = products::of_generator(options.backend, Secrecy::Secret, &scalars);
             C::normalize_each(options.backend, &points, &mut |item, point| {
                 keys[item].set_public_key(point)
             });
         });
-    });
-    Ok(keys)
+        Ok(keys)
+    })
 }
 
 /// The secret that each key shares with its peer, as by [`ecdh::SecretKey::agree`].
@@ -67,8 +64,8 @@ pub fn agree<C: Curve>(
         return Ok(C::guarded(|| vec![key(0).secret_shared_with(peer.borrow())]));
     }
     let mut secrets = Vec::from_iter(peers.iter().map(|_| SharedSecret::zeroed()));
-    for_each_chunk(options, &mut secrets, |start, secrets| {
-        C::guarded(|| {
+    C::guarded(|| {
+        for_each_chunk(options, FOR_ANY_CURVE, &mut secrets, |start, secrets| {
             let peer = |item: usize| peers[start + item].borrow();
             for items in products::by_kind(secrets.len(), peer) {
                 let scalars = items.iter().map(|item| times_cofactor(&key(start + item).scalar).0);

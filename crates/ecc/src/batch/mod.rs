@@ -22,8 +22,9 @@
 //! empty are done one by one. The other curves give the same results, at about the speed of a loop.
 //! A batch of one item has nothing to share, so it is the single call.
 //!
-//! Which way an item goes depends on lengths alone. Operations on secrets are constant-time, and wipe
-//! their stack and work space. That space is less than 1 MiB a thread, however long the batch is.
+//! Which way an item goes depends on lengths, and on which public keys are prepared. Operations on
+//! secrets are constant-time, and wipe their stack and work space. That space is less than 1 MiB a
+//! thread, however long the batch is.
 
 mod agreement;
 mod products;
@@ -34,13 +35,13 @@ use core::borrow::Borrow;
 
 pub use agreement::{agree, generate};
 pub use signing::{sign, sign_hashes, sign_with_rng};
-use tatu_common::guard;
+use tatu_common::guard::{Guard, prime_curve_depth};
 pub use verifying::{Verdicts, verify, verify_hashes};
 
 use crate::Error;
 
-/// Which instructions and threads do a batch's work. No option changes a result. The backend that
-/// a key names counts only in a batch of one item.
+/// Which instructions and threads do a batch's work. No option changes a result. A batch of one item
+/// is the single call, and chooses its instructions as that call does.
 ///
 /// The default is the fastest backend, on the calling thread. With the feature `rayon`,
 /// `Options::new().parallel()` shares the items among the threads of the caller's pool. The
@@ -50,23 +51,23 @@ pub type Options = tatu_common::Options;
 /// How many items share an inversion, and go to a thread at once.
 const CHUNK_LEN: usize = 64;
 
-/// Calls `work` with consecutive chunks of `results`, each with the index of its first item.
-fn for_each_chunk<T: Send>(
+/// The guard of the pool's threads while they work on secrets. It is deep enough for every curve, as
+/// SS-1536 has the largest elements.
+const FOR_ANY_CURVE: Guard<{ prime_curve_depth(1536 / 8) }> = Guard;
+
+/// Calls `work` with consecutive chunks of `results`, each with the index of its first item. The pool's
+/// threads work inside `guard`, and the calling thread needs a guard of its own.
+fn for_each_chunk<const BYTES: usize, T: Send>(
     options: Options,
+    guard: Guard<BYTES>,
     results: &mut [T],
     work: impl Fn(usize, &mut [T]) + Sync,
 ) {
     // A short batch is cut finer, into whole vectors, so that every thread gets a part.
     let share = results.len().div_ceil(options.executor.threads());
     let length = share.next_multiple_of(8).clamp(8, CHUNK_LEN);
-    // `work` has its own guard where it needs one.
-    options.executor.for_each(
-        guard::PUBLIC,
-        results.chunks_mut(length).enumerate(),
-        |(number, chunk)| {
-            work(number * length, chunk);
-        },
-    );
+    let chunks = results.chunks_mut(length).enumerate();
+    options.executor.for_each(guard, chunks, |(number, chunk)| work(number * length, chunk));
 }
 
 /// Checks that `keys` has one key, or one for each of `count` items, and gives each item's key.

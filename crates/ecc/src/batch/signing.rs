@@ -9,7 +9,7 @@ use sha2::digest::{Digest, Output};
 use zeroize::Zeroizing;
 
 use super::products::{self, Numbers};
-use super::{Options, for_each_chunk, key_of};
+use super::{FOR_ANY_CURVE, Options, for_each_chunk, key_of};
 use crate::curve_group::Secrecy;
 use crate::ecdsa::{Signature, SigningKey, rfc6979, scalar_of_hash};
 use crate::{Curve, Error, Scalar, Sha2};
@@ -76,18 +76,21 @@ pub fn sign_with_rng<C: Curve, R: TryCryptoRng + ?Sized>(
         return Ok(vec![key(0).sign_hash_with_rng(rng, &C::Hash::digest(message))?]);
     }
     let mut signatures = placeholders(messages.len());
-    for (number, signatures) in signatures.chunks_mut(DRAWN_AT_ONCE).enumerate() {
-        let mut randomness = Zeroizing::new(vec![[0; 32]; signatures.len()]);
-        C::guarded(|| rng.try_fill_bytes(randomness.as_flattened_mut())).map_err(|_| Error::Rng)?;
-        let first = number * DRAWN_AT_ONCE;
-        for_each_chunk(options, signatures, |start, signatures| {
-            let item = |item| (key(first + start + item), hash(first + start + item));
-            let nonces: Nonces<'_, C> =
-                &|item, key, e, attempt| key.hedged_nonces(e, &randomness[start + item], attempt);
-            C::guarded(|| sign_chunk(options, &item, nonces, signatures));
-        });
-    }
-    Ok(signatures)
+    C::guarded(|| {
+        for (number, signatures) in signatures.chunks_mut(DRAWN_AT_ONCE).enumerate() {
+            let mut randomness = Zeroizing::new(vec![[0; 32]; signatures.len()]);
+            rng.try_fill_bytes(randomness.as_flattened_mut()).map_err(|_| Error::Rng)?;
+            let first = number * DRAWN_AT_ONCE;
+            for_each_chunk(options, FOR_ANY_CURVE, signatures, |start, signatures| {
+                let item = |item| (key(first + start + item), hash(first + start + item));
+                let nonces: Nonces<'_, C> = &|item, key, e, attempt| {
+                    key.hedged_nonces(e, &randomness[start + item], attempt)
+                };
+                sign_chunk(options, &item, nonces, signatures);
+            });
+        }
+        Ok(signatures)
+    })
 }
 
 fn scalar_of_digest<C: Curve, H: Sha2>(hash: &Output<H>) -> Scalar<C> {
@@ -104,11 +107,13 @@ fn deterministic<'a, C: Curve, H: Sha2>(
         return Ok(vec![key(0).sign_deterministic::<H>(&hash(0))]);
     }
     let mut signatures = placeholders(count);
-    for_each_chunk(options, &mut signatures, |start, signatures| {
-        let item = |item| (key(start + item), hash(start + item));
-        let nonces: Nonces<'_, C> =
-            &|_, key, e, attempt| rfc6979::nonces::<C, H, _>(&key.scalar, e, attempt);
-        C::guarded(|| sign_chunk(options, &item, nonces, signatures));
+    C::guarded(|| {
+        for_each_chunk(options, FOR_ANY_CURVE, &mut signatures, |start, signatures| {
+            let item = |item| (key(start + item), hash(start + item));
+            let nonces: Nonces<'_, C> =
+                &|_, key, e, attempt| rfc6979::nonces::<C, H, _>(&key.scalar, e, attempt);
+            sign_chunk(options, &item, nonces, signatures);
+        });
     });
     Ok(signatures)
 }

@@ -6,6 +6,7 @@ use core::borrow::Borrow;
 use core::ops::Deref;
 
 use sha2::digest::Digest;
+use tatu_common::guard;
 use tatu_modmul::fields::Element;
 
 use super::products::{self, Numbers};
@@ -93,7 +94,7 @@ fn verify_all<C: Curve, Hash: AsRef<[u8]>>(
         keys.len() == 1 && signatures.len() >= FEWEST_TO_PREPARE && key(0).table().is_empty();
     let prepared = needs_table.then(|| key(0).clone().with_backend(options.backend).prepared());
     let mut verdicts = vec![Err(Error::InvalidSignature); signatures.len()];
-    for_each_chunk(options, &mut verdicts, |start, verdicts| {
+    for_each_chunk(options, guard::PUBLIC, &mut verdicts, |start, verdicts| {
         let item = |item: usize| Item {
             key: prepared.as_ref().unwrap_or_else(|| key(start + item)),
             e: scalar_of_hash(hash(start + item).as_ref()),

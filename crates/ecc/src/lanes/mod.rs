@@ -46,10 +46,8 @@ use radix::{Radix, SparsePrime};
 /// unrolls their loops, and without optimisation they take half a megabyte of stack.
 const SERVES_SINGLE_CALLS: bool = cfg!(any(unrolled, test));
 
-/// Work for the lanes. Each kind writes its results over `points`.
+/// A batch for the lanes. Each kind writes its results over `points`.
 pub(crate) enum Work<'a, C: Parameters> {
-    /// The one point times the scalar.
-    Single(&'a Plain<C>),
     /// Each point times its scalar.
     Products(&'a [Plain<C>]),
     /// Each table's point times its scalar.
@@ -69,14 +67,12 @@ pub(crate) trait InLanes:
     }
 
     /// The product, if the lanes compute it faster than scalar code.
-    #[inline]
     fn single_product(
-        backend: Backend,
-        point: &Jacobian<Self::Base>,
-        scalar: &Plain<Self>,
+        _: Backend,
+        _: &Jacobian<Self::Base>,
+        _: &Plain<Self>,
     ) -> Option<Jacobian<Self::Base>> {
-        let mut points = [*point];
-        (Self::in_lanes(backend, Work::Single(scalar), &mut points) == 1).then_some(points[0])
+        None
     }
 
     /// The constant-time sum of up to [`TERMS_AT_ONCE`] products, if the lanes compute it faster than scalar
@@ -98,6 +94,25 @@ pub(crate) trait InLanes:
 
 impl InLanes for crate::Ss1536 {}
 
+/// Multiplies one point in place. `SPLIT` is the digits of a number with IFMA, which this job needs.
+struct SingleJob<'a, C: Parameters, const SPLIT: usize> {
+    point: &'a mut Jacobian<C::Base>,
+    scalar: &'a Plain<C>,
+}
+
+impl<C: Parameters<Base: SparsePrime>, const SPLIT: usize> DigitKernel for SingleJob<'_, C, SPLIT> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<D: Digits>(self, digits: D) {
+        if const { D::IS_SPLIT && SERVES_SINGLE_CALLS } {
+            mark_reached("across IFMA's lanes");
+            let field = LaneField::<_, _, SPLIT>::new(digits.in_four_lanes());
+            *self.point = single::multiply::<C, _, SPLIT>(&field, self.point, self.scalar);
+        }
+    }
+}
+
 /// `WHOLE` and `SPLIT` are the digits of a number, without and with IFMA.
 struct Job<'a, C: Parameters, const WHOLE: usize, const SPLIT: usize> {
     backend: Backend,
@@ -112,13 +127,7 @@ impl<C: Parameters<Base: SparsePrime>, const WHOLE: usize, const SPLIT: usize> D
 
     #[inline(always)]
     fn run<D: Digits>(self, digits: D) {
-        if let Work::Single(scalar) = self.work {
-            if const { D::IS_SPLIT && SERVES_SINGLE_CALLS } {
-                mark_reached("across IFMA's lanes");
-                let field = LaneField::<_, _, SPLIT>::new(digits.in_four_lanes());
-                self.points[0] = single::multiply::<C, _, SPLIT>(&field, &self.points[0], scalar);
-            }
-        } else if const { D::IS_SPLIT } {
+        if const { D::IS_SPLIT } {
             self.batch::<D, SPLIT>(digits);
         } else {
             self.batch::<D, WHOLE>(digits);
@@ -134,7 +143,6 @@ impl<C: Parameters<Base: SparsePrime>, const WHOLE: usize, const SPLIT: usize>
         mark_reached(if D::IS_SPLIT { "IFMA's lanes" } else { "lanes" });
         let (backend, field) = (self.backend, LaneField::<_, D, N>::new(digits));
         match self.work {
-            Work::Single(_) => unreachable!("the caller has taken it"),
             Work::Products(scalars) => {
                 variable_base::multiply::<C, D, N>(&field, self.points, scalars)
             }
@@ -179,22 +187,26 @@ macro_rules! in_lanes {
         const WHOLE: usize = Radix::of::<Base>(false).digits;
         const SPLIT: usize = Radix::of::<Base>(true).digits;
 
+        // Vectors make the frames far larger than the guard of a scalar operation allows for.
         impl InLanes for $curve {
             const HAS_LANES: bool = true;
 
             fn in_lanes(backend: Backend, work: Work<'_, Self>, points: &mut [Jacobian<Base>]) -> usize {
-                let is_single = matches!(work, Work::Single(_));
-                let count = if is_single { serves_single_calls(backend).into() } else { share(backend, points.len()) };
+                let count = share(backend, points.len());
                 if count > 0 {
                     let job = Job::<Self, WHOLE, SPLIT> { backend, work, points: &mut points[..count] };
-                    let run = || backend.run_digits(job);
-                    // Vectors make the frames far larger than the guard of a scalar operation allows for.
-                    match is_single {
-                        true => Guard::<{ lane_curve_depth(SPLIT * 32) }>.run(run),
-                        false => Guard::<{ lane_curve_depth(WHOLE * 64) }>.run(run),
-                    };
+                    Guard::<{ lane_curve_depth(WHOLE * 64) }>.run(|| backend.run_digits(job));
                 }
                 count
+            }
+
+            fn single_product(backend: Backend, point: &Jacobian<Base>, scalar: &Plain<Self>) -> Option<Jacobian<Base>> {
+                serves_single_calls(backend).then(|| {
+                    let mut product = *point;
+                    let job = SingleJob::<Self, SPLIT> { point: &mut product, scalar };
+                    Guard::<{ lane_curve_depth(SPLIT * 32) }>.run(|| backend.run_digits(job));
+                    product
+                })
             }
         }
     };)+};

@@ -9,7 +9,7 @@ use tatu_simd_util::{Backend, Kernel, Vector};
 
 use super::field::{Arithmetic, LaneField};
 use super::radix::SparsePrime;
-use super::{InLanes, Job, Work, share};
+use super::{InLanes, Job, SingleJob, Work, share};
 use crate::curve_group::{CurveGroup, Secrecy};
 use crate::named::Parameters;
 use crate::prime::Jacobian;
@@ -111,10 +111,16 @@ where
     check(Work::FromTables(Secrecy::Public, &tables(table.limbs()), &plain), &point, &scalars);
     let of_generator = tables(C::generator_table());
     check(Work::FromTables(Secrecy::Secret, &of_generator, &plain), &Point::generator(), &scalars);
-    for at in [0, 3, 6, 7, 8] {
-        check(Work::Single(&plain[at]), &point, &scalars[at..=at]);
+    let singles = [0, 3, 6, 7, 8].map(|at| (point.clone(), at));
+    for (base, at) in singles.into_iter().chain([(Point::identity(), 8)]) {
+        let mut projective = base.projective;
+        let job = SingleJob::<C, SPLIT> { point: &mut projective, scalar: &plain[at] };
+        backend.run_digits(OnFourLanes::<_, true>(job)).unwrap();
+        assert_eq!(
+            Point { projective, backend },
+            base.with_backend(Backend::Portable) * &scalars[at]
+        );
     }
-    check(Work::Single(&plain[8]), &Point::identity(), &scalars[8..=8]);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Every item of a batch gets the single call's result, whatever its neighbours are.
 
+use std::ops::Deref;
+
 use num_bigint::BigUint;
 use tatu_ecc::batch::{self, Options};
 use tatu_ecc::ecdsa::{Signature, SigningKey, VerifyingKey};
+use tatu_ecc::rand_core::TryRng;
 use tatu_ecc::sha2::{Digest, Sha512};
 use tatu_ecc::signature::{RandomizedSigner, Signer};
-use tatu_ecc::{Backend, Curve, Error, P256, Point, Scalar, ecdh};
+use tatu_ecc::{Backend, Curve, Error, P256, P521, Point, Scalar, ecdh};
 use tatu_testkit::heap::peak_of;
 use tatu_testkit::{BrokenRng, TestRng};
 
@@ -61,25 +64,49 @@ fn any_length_and_any_number_of_threads_give_the_same() {
     check_against_single_calls::<P256>(131, Options::new());
 }
 
-/// The results are all that grows with the number of items.
+/// The results are all that grows with the number of items. P-521 needs the most space.
 #[test]
 fn work_space_is_bounded() {
-    let key = key::<tatu_ecc::P521, _>("key");
-    let beside_results = |count: usize| {
-        let messages = vec![""; count];
-        let sign = || {
-            batch::sign_with_rng::<tatu_ecc::P521, _>(
-                &[&key],
-                &messages,
-                &mut TestRng::new(""),
-                Options::new(),
-            )
-        };
-        let (signatures, peak) = peak_of(sign);
-        // Each item also has 32 bytes of randomness, up to a limit.
-        peak - size_of_val(&signatures.unwrap()[..]) - 32 * count
+    let (signing, agreeing) = (key::<P521, _>("key"), key::<P521, ecdh::Ecdh>("key"));
+    let (options, messages, peers) = (Options::new(), [""; 130], [agreeing.public_key(); 130]);
+    let signatures = batch::sign::<P521>(&[&signing], &messages, options).unwrap();
+    let [one_chunk, three_chunks] = [64, 130].map(|count| {
+        let (keys, messages) = ([signing.public_key()], &messages[..count]);
+        [
+            beside_results(|| batch::sign::<P521>(&[&signing], messages, options)),
+            beside_results(|| batch::agree::<P521>(&[&agreeing], &peers[..count], options)),
+            beside_results(|| {
+                batch::verify::<P521>(&keys, messages, &signatures[..count], options)
+            }),
+        ]
+    });
+    assert_eq!(three_chunks, one_chunk);
+    assert!(one_chunk.iter().all(|&bytes| bytes < 1 << 20), "{one_chunk:?}");
+}
+
+/// Randomness is drawn for 4096 items at a time.
+#[test]
+fn a_hedged_batch_draws_its_randomness_in_parts() {
+    let (key, messages) = (key::<P256, _>("key"), messages(4100));
+    let sign = |count: usize| {
+        let (rng, options) = (&mut TestRng::new("hedge"), Options::new());
+        peak_of(|| {
+            batch::sign_with_rng::<P256, _>(&[&key], &messages[..count], rng, options).unwrap()
+        })
     };
-    assert!(beside_results(200) <= beside_results(64) && beside_results(64) < 256 << 10);
+    let ((_, peak_of_one_part), (signatures, peak)) = (sign(4096), sign(4100));
+    assert_eq!(peak - peak_of_one_part, size_of_val(&signatures[4096..]));
+    let rng = &mut TestRng::new("hedge");
+    let Ok(()) = rng.try_fill_bytes(&mut vec![0; 32 * 4094]);
+    for item in 4094..4100 {
+        assert_eq!(signatures[item], key.try_sign_with_rng(rng, &messages[item]).unwrap());
+    }
+}
+
+/// The most heap that `work` holds, less that of the results that it returns.
+fn beside_results<T, R: Deref<Target = [T]>>(work: impl FnOnce() -> Result<R, Error>) -> usize {
+    let (results, peak) = peak_of(work);
+    peak - size_of_val(&*results.unwrap())
 }
 
 #[test]
