@@ -118,6 +118,8 @@ pub(crate) const OPERATIONS: &[&[Operation]] = &[
         on_x86("ecc-b233-protocols", ecc::protocols::<B233>),
         on_x86("ecc-k283-protocols", ecc::protocols::<K283>),
         on_x86("ecc-b283-protocols", ecc::protocols::<B283>),
+        everywhere("ecc-p256-short-batches", ecc_batches::without_lanes::<P256>),
+        on_x86("ecc-k233-short-batches", ecc_batches::without_lanes::<K233>),
         on_x86("ecc-p256-batches", ecc_batches::in_lanes::<P256>),
         on_x86("ecc-p384-batches", ecc_batches::in_lanes::<P384>),
         on_x86("ecc-p521-batches", ecc_batches::in_lanes::<P521>),

@@ -169,11 +169,13 @@ fn secret_modulus<Z: Size>(len: usize, last_byte: u8, backend: Backend) -> Modul
 fn on_kernel_of<Z: Size>(backend: Backend, modulus: Modulus<Z>) -> Modulus<Z> {
     let modulus = modulus.with_backend(backend);
     let expected = match backend.name() {
-        "portable" | "sse2" | "ssse3" => &["portable", "umaal"][..],
-        "neon" | "neon-sha2" | "neon-sha3" => &["umulh"],
-        _ => &["adx"],
+        // Of the targets that are checked, ARMv7 and the Cortex-M4 have this ABI.
+        "portable" if cfg!(target_abi = "eabihf") => "umaal",
+        "portable" | "sse2" | "ssse3" => "portable",
+        "neon" | "neon-sha2" | "neon-sha3" => "umulh",
+        _ => "adx",
     };
-    assert!(expected.contains(&modulus.kernel_name()), "on {backend}");
+    assert_eq!(modulus.kernel_name(), expected, "on {backend}");
     modulus
 }
 

@@ -1,6 +1,7 @@
-//! The batches of the prime curves, with one operation in each vector lane.
+//! The curves' batches, in vector lanes and without them.
 
 use alloc::vec::Vec;
+use core::convert::identity;
 use core::hint::black_box;
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -22,6 +23,18 @@ pub(crate) fn in_lanes<C: Curve>() {
     on_every_backend(batches::<C>);
 }
 
+/// Two items fill no vector, so this is the code of every target: products one by one, and shared inversions.
+pub(crate) fn without_lanes<C: Curve>() {
+    on_every_backend(|backend| {
+        let (options, rng) = (Options::new().backend(backend), &mut SecretRng(2));
+        let keys = batch::generate::<C, ecdsa::Ecdsa, _>(2, rng, options).expect("randomness");
+        let signatures = batch::sign_with_rng::<C, _>(&keys, &["one", "two"], rng, options);
+        signatures.expect("two keys").iter().for_each(|signature| publish(&signature.to_bytes()));
+        let own = key::<C, ecdh::Ecdh>(1, backend);
+        black_box(batch::agree::<C>(&[&own], &[own.public_key(); 2], options).expect("one key"));
+    });
+}
+
 /// The batches, a single product and a sum, with a model in the place of IFMA's instructions.
 pub(crate) fn on_ifma_model() {
     MODELS_IFMA.store(true, Relaxed);
@@ -30,14 +43,15 @@ pub(crate) fn on_ifma_model() {
 
 /// Leaks a shared secret, to show that the marks survive the lanes.
 pub(crate) fn control() {
-    leak_by_branch(agree::<P256>(backends::best())[0].as_bytes());
+    leak_by_branch(agree::<P256>(backends::best(), identity)[0].as_bytes());
 }
 
 fn batches<C: Curve>(backend: Backend) {
     let (options, rng) = (Options::new().backend(backend), &mut SecretRng(2));
     let (keys, messages) = ([key::<C, ecdsa::Ecdsa>(1, backend)], ["a public message"; ITEMS]);
     let made = through_lanes(backend, || batch::generate::<C, ecdh::Ecdh, _>(ITEMS, rng, options));
-    black_box((made.expect("randomness"), agree::<C>(backend)));
+    black_box(made.expect("randomness"));
+    black_box([identity, ecdh::PublicKey::prepared].map(|prepare| agree::<C>(backend, prepare)));
     for signatures in [
         through_lanes(backend, || batch::sign::<C>(&keys, &messages, options)),
         through_lanes(backend, || batch::sign_with_rng::<C, _>(&keys, &messages, rng, options)),
@@ -54,9 +68,13 @@ fn batches<C: Curve>(backend: Backend) {
     }
 }
 
-fn agree<C: Curve>(backend: Backend) -> Vec<SharedSecret<C>> {
+fn agree<C: Curve>(
+    backend: Backend,
+    prepare: fn(ecdh::PublicKey<C>) -> ecdh::PublicKey<C>,
+) -> Vec<SharedSecret<C>> {
     let (own, options) = (key::<C, ecdh::Ecdh>(1, backend), Options::new().backend(backend));
-    through_lanes(backend, || batch::agree::<C>(&[&own], &[own.public_key(); ITEMS], options))
+    let peer = prepare(own.public_key().clone());
+    through_lanes(backend, || batch::agree::<C>(&[&own], &[&peer; ITEMS], options))
         .expect("one key")
 }
 
