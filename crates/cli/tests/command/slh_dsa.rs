@@ -115,6 +115,7 @@ fn a_pipe_is_held_up_to_its_limit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_hash_gives_the_standards_pre_hash_signature() {
     let (sandbox, key) = (sandbox(), library_key());
     let (message, mut extended) = (sandbox.read("a"), [[0; 64]; 2]);

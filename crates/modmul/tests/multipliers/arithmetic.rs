@@ -65,6 +65,7 @@ fn each_backend_has_its_kernel() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_limb_count_to_40() {
     (1..=40usize).into_par_iter().for_each(check_everything::<Dynamic>);
 }

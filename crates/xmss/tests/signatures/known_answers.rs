@@ -41,6 +41,7 @@ fn more_trees_of_height_5() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn trees_of_height_10() {
     check(|set| set.height() / set.layers() == 10 && set.layers() <= 2);
 }

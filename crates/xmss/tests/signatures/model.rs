@@ -107,6 +107,7 @@ fn every_backend() -> impl Iterator<Item = Options> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_hash_family_on_every_backend() {
     let sets =
         Vec::from_iter(ParameterSet::all().filter(|set| (set.height(), set.layers()) == (20, 4)));

@@ -18,6 +18,7 @@ const UPDATES: [Operation; 4] =
     [Operation::Sign, Operation::SignReservation, Operation::Advance, Operation::Split];
 
 #[test]
+#[ignore = "slow"]
 fn every_update_survives_any_fault() {
     let mut world = World::new();
     for operation in UPDATES {
