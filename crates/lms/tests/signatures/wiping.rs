@@ -31,7 +31,7 @@ fn from_the_heap() {
 }
 
 #[test]
-fn from_the_stack() {
+fn from_the_stack_on_every_backend() {
     for backend in tatu_testkit::backends() {
         let options = Options::new().backend(backend);
         for name in [SMALL, "LMS-SHAKE_M32_H5_W1"] {
