@@ -36,21 +36,23 @@ impl TreeHashes for Builder<'_> {
     }
 
     fn parents(&self, tree: TreeId, height: u32, first: u32, children: &[u8]) -> Vec<u8> {
-        let ((level, id), n) = (self.level_and_id(tree), self.set.hash_len());
-        // Node `r` has the children `2r` and `2r + 1`, and the root is node 1.
-        let first = (1 << (level.height() - height - 1)) + first as usize;
-        let mut parents = vec![0; children.len() / 2];
-        let jobs = parents.chunks_mut(PARENTS_PER_JOB * n).enumerate();
-        self.options.executor.for_each(guard::PUBLIC, jobs, |(job, parents)| {
-            for (place, parent) in (job * PARENTS_PER_JOB..).zip(parents.chunks_mut(n)) {
-                let (address, pair) =
-                    ((&id, (first + place) as u32, INNER_NODE), &children[2 * n * place..]);
-                let digest =
-                    hash::digest::<AnyFunction>(level.family, address, [&pair[..2 * n], &[]]);
-                parent.copy_from_slice(&digest[..n]);
-            }
-        });
-        parents
+        guard::ONE_HASH.run(|| {
+            let (TreeSecret { level, id, .. }, n) = (self.secret(tree), self.set.hash_len());
+            // Node `r` has the children `2r` and `2r + 1`, and the root is node 1.
+            let first = (1 << (level.height() - height - 1)) + first as usize;
+            let mut parents = vec![0; children.len() / 2];
+            let jobs = parents.chunks_mut(PARENTS_PER_JOB * n).enumerate();
+            self.options.executor.for_each(guard::PUBLIC, jobs, |(job, parents)| {
+                for (place, parent) in (job * PARENTS_PER_JOB..).zip(parents.chunks_mut(n)) {
+                    let (address, pair) =
+                        ((&id, (first + place) as u32, INNER_NODE), &children[2 * n * place..]);
+                    let digest =
+                        hash::digest::<AnyFunction>(level.family, address, [&pair[..2 * n], &[]]);
+                    parent.copy_from_slice(&digest[..n]);
+                }
+            });
+            parents
+        })
     }
 }
 
