@@ -82,6 +82,14 @@ fn work_space_is_bounded() {
     });
     assert_eq!(three_chunks, one_chunk);
     assert!(one_chunk.iter().all(|&bytes| bytes < 1 << 20), "{one_chunk:?}");
+
+    let hedged = |count: usize| {
+        let (messages, rng) = (vec![""; count], &mut TestRng::new(""));
+        // Each item also has 32 bytes of randomness, up to a limit.
+        beside_results(|| batch::sign_with_rng::<P521, _>(&[&signing], &messages, rng, options))
+            - 32 * count
+    };
+    assert!(hedged(200) <= hedged(64) && hedged(64) < 256 << 10);
 }
 
 /// Randomness is drawn for 4096 items at a time.
